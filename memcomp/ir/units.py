@@ -1,0 +1,60 @@
+"""The memory IR: entities, and the facts, relations, events and summaries about them."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["fact", "relation", "event", "summary"]
+EntityKind = Literal["user", "assistant", "tool", "person", "thing"]
+Modality = Literal["actual", "planned", "possible"]
+Origin = Literal["embedded", "model"]
+
+
+class Entity(Struct, frozen=True, omit_defaults=True):
+    """A speaker (kind user, assistant or tool), or someone or something that was named."""
+
+    id: str
+    kind: EntityKind
+    name: str
+    turns: tuple[int, ...]
+    aliases: tuple[str, ...] = ()
+
+
+class Unit(Struct, frozen=True, omit_defaults=True):
+    """One thing worth remembering.
+
+    `text` is a terse note that is printed after its speaker's name and under the date it was
+    said: "Ada: moved to Lisbon". A note without a subject of its own is about the speaker, and
+    "I" and "my" in it are the speaker too.
+    """
+
+    id: str
+    kind: Kind
+    speaker: str  # entity id
+    text: str
+    turns: tuple[int, ...]  # sorted, never empty
+    subject: str = ""  # entity id of whom it is about; empty for the speaker
+    predicate: str = ""  # with `object`, the claim in a form that passes can compare
+    object: str = ""
+    negated: bool = False
+    modality: Modality = "actual"
+    said: date | None = None
+    start: date | None = None  # first and last day of the time that it speaks of
+    end: date | None = None
+    closed: date | None = None  # when a later value replaced it; see also the tag `superseded`
+    short: str = ""  # a shorter rendering that the solver may choose instead
+    mentions: tuple[str, ...] = ()  # entity ids
+    needs: tuple[str, ...] = ()  # units without which this one cannot be understood
+    covers: tuple[str, ...] = ()  # units to which this one is an alternative
+    tags: tuple[str, ...] = ()  # sorted
+    origin: Origin = "embedded"
+    salience: float | None = None  # a model's estimate of importance, from 0 to 1
+
+
+class Memory(Struct, frozen=True, omit_defaults=True):
+    """The IR of one conversation. Units stand in the order in which they were said."""
+
+    entities: tuple[Entity, ...] = ()
+    units: tuple[Unit, ...] = ()
+    language: str = "en"

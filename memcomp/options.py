@@ -1,0 +1,63 @@
+"""The compiler's settings, as frozen data that can be sent to workers and hashed into keys."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from memcomp.errors import UsageError
+
+Style = Literal["notes", "subjects", "narrative", "json"]
+DEFAULT_BUDGET_TOKENS = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class FrontEndOptions:
+    """What shapes the raw IR, and so belongs in its cache key."""
+
+    redact_secrets: bool = True
+    redact_contacts: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """How much each signal counts towards a unit's importance. 0 turns a signal off."""
+
+    specificity: float = 1.0
+    novelty: float = 1.0
+    recency: float = 1.0
+    frequency: float = 1.0
+    centrality: float = 1.0
+    type: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class CompileOptions:
+    """What shapes the memory that is made from a raw IR.
+
+    A `compression_ratio` replaces `budget_tokens` by that share of each conversation's tokens.
+    `passes` names the passes to run, in order; None means all.
+    """
+
+    budget_tokens: int = DEFAULT_BUDGET_TOKENS
+    compression_ratio: float | None = None
+    style: Style = "notes"
+    passes: tuple[str, ...] | None = None
+    weights: Weights = field(default_factory=Weights)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.budget_tokens, bool) or not isinstance(self.budget_tokens, int):
+            raise UsageError(f"the budget must be a whole number, not {self.budget_tokens!r}")
+        if self.budget_tokens < 1:
+            raise UsageError(f"the budget must be at least 1 token, not {self.budget_tokens}")
+        if self.compression_ratio is not None and not 0 < self.compression_ratio <= 1:
+            raise UsageError(
+                f"the compression ratio must be above 0 and at most 1, not {self.compression_ratio}"
+            )
+        if self.style not in get_args(Style):
+            raise UsageError(
+                f"unknown style {self.style!r}; choose from {', '.join(get_args(Style))}"
+            )
+
+    def budget_for(self, source_tokens: int) -> int:
+        if self.compression_ratio is None:
+            return self.budget_tokens
+        return int(self.compression_ratio * source_tokens)
