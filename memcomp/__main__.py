@@ -1,0 +1,3 @@
+from memcomp.cli.main import main
+
+main()

@@ -1,0 +1,80 @@
+"""The `memcomp` command."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from memcomp.errors import MemcompError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    # A pretty traceback would print local variables, and with them users' text.
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"memcomp {version('memcomp')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _memcomp(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Compile conversations into the most useful memory that fits a token budget.
+
+    \b
+    Examples:
+      memcomp compile chat.json --budget 512
+      memcomp compress logs/ --out runs/tonight
+    """
+
+
+def main() -> None:
+    run(app)
+
+
+def run(command: typer.Typer) -> None:
+    """Run a command, with logs on standard error and one line for an expected failure."""
+    handler = logging.StreamHandler(_CurrentStderr())
+    handler.setFormatter(logging.Formatter("memcomp: %(message)s"))
+    logger = logging.getLogger("memcomp")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)
+    try:
+        command()
+    except MemcompError as error:
+        print(f"memcomp: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    finally:
+        _flush_output()
+
+
+class _CurrentStderr:
+    """Follows `sys.stderr`, which a progress bar replaces in order to keep logs above itself."""
+
+    def write(self, text: str) -> None:
+        sys.stderr.write(text)
+
+    def flush(self) -> None:
+        sys.stderr.flush()
+
+
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:  # `memcomp ... | head` is not an error
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,49 @@
+"""Fixtures that every test may use.
+
+Benchmark data and vocabularies lie in a folder `shared` beside the checkout, which users do not
+have. A test that lacks something skips, except with MEMCOMP_TEST_NO_SKIPS=1, as in CI, where
+every skip is a failure.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+if (SHARED / "tiktoken").is_dir():
+    os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "tiktoken"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("needs the benchmark data in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def tokenizer():
+    """`o200k_base`, or `gpt2` where that cannot be had: assert no exact count with it."""
+    from memcomp.tokens import load_tokenizer
+
+    return load_tokenizer()
+
+
+def _fail_if_skipped(report):
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and os.environ.get("MEMCOMP_TEST_NO_SKIPS") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"no test may skip here: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
