@@ -16,6 +16,15 @@ if (SHARED / "tiktoken").is_dir():
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "tiktoken"))
 
 
+@pytest.fixture(autouse=True)
+def _private_state(tmp_path_factory, monkeypatch):
+    """No test reads or writes the developer's own model replies or MLflow runs."""
+    state = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("MEMCOMP_MODEL_CACHE", str(state / "replies"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(state))
+    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not (SHARED / "data").is_dir():
