@@ -1,0 +1,1 @@
+"""From bytes to values: locations, containers, encodings, JSON, CSV and Parquet."""
