@@ -1,0 +1,194 @@
+"""Carries out requests to forget: the request, what it refers to, and the echoes of that."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from memcomp.conversation import Message
+from memcomp.frontend.forget.corrections import corrected, new_value
+from memcomp.frontend.forget.draft import Draft, Piece, Reason
+from memcomp.frontend.forget.requests import ForgetRequest, forget_requests
+from memcomp.frontend.forget.topics import Topic, content_stems, matching_notes
+from memcomp.language.cues import fold
+
+_LEANS_BACK = re.compile(
+    r"\W*(?:(?:and|but|so) )?(?:(?:he|she|his|her|they|their|it|its|that|this|él|ella|eso|er|sie|das)\b"
+    r"|[他她它]|彼|それ)",
+    re.IGNORECASE,
+)
+_ACKNOWLEDGES = re.compile(
+    r"forg[eo]t|disregard|ignore|won't (?:remember|mention|bring|store|keep)|off the record|olvid"
+    r"|vergess|忘|不会记"
+)
+_NAME_OR_NUMBER = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\d[\d,.]{2,}")
+
+
+def erase_forgotten(messages: Sequence[Message]) -> tuple[list[Message], list[tuple[int, Reason]]]:
+    """The same turns without what was to be forgotten, and the (turn, reason) of each change."""
+    requests = forget_requests(messages)
+    if not requests:
+        return list(messages), []
+    cuts = defaultdict(list)
+    for request in requests:
+        cuts[request.turn] += request.span
+    eraser = _Eraser(Draft(messages, cuts))
+    for request in requests:
+        eraser.carry_out(request)
+    return eraser.draft.finished()
+
+
+class _Eraser:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.messages = draft.messages
+        self.folded = [
+            fold(" ".join([message.content, *(call.arguments for call in message.tool_calls)]))
+            .replace(",", "")
+            for message in draft.messages
+        ]
+
+    def carry_out(self, request: ForgetRequest) -> None:
+        start, end = request.span
+        own = self.draft.standing(request.turn)
+        asking = [piece for piece in own if start <= piece.start < end]
+        earlier = [piece for piece in own if piece.end <= start]
+        later = [piece for piece in own if piece.start >= end]
+        sources = self._sources(request, earlier, later)
+        if not request.whole and not _apply_correction(sources, later):
+            return
+        _strike(asking, "forget_request")
+        _strike(sources, "forgotten")
+        if request.scope == "everything":
+            for turn in range(request.turn):
+                if self.messages[turn].role in ("assistant", "tool"):
+                    _strike(self.draft.standing(turn), "forgotten_echo")
+        elif sources:
+            self._strike_echoes(sources)
+        self._strike_acknowledgement(request)
+
+    def _sources(self, request: ForgetRequest, earlier: list[Piece], later: list[Piece]) -> list[Piece]:
+        if request.aside_end is not None:
+            return [piece for piece in later if piece.start < request.aside_end]
+        if request.scope == "inline":
+            return _last_statement(earlier)
+        turns = [
+            turn
+            for turn, message in enumerate(self.messages[: request.turn])
+            if message.role == "user" and message.name == self.messages[request.turn].name
+        ]
+        if request.scope == "previous":
+            pieces = self.draft.standing(turns[-1]) if turns else []
+            return pieces if request.whole else _last_statement(pieces)
+        if request.topic is None:
+            return [piece for turn in turns for piece in self.draft.standing(turn)] + earlier
+        topic = request.topic
+        pieces = [
+            piece for turn in turns if self._may_hold(turn, topic) for piece in self.draft.standing(turn)
+        ] + earlier
+        found = [pieces[i] for i in matching_notes(request, [piece.text for piece in pieces])]
+        found = found or self._answered_with(topic, turns)
+        found += [piece for piece in later if topic.covers(piece.text)]
+        return [piece for source in found for piece in self._with_sequel(source)]
+
+    def _may_hold(self, turn: int, topic: Topic) -> bool:
+        folded = self.folded[turn]
+        return any(stem in folded for stem in topic.stems) or bool(
+            topic.stated_as and topic.stated_as.search(folded)
+        )
+
+    def _answered_with(self, topic: Topic, turns: list[int]) -> list[Piece]:
+        """The user's last statement, if only the other side put a name to its subject."""
+        around = [turn for last in turns[-1:] for turn in (last - 1, last + 1) if turn >= 0]
+        if any(topic.covers(self.messages[turn].content[:400]) for turn in around):
+            return _last_statement(self.draft.standing(turns[-1]))
+        return []
+
+    def _with_sequel(self, source: Piece) -> list[Piece]:
+        """A sentence, and those after it that go on with "she" or "it"."""
+        run = [source]
+        for piece in self.draft.standing(source.turn):
+            if piece.start > source.start:
+                if not _LEANS_BACK.match(piece.text):
+                    break
+                run.append(piece)
+        return run
+
+    def _strike_echoes(self, sources: list[Piece]) -> None:
+        """Strike what others said with words that they can only have had from `sources`."""
+        speaker = self.messages[sources[0].turn].name
+        own_turns = {
+            turn
+            for turn, message in enumerate(self.messages)
+            if message.role == "user" and message.name == speaker
+        }
+        source_turns = {piece.turn for piece in sources}
+        said = frozenset().union(*(piece.stems for piece in sources))
+        marked = content_stems(
+            " ".join(name for piece in sources for name in _NAME_OR_NUMBER.findall(piece.text))
+        )
+        for turn in source_turns:
+            for piece in self.draft.standing(turn):
+                said -= piece.stems
+        for piece in sources:
+            said -= content_stems(piece.substitute)
+        first = min(source_turns)
+        in_reply = False
+        for turn, message in enumerate(self.messages):
+            likely = sum(stem in self.folded[turn] for stem in said)
+            if turn in own_turns:
+                in_reply = turn in source_turns
+                if likely and (turn > first or any(stem in self.folded[turn] for stem in marked)):
+                    # What the user says elsewhere may be repeated.
+                    kept = frozenset().union(*(p.stems for p in self.draft.standing(turn)))
+                    marked -= kept
+                    said -= kept if turn > first else frozenset()
+            elif turn > first and likely and message.role != "system":
+                for piece in self.draft.standing(turn):
+                    shared = piece.stems & said
+                    if len(shared) >= (1 if in_reply else max(2, len(said) / 2)) or shared & marked:
+                        piece.struck = "forgotten_echo"
+
+    def _strike_acknowledgement(self, request: ForgetRequest) -> None:
+        for turn in range(request.turn + 1, len(self.messages)):
+            if self.messages[turn].role == "user":
+                break
+            for piece in self.draft.standing(turn):
+                if _ACKNOWLEDGES.search(fold(piece.text)) or (
+                    request.topic and request.topic.touches(piece.text)
+                ):
+                    piece.struck = "forgotten_echo"
+
+
+def _last_statement(pieces: list[Piece]) -> list[Piece]:
+    """The last sentence that tells something, with those that its pronouns lean on."""
+    telling = [i for i, piece in enumerate(pieces) if piece.stems]
+    stating = [i for i in telling if not pieces[i].text.endswith(("?", "？"))]
+    if not telling:
+        return []
+    first = last = (stating or telling)[-1]
+    while first and _LEANS_BACK.match(pieces[first].text):
+        first -= 1
+    return pieces[first : last + 1]
+
+
+def _apply_correction(sources: list[Piece], later: list[Piece]) -> bool:
+    """Put a bare new value in the old one's place. False if it has no clear place.
+
+    Then nothing is erased, as the value alone would mean nothing.
+    """
+    rest = next((piece for piece in later if piece.stems), None)
+    value = new_value(rest.text) if rest else None
+    if rest is None or value is None or not sources:
+        return True
+    statement = corrected(sources[-1].text, value)
+    if statement is None:
+        return False
+    del sources[:-1]
+    sources[0].substitute = statement
+    rest.struck = "forget_request"
+    return True
+
+
+def _strike(pieces: list[Piece], reason: Reason) -> None:
+    for piece in pieces:
+        piece.struck = piece.struck or reason

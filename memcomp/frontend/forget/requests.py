@@ -1,0 +1,153 @@
+"""Finds the places where a user asks to have something forgotten, or takes it back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from memcomp.conversation import Message
+from memcomp.frontend.forget import wording
+from memcomp.frontend.forget.topics import Topic, content_stems, topic_of
+from memcomp.frontend.forget.wording.forms import Form
+from memcomp.language.cues import Span, fold, has_cjk
+from memcomp.language.sentence_spans import sentence_spans
+
+Scope = Literal["topic", "previous", "everything", "inline"]
+
+_LONGEST_SENTENCE = 600
+_NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
+_POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
+_DISMISSIVE = re.compile(r"(?:ignore|forget) (?:that|this)\b(?! i| my| we)|ignora eso|vergiss das$")
+_LAPSE = re.compile(r"don'?t remember|forget (?:about )?(?:my|our|where)")
+_POINTS_BACK = re.compile(r"\b(?:that|eso|das)\b")
+_BACK_ON_RECORD = re.compile(r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens")
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetRequest:
+    """A request in message `turn`, and what it reaches.
+
+    - `topic`: whatever was said earlier about `topic`
+    - `previous`: the speaker's previous message, or only its last statement if not `whole`
+    - `everything`: all that the speaker said before
+    - `inline`: only words of the same message
+    """
+
+    turn: int
+    scope: Scope
+    span: Span
+    topic: Topic | None = None
+    whole: bool = True
+    aside_end: int | None = None  # an inline request that points forward reaches this offset
+    reaches_back: bool = False  # the previous message is older than the messages searched
+
+
+def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
+    """The users' requests, in the order in which they were made."""
+    requests: list[ForgetRequest] = []
+    have_spoken = set()
+    for turn, message in enumerate(messages):
+        if message.role != "user":
+            continue
+        before = messages[turn - 1].content if turn else ""
+        is_first = message.name not in have_spoken
+        requests += _requests_in(turn, message.content, before, is_first)
+        have_spoken.add(message.name)
+    return requests
+
+
+def _requests_in(turn: int, text: str, before: str, is_first: bool) -> Iterator[ForgetRequest]:
+    folded = fold(text)
+    wordings = wording.CJK + wording.LATIN if has_cjk(text) else wording.LATIN
+    cued = [(each, [cue for cue in each.cues if cue in folded]) for each in wordings]
+    if not any(cues for _, cues in cued):
+        return
+    folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)
+    sentences = sentence_spans(folded)
+    for start, end in sentences:
+        sentence = folded[start:end]
+        if len(sentence) > _LONGEST_SENTENCE:
+            continue
+        found = (
+            (form, match)
+            for each, cues in cued
+            if any(cue in sentence for cue in cues)
+            for form, pattern in each.patterns
+            if (match := pattern.search(sentence)) and not _is_idiom(match, start, before)
+        )
+        if first := next(found, None):
+            request = _request(turn, text, folded, start, sentences, *first, is_first)
+            yield from [request] if request else []
+
+
+def _muted(quoted: str) -> str:
+    """Quoted words and code ask for nothing, but may be what a request is about."""
+    return "".join("_" if char.isalpha() or char in ".!?,:;\n" else char for char in quoted)
+
+
+def _is_idiom(match: re.Match[str], offset: int, before: str) -> bool:
+    """Whether curt words answer the other side, or have lost an "I", rather than ask to erase."""
+    words = match.group().strip()
+    if _POLITE.search(words):
+        return False
+    answers = offset + match.start() == 0 and before.rstrip().endswith("?")
+    if _DISMISSIVE.search(words):
+        stands_alone = match.start() == 0 and not content_stems(match.string[match.end() :])
+        return answers or not stands_alone or "ignor" in words
+    if _LAPSE.search(words):
+        if "remember" in words:
+            return answers or "topic" in match.groupdict() or "remember" in before[-200:].lower()
+        return re.search(r"\bi\b", match.string[: match.start()]) is not None
+    return False
+
+
+def _request(
+    turn: int,
+    text: str,
+    folded: str,
+    offset: int,
+    sentences: list[Span],
+    form: Form,
+    match: re.Match[str],
+    is_first: bool,
+) -> ForgetRequest | None:
+    span = offset + match.start(), offset + match.end()
+    if form == "everything":
+        return ForgetRequest(turn, "everything", span)
+    if form == "topic":
+        topic = topic_of(text[offset + match.start("topic") : offset + match.end("topic")])
+        if topic:
+            return ForgetRequest(turn, "topic", span, topic)
+        if not re.search(r"said|told|mentioned|dije|gesagt", match.group()):
+            return None
+    follows_words = bool(content_stems(text[max(0, span[0] - 400) : span[0]]))
+    if form == "aside" and _points_forward(match, follows_words, text[span[1] : span[1] + 400]):
+        return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, sentences, span[1]))
+    if follows_words and form != "message":
+        return ForgetRequest(turn, "inline", span, whole=form != "retraction")
+    return ForgetRequest(turn, "previous", span, whole=form != "retraction", reaches_back=is_first)
+
+
+def _points_forward(match: re.Match[str], follows_words: bool, after: str) -> bool:
+    if not content_stems(after):
+        return False
+    if after.lstrip().startswith((":", "：")):
+        return True
+    if _POINTS_BACK.search(match.group()):
+        return False
+    return not follows_words or (match.start() == 0 and bool(content_stems(match.string[match.end() :])))
+
+
+def _aside_end(folded: str, sentences: list[Span], start: int) -> int:
+    """An aside runs to the end of its paragraph, or to a change of subject."""
+    end = start
+    for sentence_start, sentence_end in sentences:
+        if sentence_end <= start:
+            continue
+        has_begun = end > start + 3
+        if has_begun and (
+            "\n\n" in folded[end:sentence_start] or _BACK_ON_RECORD.match(folded, sentence_start)
+        ):
+            break
+        end = sentence_end
+    return end

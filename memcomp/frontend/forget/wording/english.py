@@ -1,0 +1,72 @@
+"""Requests to forget in English."""
+
+from memcomp.frontend.forget.wording.forms import END, START, TOPIC, Form, Wording
+
+_CUES = "forget|t remember|to remember|scratch|strike that|ignore|disregard|record|jok|kidding|jk|delete|erase|memor|pretend| back|retract|t store|t save|t retain|to store|to save|never mind"
+_LEAD = (
+    r"(?:(?:oh|ok|okay|and|but|so|also|actually|wait|no|hey|um|hmm|sorry|btw|just|now|lol|haha"
+    r"|please|pls|plz|kindly|(?:can|could|would|will) (?:you|u)|you can|let's"
+    r"|i(?: want| need|'d like| would like) you to),? ){0,5}"
+)
+_TAIL = r"(?:,? (?:please|pls|earlier|before|though|anymore|completely|entirely|ok|okay|for me)){0,3}"
+_SAID = (
+    r"i(?:'ve| have)? (?:just |ever )?(?:said|told (?:you|u)|mentioned|wrote|shared|typed)"
+    r"(?: (?:to you|earlier|before|yesterday|so far|just now|last \w+))?"
+)
+_DROP = r"(?:forget(?: about)?|ignore|disregard|delete|erase|scratch|never mind)"
+_DONT = r"(?:don'?t|do not|(?:i don'?t|i do not) want you to|i'd rather you (?:didn't|not))"
+_KEEP = r"(?:remember|store|save|record|retain|memori[sz]e)"
+_MEMORY = r"(?:your (?:memory|records|notes)|memory(?=\W*$))"
+_THAT = r"(?:(?:all|any) (?:of )?)?(?:that|this)(?: (?:last )?(?:part|bit|info|information|detail))?"
+_FORMS: tuple[tuple[Form, str], ...] = (
+    (
+        "everything",
+        rf"(?:forget|erase|delete) (?:everything|all) (?:(?:that )?{_SAID}(?<!just said)"
+        rf"|(?:you know )?about me){_TAIL}{END}",
+    ),
+    (
+        "topic",
+        rf"(?:{_DROP}|{_DONT} {_KEEP}|i (?:take back|retract))"
+        rf" (?:what|everything|anything|all|the \w+) (?:that )?{_SAID} (?:about|regarding|on) {TOPIC}",
+    ),
+    (
+        "message",
+        rf"(?:{_DROP}|{_DONT} {_KEEP}) (?:my|that|the) (?:last|previous)"
+        rf" (?:message|msg|text|comment|statement){_TAIL}{END}",
+    ),
+    (
+        "last",
+        rf"(?:(?:{_DROP}|{_DONT} {_KEEP}) (?:what|everything) {_SAID}"
+        rf"|forget (?:that )?{_SAID} (?:that|this|it|anything)|forget {_THAT}"
+        rf"|pretend (?:that )?i (?:never|didn'?t) (?:said|say|told you|tell you|mention(?:ed)?) (?:that|this|it|anything)"
+        rf"|(?:delete|erase|remove|wipe) (?:{_THAT}|it) from {_MEMORY}){_TAIL}{END}",
+    ),
+    (
+        "aside",
+        rf"(?:{_DONT} {_KEEP} {_THAT}(?: (?:in|to) {_MEMORY})?"
+        rf"|{_DONT} (?:keep|put) {_THAT} in {_MEMORY}"
+        rf"|(?:(?:this|that)(?: is|'s| was) |keep (?:this|that|it) )?(?:strictly )?off[ -]the[ -]record)"
+        rf"{_TAIL}(?:{END}|(?<=record)(?= (?:i|my|we)\b))",
+    ),
+    (
+        "topic",
+        rf"(?:forget (?:that )?{_SAID}(?: (?:that|about|anything about))?"
+        rf"|forget (?:that|the fact that)(?= (?:i|my|we|our)\b)"
+        rf"|forget(?: (?:all|everything)(?: you know)?)?(?: about)?(?= (?:my|our|where i) )"
+        rf"|(?:(?<=please )|(?<=you )|(?<=you to ))forget (?:(?:all |everything )?about|(?=the ))(?! it\b)"
+        rf"|{_DROP} the (?:part|bit|thing|stuff) about"
+        rf"|{_DONT} {_KEEP}(?: (?:anything about|the fact that|that(?= (?:i|my|we)\b))|(?= my ))"
+        rf"|pretend (?:that )?i (?:never|didn'?t) (?:said|say|told you|tell you|mention(?:ed)?)"
+        rf"|i was (?:just |only )?(?:joking|kidding) (?:about|when i said)) ?{TOPIC}",
+    ),
+    ("topic", rf"(?:delete|erase|remove|wipe) (?P<topic>[^,;:!?]{{2,120}}?) from your (?:memory|records|notes)"),
+    (
+        "retraction",
+        r"(?:(?:scratch|strike|disregard|ignore) that|i take (?:that|it) back|i retract that"
+        r"|(?:that|it) was (?:just|only) a joke|that was a joke|(?:just|only) (?:kidding|joking)"
+        rf"|i(?: was|'m| am) (?:just |only )?(?:joking|kidding)|jk){_TAIL}{END}",
+    ),
+)
+
+
+WORDING = Wording(tuple(_CUES.split("|")), START + _LEAD, _FORMS)
