@@ -1,0 +1,104 @@
+"""Time phrases in Japanese."""
+
+import re
+from datetime import date
+
+from memcomp.language.cues import Span
+from memcomp.language.times import periods
+from memcomp.language.times.cjk_dates import (
+    ABSOLUTE,
+    MONTH_AND_DAY,
+    NO_NUMBER_BEFORE,
+    NUMBER,
+    number,
+    period_name,
+    within_year,
+)
+from memcomp.language.times.periods import Period, Precision
+from memcomp.language.times.rules import Grammar, Phrase, numbered, one_of
+
+_DAYS = numbered(
+    "一昨日|おととい 昨日|きのう|昨夜|昨晩 今日|本日|今朝|今夜|今晩 明日|あした 明後日|あさって",
+    first=-2,
+)
+_YEARS = numbered("一昨年|おととし 去年|昨年 今年 来年 再来年", first=-2)
+_WHICH = numbered("先々 先 今 来 再来", first=-2)
+_WEEKDAYS = numbered("月 火 水 木 金 土 日")
+_SEASONS = numbered("春 夏 秋 冬")
+_UNITS: dict[str, Precision] = {"日": "day", "間": "week", "月": "month", "年": "year"}
+
+_WHICH_ONE = rf"(?P<which>{one_of(_WHICH)})"
+_WEEKDAY = r"(?P<weekday>[月火水木金土日])曜日?"
+_PART_OF_A_WORD = re.compile(r"[以従本将未出元外]来|過去|[説証発]明|[優連]先|[日基資]本")
+_NAME_ENDING = re.compile(r"[香子美度]")  # 明日香, 今日子, 来年度
+# A relative word can be an adverb by itself, but a date needs に unless one of these follows.
+_NEEDS_NO_PARTICLE = re.compile(
+    r"[はのもにがをでと、。！？!?中頃末初朝昼夜夕午だ\d]|から|まで|より|ごろ|あたり|以[来降前]|いっぱい|くらい|ぐらい|$"
+)
+
+
+def _year(phrase: Phrase) -> Period:
+    year = phrase.said.year + _YEARS[phrase.group("word")]
+    if season := phrase.group("season"):
+        return periods.season(year, _SEASONS[season[-1]])
+    return within_year(phrase, year)
+
+
+def _week(phrase: Phrase) -> Period:
+    which = _WHICH[phrase.group("which")]
+    if weekday := phrase.group("weekday"):
+        return periods.weekday_in_week(phrase.said, _WEEKDAYS[weekday], which)
+    return periods.shifted(phrase.said, "weekend" if phrase.group("end") else "week", which)
+
+
+def _month(phrase: Phrase) -> Period:
+    month = periods.shifted(phrase.said, "month", _WHICH[phrase.group("which")])
+    if day := phrase.group("day"):
+        return periods.day(date(month.start.year, month.start.month, number(day)))
+    return month
+
+
+def _counted(phrase: Phrase) -> Period | None:
+    is_back = phrase.match.group().endswith("前")
+    if phrase.before.endswith("の") or (not is_back and phrase.tense == "past"):
+        return None  # 結婚式の3日前 counts from the wedding
+    count = number(phrase.group("count"))
+    unit = _UNITS[phrase.group("unit")[-1]]
+    return periods.shifted(phrase.said, unit, -count if is_back else count)
+
+
+def _reword(phrase: Phrase, period: Period) -> tuple[Span, str] | None:
+    words = phrase.match.group()
+    if _PART_OF_A_WORD.match(phrase.before[-1:] + words) or _NAME_ENDING.match(phrase.after):
+        return None
+    name = period_name(phrase, period, "の週", "の週末")
+    name += {"夜": "の夜", "晩": "の夜", "朝": "の朝"}.get(words[-1], "")
+    name += "頃" if phrase.group("roughly") or phrase.group("about") else ""
+    return phrase.match.span(), name if _NEEDS_NO_PARTICLE.match(phrase.after) else f"{name}に"
+
+
+GRAMMAR = Grammar(
+    cue=r"[日夜晩朝年月週曜]|おとと|きのう|あした|あさって|\d-",
+    absolute=ABSOLUTE,
+    relative=(
+        (
+            rf"(?<!また)(?P<word>{one_of(_DAYS)})",
+            lambda p: periods.shifted(p.said, "day", _DAYS[p.group("word")]),
+        ),
+        (
+            rf"(?P<word>{one_of(_YEARS)})(?:の?{MONTH_AND_DAY}|(?P<season>の?[春夏秋冬])(?!休))?",
+            _year,
+        ),
+        (rf"{_WHICH_ONE}週(?:(?P<end>末|の週末)|の?{_WEEKDAY})?", _week),
+        (rf"{_WHICH_ONE}月(?:の?(?P<day>{NUMBER})日(?!間))?", _month),
+        (
+            rf"(?<![週毎の\d]){_WEEKDAY}",
+            lambda p: periods.named_weekday(p.said, _WEEKDAYS[p.group("weekday")], None, p.tense),
+        ),
+        (
+            rf"(?P<roughly>約)?{NO_NUMBER_BEFORE}(?P<count>{NUMBER})(?P<unit>日|週間|[かヶケカヵ]月|年)(?P<about>ほど|くらい|ぐらい)?[前後](?![後半])",
+            _counted,
+        ),
+    ),
+    reword=_reword,
+)
