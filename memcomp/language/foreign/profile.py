@@ -1,0 +1,73 @@
+"""What the analysis needs to know about a language."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from memcomp.language.cues import fold
+
+NEVER = "(?!)"
+
+
+class Labels(NamedTuple):
+    """The words and marks that a renderer prints. `until` has `{}` in place of the date."""
+
+    user: str
+    assistant: str
+    tool: str
+    until: str
+    colon: str = ": "
+    note_separator: str = "; "
+    list_separator: str = ", "
+    full_stop: str = ". "
+
+
+class Pattern:
+    """Compiled when first used, as most runs meet only one language."""
+
+    def __init__(self, source: str = NEVER) -> None:
+        self._source = source
+
+    @cached_property
+    def re(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+
+def _never() -> Pattern:
+    return Pattern()
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Patterns are matched against the text as `fold` leaves it. One left out matches nothing."""
+
+    labels: Labels
+    fold: Callable[[str], str] = fold
+    empty_words: frozenset[str] = frozenset()  # grammar, politeness and attitude: no facts
+    numbers: Mapping[str, int] = field(default_factory=dict)
+
+    # A sentence is cut into segments at `divider`, and segments are then gathered into notes.
+    divider: Pattern = field(default_factory=_never)
+    opener: Pattern = field(default_factory=_never)  # cut from the start of a note
+    closer: Pattern = field(default_factory=_never)  # cut from its end
+    padding: Pattern = field(default_factory=_never)  # cut from anywhere, unless it is negated
+    own_subject: Pattern = field(default_factory=_never)  # the "I" that a note can do without
+    greeting: Pattern = field(default_factory=_never)  # a whole segment
+    filler: Pattern = field(default_factory=_never)  # a whole segment
+    pin: Pattern = field(default_factory=_never)  # "remember that", at the start or the end
+    new_clause: Pattern = field(default_factory=_never)  # a segment that can stand alone
+    unfinished: Pattern = field(default_factory=_never)  # a segment that needs what follows
+    leans_back: Pattern = field(default_factory=_never)  # a start that needs what went before
+    asks: Pattern = field(default_factory=_never)  # the start of a question
+    question: Pattern = field(default_factory=_never)  # a question without a question mark
+
+    negation: Pattern = field(default_factory=_never)
+    contrast: Pattern = field(default_factory=_never)
+    possible: Pattern = field(default_factory=_never)
+    planned: Pattern = field(default_factory=_never)
+    event: Pattern = field(default_factory=_never)
+    name: Pattern = field(default_factory=_never)  # matched against the text as written
+    tags: Mapping[str, Pattern] = field(default_factory=dict)
+    claims: tuple[tuple[str, Pattern], ...] = ()  # predicate, and a pattern with a group `value`
