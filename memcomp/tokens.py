@@ -3,15 +3,14 @@
 import functools
 import json
 import logging
-import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import tiktoken
 from tiktoken_ext import openai_public
 
+from memcomp.deadline import call_within
 from memcomp.errors import MemcompError, UsageError
 
 AUTO = "auto"
@@ -26,7 +25,6 @@ _GPT2_REPOSITORY = "openai-community/gpt2"
 _SAFE_CHARS = 50_000
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class TokenizerUnavailable(MemcompError):
@@ -136,7 +134,7 @@ def _load_encoding(name: str, wait_s: float) -> Tokenizer:
     # `tiktoken.get_encoding` would hold its lock for as long as a download hangs.
     build = _define_gpt2 if name == _GPT2 else openai_public.ENCODING_CONSTRUCTORS[name]
     try:
-        definition = _within(wait_s, build)
+        definition = call_within(wait_s, build)
     except Exception as error:  # each HTTP client has its own family of errors
         raise TokenizerUnavailable(
             f"the {name} vocabulary cannot be downloaded ({type(error).__name__}): point "
@@ -172,7 +170,7 @@ def _load_saved(path: Path) -> Tokenizer:
 @functools.cache
 def _load_published(name: str) -> Tokenizer:
     try:
-        file = _within(NAMED_WAIT_S, lambda: _hub_file(name, "tokenizer.json"))
+        file = call_within(NAMED_WAIT_S, lambda: _hub_file(name, "tokenizer.json"))
     except Exception as error:
         raise TokenizerUnavailable(
             f"tokenizer {name!r} is neither a tiktoken encoding "
@@ -187,17 +185,3 @@ def _hub_file(repository: str, filename: str) -> Path:
 
     cached = try_to_load_from_cache(repository, filename)
     return Path(cached if isinstance(cached, str) else hf_hub_download(repository, filename))
-
-
-def _within(wait_s: float, fetch: Callable[[], T]) -> T:
-    """Bound a download that has no time-out of its own. Its thread does not hold up the exit."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(fetch())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return outcome.result(wait_s)

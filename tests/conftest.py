@@ -10,19 +10,24 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.servers"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 if (SHARED / "tiktoken").is_dir():
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "tiktoken"))
+# No test may ask a cloud's metadata service for credentials.
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 
 @pytest.fixture(autouse=True)
 def _private_state(tmp_path_factory, monkeypatch):
-    """No test reads or writes the developer's own model replies or MLflow runs."""
-    state = tmp_path_factory.mktemp("state")
-    monkeypatch.setenv("MEMCOMP_MODEL_CACHE", str(state / "replies"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(state))
-    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+    """No test touches the developer's own model replies, MLflow runs or cluster."""
+    monkeypatch.setenv("MEMCOMP_MODEL_CACHE", str(tmp_path_factory.mktemp("state") / "replies"))
+    # One MLflow database for all tests, because creating one takes seconds.
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
+    for name in ("MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME", "RAY_ADDRESS"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")

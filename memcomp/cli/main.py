@@ -3,27 +3,35 @@
 import logging
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
+from memcomp.cli.ui import ui_command
 from memcomp.errors import MemcompError
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    # A pretty traceback would print local variables, and with them users' text.
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+def _new_app() -> typer.Typer:
+    return typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        # A pretty traceback would print local variables, and with them users' text.
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+app = _new_app()
+app.command("ui")(ui_command)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from memcomp.tracking.code_version import package_version
 
-        print(f"memcomp {version('memcomp')}")
+        print(f"memcomp {package_version()}")
         raise typer.Exit
 
 
@@ -44,10 +52,17 @@ def _memcomp(
 
 
 def main() -> None:
-    run(app)
+    _run(app)
 
 
-def run(command: typer.Typer) -> None:
+def run_alone(command: Callable[..., None]) -> None:
+    """Run one command as a program of its own, as the scripts in jobs/ do."""
+    alone = _new_app()
+    alone.command()(command)
+    _run(alone)
+
+
+def _run(command: typer.Typer) -> None:
     """Run a command, with logs on standard error and one line for an expected failure."""
     handler = logging.StreamHandler(_CurrentStderr())
     handler.setFormatter(logging.Formatter("memcomp: %(message)s"))

@@ -1,0 +1,48 @@
+# Every target sets up what it needs. Only make and Python 3.11 or later are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test test-vllm lint format ui lock install
+.DEFAULT_GOAL := demo
+
+demo: $(READY)  ## run the Ray job on the sample archive, and show one before and after
+	$(BIN)/python jobs/demo.py
+
+test: $(READY)  ## make test ARGS="-m 'not ray and not vllm'" passes arguments to pytest
+	$(BIN)/python -m pytest $(ARGS)
+
+test-vllm: $(READY)  ## run the job against real vLLM on the CPU, in an environment of its own
+	bash tests/vllm/run.sh
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: $(READY)
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+ui: $(READY)  ## browse the MLflow runs
+	$(BIN)/memcomp ui
+
+lock: $(BIN)/uv  ## make lock ARGS=--upgrade also moves the pins that still fit
+	$(BIN)/uv pip compile pyproject.toml --all-extras --python-version 3.11 \
+		--python-platform linux --no-header --no-annotate --quiet -o requirements.lock $(ARGS)
+
+install: $(READY)
+
+# uv is quick but does not read pip's settings, so it is told of pip's mirror, if there is one.
+$(READY): pyproject.toml requirements.lock | $(BIN)/uv
+	index="$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}"; \
+	if [ -n "$$index" ]; then export UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$index}"; fi; \
+	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python \
+		--constraints requirements.lock --editable ".[dev]"
+	@touch $@
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memcomp needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.13"

@@ -1,0 +1,1 @@
+"""Runs stages of work on Ray Data. No other package imports Ray."""

@@ -1,0 +1,130 @@
+"""Joins a Ray cluster, or starts a local Ray that talks to nothing but loopback."""
+
+import logging
+import os
+import secrets
+import site
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from memcomp.errors import MemcompError, UsageError
+
+CONNECT_TIMEOUT_S = 10
+
+_LOCAL_TOKEN = secrets.token_hex(32)  # Ray reads it once a process
+_DRIVER_SETTINGS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # else `uv run` starts every worker (ray#53060)
+}
+_WORKER_SETTINGS = {
+    "DO_NOT_TRACK": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "VLLM_NO_USAGE_STATS": "1",
+}
+
+
+@contextmanager
+def connect(address: str | None = None, *, num_cpus: int | None = None) -> Iterator[None]:
+    """Be connected to the cluster that `address` or RAY_ADDRESS names, or else to a local Ray.
+
+    A local Ray has ended, with all its processes, when the block is left. A process that is
+    already connected keeps its connection.
+    """
+    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
+        yield
+        return
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    with ExitStack() as cleanup:
+        cleanup.enter_context(_environment(_DRIVER_SETTINGS))
+        if address == "local":
+            _start_local(cleanup, num_cpus)
+        else:
+            _join(cleanup, address)
+        yield
+
+
+def _start_local(cleanup: ExitStack, num_cpus: int | None) -> None:
+    private = {
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on Linux too, this binds to loopback
+        "RAY_AUTH_MODE": "token",  # other users of this machine reach loopback as well
+        "RAY_AUTH_TOKEN": _LOCAL_TOKEN,
+    }
+    cleanup.enter_context(_environment(private))
+    from ray._private import ray_constants
+
+    if ray_constants.ENABLE_RAY_CLUSTER:
+        raise RuntimeError("Ray was imported too early to be kept on loopback")
+    # Without a ~/ray_bootstrap_config.yaml, Ray asks three clouds' metadata services where it
+    # is, even with usage statistics off (ray#51793). It looks after `init` has returned, so the
+    # stand-in home has to outlive Ray.
+    home = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="memcomp-ray-"))
+    Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
+    worker_settings = {**_WORKER_SETTINGS, "HOME": str(Path.home())}
+    with _environment({"HOME": home, "PYTHONUSERBASE": site.getuserbase()}):
+        _init(cleanup, "local", worker_settings, num_cpus=num_cpus, include_dashboard=False)
+
+
+def _join(cleanup: ExitStack, address: str) -> None:
+    if "://" in address:
+        raise UsageError(
+            f"Ray Data cannot run through {address}: run on a node of the cluster with "
+            "--address auto or HOST:6379, or send jobs/compress.py there with `ray job submit`"
+        )
+    if address != "auto":
+        _check_reachable(address)
+    try:
+        _init(cleanup, address, _WORKER_SETTINGS)
+    except Exception as error:  # Ray has no common base for its connection and token errors
+        cause = str(error).strip().partition("\n")[0]
+        raise MemcompError(f"cannot join the Ray cluster at {address}: {cause}") from error
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would retry a wrong address for many minutes."""
+    try:
+        target = urlsplit(f"//{address}")
+        if not (target.hostname and target.port):
+            raise ValueError
+    except ValueError:
+        raise UsageError(f"a Ray address is auto, local or HOST:PORT, not {address!r}") from None
+    try:
+        socket.create_connection((target.hostname, target.port), CONNECT_TIMEOUT_S).close()
+    except OSError as error:
+        raise MemcompError(
+            f"no Ray cluster answers at {address} ({error}): check --address and RAY_ADDRESS"
+        ) from error
+
+
+def _init(
+    cleanup: ExitStack, address: str, worker_settings: Mapping[str, str], **options: Any
+) -> None:
+    import ray
+
+    cleanup.callback(ray.shutdown, wait_for_processes=True)
+    ray.init(
+        address,
+        logging_level=logging.ERROR,
+        log_to_driver=False,  # it would print workers' output to standard output
+        runtime_env={"env_vars": dict(worker_settings)},
+        **options,
+    )
+
+
+@contextmanager
+def _environment(settings: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in settings}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value

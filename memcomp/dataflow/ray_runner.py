@@ -1,0 +1,194 @@
+"""Streams items through stages on Ray Data, one item a block."""
+
+import functools
+import itertools
+import logging
+import pickle
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import pyarrow as pa
+
+from memcomp.dataflow.cluster import connect
+from memcomp.dataflow.stages import PoolStage, Stage, Step
+from memcomp.errors import MemcompError, UsageError
+
+if TYPE_CHECKING:
+    from ray import ObjectRef
+    from ray.data import Dataset
+
+# Ray's default is to retry for ever, so an input that kills its worker would never end the job.
+RETRIES = 3
+
+
+class RayRunner:
+    """Connects when there is first something to run, and disconnects when its block is left."""
+
+    def __init__(self, address: str | None = None, *, num_cpus: int | None = None) -> None:
+        self._connection = connect(address, num_cpus=num_cpus)
+        self._cleanup: ExitStack | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._cleanup:
+            self._cleanup.close()
+
+    def resources(self) -> dict[str, float]:
+        self._connect()
+        import ray
+
+        return dict(ray.cluster_resources())  # type: ignore[no-untyped-call]
+
+    def run(self, items: Sequence[Any], stages: Sequence[Stage | PoolStage]) -> Iterator[Any]:
+        if not items:
+            return
+        self._connect()
+        import ray.data
+        from ray.exceptions import RayActorError, RayError, RayTaskError
+
+        dataset = ray.data.from_arrow([_to_block(item) for item in items])
+        for is_pool, run in itertools.groupby(stages, lambda stage: isinstance(stage, PoolStage)):
+            group: list[Any] = list(run)
+            if is_pool:
+                dataset = functools.reduce(self._add_pool, group, dataset)
+            else:
+                dataset = _add_tasks(dataset, [stage.step for stage in group])
+        blocks = dataset.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
+        try:
+            with closing(iter(blocks)) as stream:  # type: ignore[type-var]
+                for block in stream:
+                    for outcome in _from_block(block):
+                        if isinstance(outcome, _Failure):
+                            raise outcome.error
+                        yield outcome
+        except RayError as error:
+            if isinstance(error, RayTaskError) and not isinstance(error, RayActorError):
+                raise  # a bug, which deserves its traceback
+            cause = str(error).strip().partition("\n")[0]
+            raise MemcompError(
+                f"workers kept dying, as they do when memory runs out ({cause}); "
+                "the same command goes on from here"
+            ) from error
+
+    def _connect(self) -> None:
+        if self._cleanup is None:
+            self._cleanup = ExitStack()
+            self._cleanup.enter_context(self._connection)
+            _configure_ray_data()
+
+    def _add_pool(self, dataset: "Dataset", stage: PoolStage) -> "Dataset":
+        import ray.data
+
+        cpus = self.resources().get("CPU", 0)
+        # Actors start first, and would leave the tasks that feed them waiting (ray#44687).
+        if cpus and stage.min_size * stage.num_cpus > cpus - 1:
+            raise UsageError(
+                f"{stage.min_size} model workers with {stage.num_cpus:g} CPUs each leave none of "
+                f"the cluster's {cpus:g} to feed them: ask for fewer"
+            )
+        return dataset.map_batches(
+            _PoolWorker,
+            fn_constructor_args=(_share(stage.factory),),
+            batch_size=None,
+            batch_format="pyarrow",
+            compute=ray.data.ActorPoolStrategy(
+                min_size=stage.min_size,
+                max_size=stage.max_size,
+                max_concurrent_calls_per_actor=stage.concurrent_calls,
+                enable_true_multi_threading=True,
+            ),
+            num_cpus=stage.num_cpus,
+            num_gpus=stage.num_gpus,
+            accelerator_type=stage.accelerator_type,
+            runtime_env={"env_vars": dict(stage.env)},
+            max_restarts=RETRIES,
+            max_task_retries=RETRIES,
+        )
+
+
+def _configure_ray_data() -> None:
+    from ray.data import DataContext
+
+    # The retry limits have no other spelling in the Ray that is pinned.
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
+    context = DataContext.get_current()
+    context.enable_progress_bars = False
+    context.print_on_execution_start = False
+    context.max_errored_blocks = 0
+    # A slow model may take longer over one item than any limit that would suit the rest.
+    context.execution_no_progress_timeout_s = -1
+    for handler in logging.getLogger("ray.data").handlers:
+        if handler.name == "console":  # the session's ray-data.log still gets everything
+            handler.setLevel(logging.CRITICAL)
+
+
+def _add_tasks(dataset: "Dataset", steps: list[Step]) -> "Dataset":
+    return dataset.map_batches(
+        _run_task,  # type: ignore[arg-type]
+        fn_args=(_share(steps),),
+        batch_size=None,
+        batch_format="pyarrow",
+        max_retries=RETRIES,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    """Carries an expected error past Ray, which would wrap it, log it and retry."""
+
+    error: MemcompError
+
+
+def _run_task(block: pa.Table, steps: "ObjectRef[bytes]") -> pa.Table:
+    return _apply(_fetch(steps), block)
+
+
+class _PoolWorker:
+    def __init__(self, factory: "ObjectRef[bytes]") -> None:
+        try:
+            self._step: Step = _fetch(factory)()
+        except MemcompError as error:
+            failure = _Failure(error)
+            self._step = lambda _: failure
+
+    def __call__(self, block: pa.Table) -> pa.Table:
+        return _apply([self._step], block)
+
+
+def _apply(steps: list[Step], block: pa.Table) -> pa.Table:
+    outcomes = []
+    for item in _from_block(block):
+        try:
+            if not isinstance(item, _Failure):
+                item = functools.reduce(lambda value, step: step(value), steps, item)
+        except MemcompError as error:
+            item = _Failure(error)
+        outcomes.append(item)
+    return _to_block(*outcomes)
+
+
+def _share(value: object) -> "ObjectRef[bytes]":
+    import ray
+
+    return ray.put(ray.cloudpickle.dumps(value))  # type: ignore[no-untyped-call]
+
+
+@functools.lru_cache(maxsize=4)
+def _fetch(shared: "ObjectRef[bytes]") -> Any:
+    """Unpack once a worker, not once a task: a step may hold a tokenizer's whole vocabulary."""
+    import ray
+
+    return pickle.loads(ray.get(shared))
+
+
+def _to_block(*items: object) -> pa.Table:
+    return pa.table({"item": pa.array([pickle.dumps(item) for item in items], pa.large_binary())})
+
+
+def _from_block(block: pa.Table) -> Iterator[Any]:
+    return (pickle.loads(item.as_buffer()) for item in block["item"])

@@ -1,0 +1,1 @@
+"""Records jobs as MLflow runs. No other package imports MLflow."""

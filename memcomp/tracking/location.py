@@ -1,0 +1,31 @@
+"""Where runs are recorded."""
+
+import os
+import re
+from pathlib import Path
+
+# MLflow reads these when it is imported. Its own retries would wait minutes for a dead server.
+QUIET_SETTINGS = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "1"}
+DEFAULT_SETTINGS = {
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "10",
+    "MLFLOW_LOGGING_LEVEL": "ERROR",
+}
+
+
+def local_folder() -> Path:
+    """One place for a user's runs, whichever folder a job is started from."""
+    data_home = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+    return Path(data_home).absolute() / "memcomp"
+
+
+def configured_uri() -> str | None:
+    return os.environ.get("MLFLOW_TRACKING_URI") or None
+
+
+def tracking_uri() -> str:
+    return configured_uri() or f"sqlite:///{local_folder() / 'mlflow.db'}"
+
+
+def without_credentials(uri: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@|\?.*", "", uri)

@@ -1,0 +1,66 @@
+import os
+import signal
+import threading
+
+import pytest
+
+from memcomp.dataflow.ray_runner import RETRIES, RayRunner
+from memcomp.dataflow.stages import PoolStage, Stage
+from memcomp.errors import InputError, MemcompError, UsageError
+
+pytestmark = pytest.mark.ray
+
+
+@pytest.fixture
+def runner(ray_address):
+    with RayRunner(ray_address) as runner:
+        yield runner
+
+
+def test_a_pool_sets_up_once_and_overlaps_its_calls(runner, tmp_path):
+    def factory():
+        with (tmp_path / "loads").open("a") as loads:
+            loads.write(os.environ["FLAVOUR"])
+        pair = threading.Barrier(2, timeout=60)
+
+        def step(number):
+            pair.wait()
+            return number * 10
+
+        return step
+
+    pool = PoolStage(factory, concurrent_calls=2, env={"FLAVOUR": "plain"})
+    stages = [Stage(lambda n: n + 1), Stage(lambda n: n + 1), pool, Stage(lambda n: -n)]
+    assert sorted(runner.run(range(4), stages)) == [-50, -40, -30, -20]
+    assert (tmp_path / "loads").read_text() == "plain"
+
+
+@pytest.mark.parametrize("where", ["task", "factory"])
+def test_an_expected_error_reaches_the_driver_as_itself(runner, where):
+    def fail(*_):
+        raise InputError("no such model")
+
+    stage = Stage(fail) if where == "task" else PoolStage(fail)
+    with pytest.raises(InputError, match=r"^no such model$"):
+        list(runner.run([1], [stage, Stage(lambda n: n + 1)]))
+
+
+def test_a_bug_keeps_its_traceback(runner):
+    with pytest.raises(Exception, match="ZeroDivisionError") as raised:
+        list(runner.run([0], [Stage(lambda n: 1 / n)]))
+    assert not isinstance(raised.value, MemcompError)
+
+
+def test_an_item_that_kills_every_worker_ends_the_job(runner, tmp_path):
+    def die(_):
+        (tmp_path / str(os.getpid())).touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    with pytest.raises(MemcompError, match="workers kept dying"):
+        list(runner.run([1], [Stage(die)]))
+    assert len(list(tmp_path.iterdir())) == 1 + RETRIES
+
+
+def test_a_pool_that_would_take_every_cpu_is_refused(runner):
+    with pytest.raises(UsageError, match="leave none"):
+        list(runner.run([1], [Stage(abs), PoolStage(lambda: abs, 2, 2, num_cpus=1)]))

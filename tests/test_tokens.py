@@ -1,0 +1,113 @@
+import os
+import pickle
+import socket
+import subprocess
+import sys
+
+import pytest
+import tiktoken
+import tokenizers
+
+from memcomp.errors import MemcompError, UsageError
+from memcomp.tokens import load_tokenizer
+
+TEXTS = ["", "Ada moved to Lisbon.", "  两只猫 🐈\n\n\tnaïve \x00\xad", "it's 1234567 o'clock"]
+
+
+@pytest.fixture
+def saved_tokenizer(tmp_path):
+    model = tokenizers.models.WordLevel({"[UNK]": 0, "[PAD]": 1, "cat": 2}, unk_token="[UNK]")
+    saved = tokenizers.Tokenizer(model)
+    saved.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
+    saved.enable_truncation(4)
+    saved.enable_padding(length=4, pad_id=1)
+    saved.save(str(tmp_path / "tokenizer.json"))
+    return tmp_path
+
+
+@pytest.fixture
+def load_behind_a_silent_proxy(tmp_path):
+    """Loads a tokenizer in a process whose every download is accepted and never answered."""
+    load_tokenizer("gpt2")  # now in the Hub's cache
+
+    def load(name, **environment):
+        script = (
+            "import sys, memcomp.tokens as tokens\n"
+            "tokens.AUTO_WAIT_S = 1\n"
+            "tokens.NAMED_WAIT_S = 5\n"
+            "print(tokens.load_tokenizer(sys.argv[1]).name, tokens.load_tokenizer(sys.argv[1]).name)"
+        )
+        with socket.create_server(("127.0.0.1", 0)) as proxy:
+            address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+            environment |= {"https_proxy": address, "HTTPS_PROXY": address}
+            environment |= {"no_proxy": "", "NO_PROXY": "", "TIKTOKEN_CACHE_DIR": str(tmp_path)}
+            return subprocess.run(
+                [sys.executable, "-c", script, name],
+                env={**os.environ, **environment},
+                capture_output=True,
+                text=True,
+                timeout=100,
+            )
+
+    return load
+
+
+@pytest.mark.parametrize("name", ["o200k_base", "cl100k_base"])
+def test_counts_are_tiktokens(shared, name):
+    texts = [*TEXTS, "<|endoftext|>", "lone \ud800 surrogate", "a long text. " * 10_000]
+    expected = [len(tiktoken.get_encoding(name).encode(t, disallowed_special=())) for t in texts]
+    assert load_tokenizer(name).count_each(texts) == expected
+    assert [load_tokenizer(name).count(text) for text in texts] == expected
+
+
+def test_auto_prefers_o200k_base(shared):
+    assert load_tokenizer().name == "o200k_base"
+
+
+def test_a_text_on_which_tiktoken_gives_up_is_still_counted(tokenizer):
+    assert 1000 < tokenizer.count(" " * 1_000_000 + "a") <= 1_000_001
+
+
+def test_gpt2_is_the_same_encoding_as_the_hubs_own_tokenizer():
+    from_vocabulary, published = load_tokenizer("gpt2"), load_tokenizer("openai-community/gpt2")
+    texts = [*TEXTS, "<|endoftext|>", "lone \ud800 surrogate"]
+    assert from_vocabulary.count_each(texts) == published.count_each(texts)
+    assert from_vocabulary.count("Hello world") == 2
+
+
+def test_auto_falls_back_to_gpt2_and_says_so_once(load_behind_a_silent_proxy):
+    result = load_behind_a_silent_proxy("auto")
+    assert result.stdout == "gpt2 gpt2\n"
+    assert result.stderr == "o200k_base cannot be downloaded, so tokens are counted with gpt2\n"
+
+
+def test_a_named_tokenizer_never_falls_back(load_behind_a_silent_proxy):
+    result = load_behind_a_silent_proxy("o200k_base")
+    assert result.returncode == 1
+    assert "TIKTOKEN_CACHE_DIR" in result.stderr.splitlines()[-1]
+
+
+def test_a_saved_tokenizer_neither_cuts_nor_pads(saved_tokenizer):
+    assert load_tokenizer(str(saved_tokenizer)).count_each(["cat", "cat " * 9]) == [1, 9]
+
+
+def test_a_folders_name_loads_it_from_anywhere(saved_tokenizer, monkeypatch):
+    monkeypatch.chdir(saved_tokenizer)
+    assert load_tokenizer(".").name == str(saved_tokenizer)
+
+
+def test_a_pickled_tokenizer_brings_its_vocabulary(saved_tokenizer, tokenizer):
+    pickled = pickle.dumps(load_tokenizer(str(saved_tokenizer)))
+    (saved_tokenizer / "tokenizer.json").unlink()
+    assert pickle.loads(pickled).count("cat cat") == 2
+    assert pickle.loads(pickle.dumps(tokenizer)).count_each(TEXTS) == tokenizer.count_each(TEXTS)
+
+
+def test_a_folder_without_a_tokenizer_is_a_usage_error(tmp_path):
+    with pytest.raises(UsageError, match=r"tokenizer\.json"):
+        load_tokenizer(str(tmp_path))
+
+
+def test_an_unknown_name_lists_the_encodings():
+    with pytest.raises(MemcompError, match="cl100k_base"):
+        load_tokenizer("no such tokenizer")
