@@ -24,7 +24,7 @@ class Reading:
     """The options, clock and notes of one file.
 
     `account` is the owner of the export that the file belongs to. `partitions` are the
-    `column=value` folders in its path.
+    `column=value` folders in its path. `scope` tells apart the arrays of a file that has several.
     """
 
     def __init__(
@@ -36,6 +36,8 @@ class Reading:
     ) -> None:
         self.options = options
         self.file = file
+        self.scope = 0
+        self.tabular = False
         self.clock = Clock(options.date_order, options.zone(), self.warn, look_ahead)
         self.partitions = {
             key: unquote(value)

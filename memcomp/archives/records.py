@@ -7,6 +7,7 @@ No step changes the sum, which is why the totals add up.
 import hashlib
 import zlib
 from collections.abc import Sequence
+from datetime import datetime
 from typing import ClassVar, Literal
 
 import msgspec
@@ -19,16 +20,23 @@ from memcomp.errors import InputError
 LINK_STAGE, GROUP_STAGE, FINAL_STAGE = range(3)
 STAGES = 3
 
+# Stands where a gateway cut the middle out of a long message.
+CUT_MARK = " […] "
+
 Status = Literal["rejected", "skipped", "merged"]
 
 
 class Unreadable(InputError):
     """A record or file that becomes a reject. `reason` is a code from docs/archives.md."""
 
-    def __init__(self, detail: str, reason: str = "malformed", line: int = 0) -> None:
+    def __init__(self, detail: str, reason: str = "malformed") -> None:
         super().__init__(detail)
         self.reason = reason
-        self.line = line
+        self.line = 0
+        self.records = 1
+
+    def reject(self, origin: "Origin") -> "Dropped":
+        return Dropped("rejected", self.reason, str(self), origin, self.records)
 
 
 class Origin(Struct, frozen=True, array_like=True):
@@ -81,7 +89,8 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
     """One model call, or the part of one that a record holds.
 
     Calls with one `link` (a trace or batch id) first share what each knows of the user, session
-    and reply. A call with no messages is there only for that.
+    and reply. A `stand_in` is a trace or parent span, whose own text counts only if no model
+    call of the trace has any. A `chained` call holds only what is new since `previous_id`.
     """
 
     format: str
@@ -93,10 +102,16 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
     call_id: str | None = None
     previous_id: str | None = None
     chained: bool = False
+    stand_in: bool = False
     link: str | None = None
     name: str = ""
+    said: datetime | None = None
     time: float | None = None
     records: int = 1
+
+    @property
+    def names_conversation(self) -> bool:
+        return self.format in ("openai-responses", "openai-batch")
 
     @property
     def stage(self) -> int:

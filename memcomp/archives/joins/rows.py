@@ -1,0 +1,84 @@
+"""The rows of one conversation id, from any number of files, as conversations."""
+
+import re
+from collections.abc import Iterator
+
+from memcomp.archives.records import Dropped, Record, Row, complete
+
+_DIGITS = re.compile(r"(\D*)(\d{1,30})", re.ASCII)
+
+
+def join(rows: list[Row]) -> Iterator[Record]:
+    """`rows` share a key and are in input order."""
+    for conversation_id, group in _split_by_repeated_id(rows).items():
+        for user_id, own in _split_by_user(group).items():
+            distinct: dict[object, Row] = {}
+            for row in own:
+                identity = _identify(row, ids_are_messages=conversation_id == row.conversation_id)
+                if earlier := distinct.get(identity):
+                    detail = f"the row is delivered again at {row.origin}"
+                    yield Dropped("merged", "duplicate", detail, earlier.origin)
+                distinct[identity] = row
+            messages = [m for row in _in_order(list(distinct.values())) for m in row.messages]
+            first = own[0]
+            yield complete(
+                messages, conversation_id, user_id, first.format, first.origin, len(distinct)
+            )
+
+
+def _split_by_repeated_id(rows: list[Row]) -> dict[str | None, list[Row]]:
+    """Without a conversation column, an `id` that a question and its answer share is one."""
+    if rows[0].conversation_id is not None:
+        return {rows[0].conversation_id: rows}
+    by_id: dict[str | None, list[Row]] = {}
+    for row in rows:
+        by_id.setdefault(row.message_id, []).append(row)
+    roles = ({row.messages[0].role for row in group} for key, group in by_id.items() if key)
+    return by_id if any(len(found) > 1 for found in roles) else {None: rows}
+
+
+def _split_by_user(rows: list[Row]) -> dict[str | None, list[Row]]:
+    """Users may number their conversations alike. A reply may carry no user, or the agent's id."""
+    people = {row.user_id for row in rows if row.user_id and row.messages[0].role == "user"}
+    if len(people) <= 1:
+        return {
+            next(iter(people), None) or next((r.user_id for r in rows if r.user_id), None): rows
+        }
+    unowned = any(row.user_id not in people for row in rows)
+    ordered = _in_order(rows, by_sequence=False) if unowned else rows
+    owner = next(row.user_id for row in ordered if row.user_id in people)
+    by_user: dict[str | None, list[Row]] = {}
+    for row in ordered:
+        owner = row.user_id if row.user_id in people else owner
+        by_user.setdefault(owner, []).append(row)
+    return {user: sorted(own, key=lambda row: row.origin.order) for user, own in by_user.items()}
+
+
+def _identify(row: Row, ids_are_messages: bool) -> object:
+    """Text alone never makes a duplicate: a person can say "Yes." twice."""
+    role = row.messages[0].role
+    if row.message_id is not None and ids_are_messages:
+        # A JSON log may write one reply's blocks on several lines, under one id.
+        return row.message_id, role, row.sequence, row.messages if row.format == "messages" else ()
+    if row.sequence is not None:
+        return row.sequence, row.messages
+    if row.time is not None and row.time % 60:  # to the second, at least
+        return row.time, row.messages
+    return row.origin
+
+
+def _in_order(rows: list[Row], by_sequence: bool = True) -> list[Row]:
+    """By sequence number, else by time, then numeric message id, then place in the input."""
+    numbered = by_sequence and all(row.sequence is not None for row in rows)
+    ids = [_DIGITS.fullmatch(row.message_id or "") for row in rows]
+    # Ids order the rows only if they are one counter: 9, 10, 11 or m9, m10, m11.
+    counted = rows[0].format != "messages" and all(ids) and len({n[1] for n in ids if n}) == 1
+    time = next((row.time for row in rows if row.time is not None), 0.0)
+    keys = []
+    for row, number in zip(rows, ids, strict=True):
+        time = time if row.time is None else row.time  # an undated row stays after its neighbour
+        counter = int(number[2]) if counted and number else 0
+        # Where a turn number covers a question and its answer, the question comes first.
+        is_reply = numbered and not counted and row.messages[0].role in ("assistant", "tool")
+        keys.append((row.sequence if numbered else 0, time, counter, is_reply, row.origin.order))
+    return [rows[index] for index in sorted(range(len(rows)), key=keys.__getitem__)]
