@@ -59,11 +59,12 @@ class Totals(Struct):
             for text, count in notes.items():
                 self._note(kind, text, count)
 
-    def warnings(self) -> list[str]:
+    def warnings(self, with_rejects: bool = True) -> list[str]:
         """One line for each kind of reject and each warning."""
         lines = [
             f"{count:,} rejected as {reason.partition(':')[2]}, such as {self.examples[reason]}"
             for reason, count in self._by_count("rejected")
+            if with_rejects
         ]
         return lines + [
             text if count == 1 else f"{text} ({count:,} times)"
