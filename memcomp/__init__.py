@@ -1,0 +1,43 @@
+"""A compiler for conversation memory: the most useful memory that fits a token budget."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from memcomp.compiler import CompiledMemory, LiveMemory, MemoryCompiler
+    from memcomp.errors import InputError, MemcompError, UsageError
+    from memcomp.llm.options import ModelOptions
+    from memcomp.options import Weights
+
+__all__ = [
+    "CompiledMemory",
+    "InputError",
+    "LiveMemory",
+    "MemcompError",
+    "MemoryCompiler",
+    "ModelOptions",
+    "UsageError",
+    "Weights",
+]
+
+# Loaded on first use, so that the command line starts without the compiler.
+_HOMES = {
+    "CompiledMemory": "compiler",
+    "LiveMemory": "compiler",
+    "MemoryCompiler": "compiler",
+    "InputError": "errors",
+    "MemcompError": "errors",
+    "UsageError": "errors",
+    "ModelOptions": "llm.options",
+    "Weights": "options",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'memcomp' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"memcomp.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

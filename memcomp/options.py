@@ -1,12 +1,14 @@
 """The compiler's settings, as frozen data that can be sent to workers and hashed into keys."""
 
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Literal, Self, get_args
 
 from memcomp.errors import UsageError
 
 Style = Literal["notes", "subjects", "narrative", "json"]
 DEFAULT_BUDGET_TOKENS = 2048
+_HEAVIEST = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +21,10 @@ class FrontEndOptions:
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """How much each signal counts towards a unit's importance. 0 turns a signal off."""
+    """How much each signal counts towards a unit's importance.
+
+    Signals multiply and a weight is an exponent: 0 turns a signal off, and 2 squares it.
+    """
 
     specificity: float = 1.0
     novelty: float = 1.0
@@ -27,6 +32,21 @@ class Weights:
     frequency: float = 1.0
     centrality: float = 1.0
     type: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, weight in asdict(self).items():
+            if not isinstance(weight, int | float) or not 0 <= weight <= _HEAVIEST:
+                raise UsageError(
+                    f"the weight of {name} must be from 0 to {_HEAVIEST}, not {weight!r}"
+                )
+
+    @classmethod
+    def from_mapping(cls, weights: Mapping[str, float]) -> Self:
+        known = asdict(cls())
+        for name in weights:
+            if name not in known:
+                raise UsageError(f"unknown weight {name!r}; choose from {', '.join(known)}")
+        return cls(**weights)
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,8 +48,17 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     needs: tuple[str, ...] = ()  # units without which this one cannot be understood
     covers: tuple[str, ...] = ()  # units to which this one is an alternative
     tags: tuple[str, ...] = ()  # sorted
+    language: str = ""  # empty for the memory's language
     origin: Origin = "embedded"
     salience: float | None = None  # a model's estimate of importance, from 0 to 1
+
+    @property
+    def about(self) -> str:
+        return self.subject or self.speaker
+
+    def tagged(self, *added: str, without: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """This unit's tags with some added and some taken away, in their sorted form."""
+        return tuple(sorted({*self.tags, *added}.difference(without)))
 
 
 class Memory(Struct, frozen=True, omit_defaults=True):

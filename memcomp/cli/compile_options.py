@@ -1,0 +1,89 @@
+"""The compiler's flags, for every command that compiles."""
+
+from typing import Annotated, cast
+
+import typer
+
+from memcomp.cli.flag_groups import flag_group
+from memcomp.errors import UsageError
+from memcomp.options import DEFAULT_BUDGET_TOKENS, CompileOptions, FrontEndOptions, Style, Weights
+
+TokenizerName = Annotated[
+    str,
+    typer.Option(
+        "--tokenizer",
+        metavar="NAME",
+        help="Counts the budget: auto, a tiktoken encoding, or a Hugging Face name or folder.",
+    ),
+]
+
+
+def _compile_options(
+    budget: Annotated[
+        int | None,
+        typer.Option(metavar="N", help=f"Tokens a memory.  [default: {DEFAULT_BUDGET_TOKENS}]"),
+    ] = None,
+    compression_ratio: Annotated[
+        float | None,
+        typer.Option(metavar="R", help="Instead of a budget: this share of each conversation."),
+    ] = None,
+    style: Annotated[
+        str, typer.Option("--style", metavar="STYLE", help="notes, subjects, narrative or json.")
+    ] = "notes",
+    passes: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="The passes to run, in order; `none`; or all but some, as in -fold_facts.",
+        ),
+    ] = None,
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=W", help="An importance weight, as in recency=2. Repeatable."),
+    ] = None,
+) -> CompileOptions:
+    if budget is not None and compression_ratio is not None:
+        raise UsageError("give --budget or --compression-ratio, not both")
+    return CompileOptions(
+        DEFAULT_BUDGET_TOKENS if budget is None else budget,
+        compression_ratio,
+        cast(Style, style),
+        None if passes is None else _pass_names(passes),
+        Weights.from_mapping(dict(map(_weight, weight or ()))),
+    )
+
+
+def _pass_names(listed: str) -> tuple[str, ...]:
+    from memcomp.passes.manager import PASSES, check_passes
+
+    if listed.strip() == "none":
+        return ()
+    names = [name.strip() for name in listed.split(",") if name.strip()]
+    skipped = [name[1:] for name in names if name.startswith("-")]
+    if not names or (skipped and len(skipped) < len(names)):
+        raise UsageError("--passes takes the passes to run or, each with a minus, those to skip")
+    check_passes(skipped or names)
+    return tuple(name for name in PASSES if name not in skipped) if skipped else tuple(names)
+
+
+def _weight(setting: str) -> tuple[str, float]:
+    name, _, value = setting.partition("=")
+    try:
+        return name.strip(), float(value)
+    except ValueError:
+        raise UsageError(f"--weight takes NAME=NUMBER, not {setting!r}") from None
+
+
+def _front_end_options(
+    redact_secrets: Annotated[
+        bool, typer.Option(help="Remove keys, passwords and card numbers before extraction.")
+    ] = True,
+    redact_contacts: Annotated[
+        bool, typer.Option(help="Remove email addresses, phone numbers and street addresses.")
+    ] = False,
+) -> FrontEndOptions:
+    return FrontEndOptions(redact_secrets, redact_contacts)
+
+
+with_compile_options = flag_group("compile_options", _compile_options)
+with_front_end_options = flag_group("front_end_options", _front_end_options)

@@ -1,0 +1,34 @@
+"""Groups of flags that several commands share. Typer itself has no way to reuse them."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+Command = Callable[..., None]
+
+
+def flag_group(parameter: str, build: Callable[..., object]) -> Callable[[Command], Command]:
+    """A decorator that gives a command `build`'s flags, and passes its result as `parameter`."""
+    flags = [
+        flag.replace(kind=flag.KEYWORD_ONLY)
+        for flag in inspect.signature(build).parameters.values()
+    ]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_flags(*arguments: Any, **named: Any) -> None:
+            built = build(**{flag.name: named.pop(flag.name, flag.default) for flag in flags})
+            command(*arguments, **named, **{parameter: built})
+
+        signature = inspect.signature(command)
+        parameters = [
+            each
+            for own in signature.parameters.values()
+            for each in (flags if own.name == parameter else [own])
+        ]
+        with_flags.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+        return with_flags
+
+    return decorate

@@ -1,0 +1,180 @@
+"""The library's entry point. It needs no Ray."""
+
+import dataclasses
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
+
+from memcomp.archives.plain import parse_conversation
+from memcomp.compiler.incremental import LiveMemory, admit
+from memcomp.compiler.pipeline import CompiledMemory, compile_memory, count_source_tokens
+from memcomp.conversation import Conversation, Message
+from memcomp.errors import UsageError
+from memcomp.frontend.embedded import lower, lower_more
+from memcomp.frontend.forget import forget_requests
+from memcomp.frontend.model import ModelOptions, draft_budget, open_front_end
+from memcomp.frontend.sanitize import sanitize_with_changes
+from memcomp.ir.remarks import Remark
+from memcomp.ir.units import Memory
+from memcomp.options import DEFAULT_BUDGET_TOKENS, CompileOptions, FrontEndOptions, Style, Weights
+from memcomp.passes.manager import Step, check_passes
+from memcomp.tokens import Tokenizer, load_tokenizer
+
+if TYPE_CHECKING:
+    from memcomp.frontend.model.counts import ModelCounts
+
+Dialogue = Sequence[Mapping[str, Any]] | Mapping[str, Any] | Conversation
+
+logger = logging.getLogger(__name__)
+
+
+class MemoryCompiler:
+    """Compiles a dialogue into the most useful memory that fits `token_budget`.
+
+    Without `model_name` it uses the embedded front end alone. A `compression_ratio` replaces the
+    budget by that share of each dialogue's tokens.
+    """
+
+    def __init__(
+        self,
+        token_budget: int = DEFAULT_BUDGET_TOKENS,
+        model_name: str | None = None,
+        *,
+        compression_ratio: float | None = None,
+        tokenizer: str | Tokenizer = "auto",
+        style: Style = "notes",
+        passes: Sequence[str] | None = None,
+        weights: Weights | Mapping[str, float] | None = None,
+        redact_secrets: bool = True,
+        redact_contacts: bool = False,
+        model_options: ModelOptions | Mapping[str, Any] | None = None,
+    ) -> None:
+        check_passes(passes)
+        self.options = CompileOptions(
+            token_budget,
+            compression_ratio,
+            style,
+            None if passes is None else tuple(passes),
+            weights if isinstance(weights, Weights) else Weights.from_mapping(weights or {}),
+        )
+        self.front_end_options = FrontEndOptions(redact_secrets, redact_contacts)
+        self.tokenizer = load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
+        self.model_name = model_name
+        self._model = open_front_end(model_name, model_options) if model_name else None
+        if self._model and self._model.options.rewrite and style != "notes":
+            raise UsageError("a model's rewrite works on the notes style only")
+
+    @property
+    def token_budget(self) -> int:
+        return self.options.budget_tokens
+
+    def compress(self, dialogue: Dialogue) -> CompiledMemory:
+        """Compile a list of role/content dicts, or one record of an archive's plain form."""
+        conversation = _as_conversation(dialogue)
+        started = time.perf_counter()
+        clean, changes = sanitize_with_changes(conversation, self.front_end_options)
+        raw, counts = self._enrich(clean, lower(clean))
+        remarks = tuple(Remark("dropped", change.reason, f"u{change.turn}") for change in changes)
+        extraction = Step("extract", 0, len(raw.units), remarks, time.perf_counter() - started)
+        compiled = self._compile(raw, count_source_tokens(conversation, self.tokenizer), counts)
+        return dataclasses.replace(compiled, trace=(extraction, *compiled.trace))
+
+    def compress_incremental(
+        self, new_turns: Dialogue, live: LiveMemory | None = None, *, every_tokens: int = 0
+    ) -> LiveMemory:
+        """Add a live chat's new turns to `live`, the result of the previous call.
+
+        Turns wait in `pending` until they come to `every_tokens`, and are then folded into the
+        memory. A request to forget something is folded at once.
+        """
+        if every_tokens < 0:
+            raise UsageError(f"every_tokens cannot be negative, and is {every_tokens}")
+        live = live or LiveMemory(self._compile(Memory(), 0, None))
+        pending = (*live.pending, *_as_conversation(new_turns).messages)
+        tokens = count_source_tokens(Conversation("", pending), self.tokenizer)
+        if not pending or (tokens < every_tokens and not forget_requests(pending)):
+            return dataclasses.replace(live, pending=pending)
+        old, clean, context = admit(live, pending, self.front_end_options)
+        raw, counts = self._extract_more(old, clean, live.folded_turns)
+        compiled = self._compile(raw, live.memory.source_tokens + tokens, counts)
+        return LiveMemory(compiled, live.folded_turns + len(pending), (), context)
+
+    def close(self) -> None:
+        """Stop the model's engine, if there is one."""
+        if self._model:
+            self._model.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _enrich(self, clean: Conversation, raw: Memory) -> tuple[Memory, "ModelCounts | None"]:
+        if self._model is None:
+            return raw, None
+        [enriched] = self._model.enrich([(clean, raw)])
+        return enriched.memory, enriched.counts
+
+    def _extract_more(
+        self, old: Memory, clean: tuple[Message, ...], first_turn: int
+    ) -> tuple[Memory, "ModelCounts | None"]:
+        raw = lower_more(old, clean, first_turn)
+        if self._model is None:
+            return raw, None
+        # Empty stand-ins keep the turn numbers, and give the model nothing to read twice.
+        padded = Conversation("", (Message("system", ""),) * first_turn + clean)
+        new, counts = self._enrich(padded, replace(raw, units=raw.units[len(old.units) :]))
+        names = {unit.id: f"{unit.id}.{first_turn}" for unit in new.units if unit.origin == "model"}
+        renamed = (
+            replace(
+                unit,
+                id=names.get(unit.id, unit.id),
+                covers=tuple(names.get(covered, covered) for covered in unit.covers),
+            )
+            for unit in new.units
+        )
+        return replace(new, units=(*old.units, *renamed)), counts
+
+    def _compile(
+        self, raw: Memory, source_tokens: int, counts: "ModelCounts | None"
+    ) -> CompiledMemory:
+        def at(options: CompileOptions) -> CompiledMemory:
+            return compile_memory(
+                raw, source_tokens=source_tokens, tokenizer=self.tokenizer, options=options
+            )
+
+        compiled = at(self.options)
+        if self._model is None or counts is None:
+            return compiled
+        budget = compiled.budget_tokens
+        if self._model.options.rewrite and budget and compiled.solver.status != "all_fit":
+            roomy = dataclasses.replace(
+                self.options, budget_tokens=draft_budget(budget), compression_ratio=None
+            )
+            draft = at(roomy)
+            result = self._model.rewrite(draft.text, budget_tokens=budget, tokenizer=self.tokenizer)
+            counts += result.counts
+            if result.text is not None:
+                tokens = self.tokenizer.count(result.text)
+                compiled = dataclasses.replace(
+                    draft, text=result.text, tokens=tokens, budget_tokens=budget
+                )
+        if counts.fallbacks:
+            logger.warning(
+                "%d of %d windows fell back to the embedded front end",
+                counts.fallbacks,
+                counts.windows,
+            )
+        return dataclasses.replace(compiled, model_counts=counts.as_dict())
+
+
+def _as_conversation(dialogue: Dialogue) -> Conversation:
+    if isinstance(dialogue, Conversation):
+        return dialogue
+    if isinstance(dialogue, list | tuple):
+        return parse_conversation(list(dialogue)) if dialogue else Conversation("", ())
+    return parse_conversation(dialogue)

@@ -1,0 +1,81 @@
+"""From a raw IR to a memory. It is a pure function, so a stored IR serves any budget."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from memcomp.conversation import Conversation
+from memcomp.ir.units import Memory
+from memcomp.options import CompileOptions
+from memcomp.passes.manager import Step, optimize
+from memcomp.render import layout_for
+from memcomp.selection.prune import prune_by_importance
+from memcomp.selection.solver import SolverReport
+from memcomp.tokens import Tokenizer
+
+
+@dataclass(frozen=True, slots=True)
+class CompiledMemory:
+    """A memory, and how it came about.
+
+    `raw_ir` is what the front end extracted and `ir` what the passes made of it. `selected` names
+    the units of `ir` that are in `text`.
+    """
+
+    text: str
+    tokens: int
+    source_tokens: int
+    budget_tokens: int
+    tokenizer: str
+    solver: SolverReport
+    ir: Memory = field(repr=False)
+    raw_ir: Memory = field(repr=False)
+    selected: tuple[str, ...] = field(repr=False)
+    importance: Mapping[str, float] = field(repr=False)
+    trace: tuple[Step, ...] = field(repr=False)
+    model_counts: Mapping[str, int] = field(default_factory=dict, repr=False)
+
+    @property
+    def compression_ratio(self) -> float:
+        """Output tokens over input tokens; 0 for an empty conversation."""
+        return self.tokens / self.source_tokens if self.source_tokens else 0.0
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def count_source_tokens(conversation: Conversation, tokenizer: Tokenizer) -> int:
+    """The tokens of every message's content and tool-call arguments, without any chat template."""
+    messages = conversation.messages
+    texts = [message.content for message in messages]
+    texts += [call.arguments for message in messages for call in message.tool_calls]
+    return sum(tokenizer.count_each(texts))
+
+
+def compile_memory(
+    memory: Memory, *, source_tokens: int, tokenizer: Tokenizer, options: CompileOptions
+) -> CompiledMemory:
+    optimized, steps = optimize(memory, options.passes)
+    started, budget = time.perf_counter(), options.budget_for(source_tokens)
+    layout = layout_for(options.style, optimized)
+    chosen = prune_by_importance(optimized, budget, layout, tokenizer, options.weights)
+    pruning = Step(
+        "prune_by_importance",
+        len(optimized.units),
+        len(chosen.selected),
+        chosen.remarks,
+        time.perf_counter() - started,
+    )
+    return CompiledMemory(
+        text=chosen.text,
+        tokens=chosen.tokens,
+        source_tokens=source_tokens,
+        budget_tokens=budget,
+        tokenizer=tokenizer.name,
+        solver=chosen.solver,
+        ir=optimized,
+        raw_ir=memory,
+        selected=chosen.selected,
+        importance=chosen.importance,
+        trace=(*steps, pruning),
+    )

@@ -1,0 +1,121 @@
+"""Messages to the raw IR: one unit a clause, filler included, so that passes can remark on it.
+
+A message is lowered by itself. Whatever takes two turns to understand is left to the passes,
+which is why a live chat can lower only its new turns.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from memcomp.conversation import Conversation, Message
+from memcomp.frontend.embedded.assistant import read_assistant_turn
+from memcomp.frontend.embedded.markup import take_apart
+from memcomp.frontend.embedded.speakers import add_speakers, audiences, speaker_id
+from memcomp.frontend.embedded.tools import describe_call, describe_result
+from memcomp.ir.units import Memory, Unit
+from memcomp.language import foreign
+from memcomp.language.clause import Clause
+from memcomp.language.detect import detect_language
+from memcomp.language.english.analysis import Audience, analyse
+from memcomp.language.english.condense import condense
+from memcomp.language.english.words import join_words, split_words
+
+_SAMPLE_CHARACTERS = 4000
+_SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
+
+
+def lower(conversation: Conversation) -> Memory:
+    """The raw IR of a sanitized conversation."""
+    return lower_more(Memory(), conversation.messages, first_turn=0)
+
+
+def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> Memory:
+    """`memory` with the units of further sanitized messages, numbered from `first_turn`."""
+    language = memory.language if memory.units else _main_language(messages)
+    entities = add_speakers(memory.entities, messages, first_turn, language)
+    listeners = audiences(entities)
+    units = list(memory.units)
+    tools: dict[str | None, str] = {}
+    for turn, message in enumerate(messages, first_turn):
+        if message.role == "system":
+            continue
+        speaker, spoken = speaker_id(message), language
+        if message.role == "tool":
+            tool = message.name or tools.get(message.tool_call_id, "")
+            clauses = describe_result(message.content, tool)
+        else:
+            spoken = _language_of(message.content, language)
+            clauses = _read_turn(message, listeners[speaker], spoken)
+            clauses += map(describe_call, message.tool_calls)
+            tools.update((call.id, call.name) for call in message.tool_calls)
+        said = message.timestamp.date() if message.timestamp else None
+        for place, clause in enumerate(clauses):
+            if not clause.text.strip():
+                continue
+            units.append(
+                Unit(
+                    f"u{turn}.{place}",
+                    "event" if clause.is_event else "fact",
+                    speaker,
+                    clause.text,
+                    (turn,),
+                    predicate=clause.predicate,
+                    object=clause.object,
+                    negated=clause.negated,
+                    modality=clause.modality,
+                    said=said,
+                    short=clause.short,
+                    tags=tuple(sorted(clause.tags | {"pinned"} if message.pin else clause.tags)),
+                    language="" if spoken == language else spoken,
+                )
+            )
+    return Memory(entities, tuple(units), language)
+
+
+def _main_language(messages: Sequence[Message]) -> str:
+    spoken = [each for each in messages if each.role == "user"] or list(messages)
+    step = max(1, len(spoken) // 20)
+    sample = "\n".join(each.content[:400] for each in spoken[::step])
+    return detect_language(sample[:_SAMPLE_CHARACTERS]) if sample.strip() else "en"
+
+
+def _language_of(text: str, usual: str) -> str:
+    sample = text[:400]
+    if sample.isascii() and (usual == "en" or len(sample) < _SURE_CHARACTERS):
+        return usual
+    detected = detect_language(sample)
+    sure = len(sample) >= _SURE_CHARACTERS or (
+        detected in ("zh", "ja") and usual not in ("zh", "ja")
+    )
+    return detected if sure else usual
+
+
+def _read_turn(message: Message, audience: Audience, language: str) -> list[Clause]:
+    from_assistant = message.role == "assistant" and not message.pin
+    if from_assistant and language == "en":
+        return read_assistant_turn(message.content, audience)
+    parts = take_apart(message.content)
+    if language == "en":
+        clauses = analyse(parts.prose, audience)
+    else:
+        clauses = [_from_foreign(each) for each in foreign.analyse(parts.prose, language)]
+    if from_assistant:
+        personal = {"health", "pinned", "instruction", "self"}
+        clauses = [replace(each, tags=each.tags - personal) for each in clauses]
+    for caption in parts.captions:
+        clauses.append(Clause(join_words(condense(split_words(caption))[0]), frozenset({"media"})))
+    clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)
+    return clauses
+
+
+def _from_foreign(clause: foreign.ForeignClause) -> Clause:
+    return Clause(
+        " ".join(clause.text.split()),
+        frozenset(clause.tags),
+        negated=clause.negated,
+        modality=clause.modality,
+        is_event=clause.is_event,
+        predicate=clause.predicate,
+        object=clause.object,
+    )

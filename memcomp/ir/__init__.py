@@ -1,0 +1,1 @@
+"""The memory IR: its units, verifier, text form and stored form."""

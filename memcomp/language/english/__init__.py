@@ -1,0 +1,1 @@
+"""English sentences to terse notes, by word classes and rules."""

@@ -1,0 +1,140 @@
+"""Questions: naming what they ask for, and completing short answers with them."""
+
+import re
+
+from memcomp.language.english import grammar, verbs, vocabulary
+from memcomp.language.english.clauses import says_something, strip_closers, strip_openers
+from memcomp.language.english.condense import condense
+from memcomp.language.english.words import (
+    AUXILIARY,
+    FUNCTION,
+    LIGHT,
+    PAST,
+    PRESENT,
+    Words,
+    join_words,
+    split_words,
+    word,
+)
+
+_FIRST_PERSON = grammar.word_map("you=I your=my yours=mine yourself=myself")
+_REQUEST = re.compile(
+    r"""^(?:(?:I\ (?:was|am)\ wondering\ if\ you\ (?:can|could)|(?:can|could|would|will)\ you)
+            (?:\ please|\ also)?\ (?:help\ me\ (?:to\ |with\ )?|give\ me\ |tell\ me\ (?:more\ )?
+                |provide\ (?:me\ with\ )?|suggest\ |recommend\ |show\ me\ |explain\ )?
+        |do\ you\ (?:have|know(?:\ of)?)\ any\ )""",
+    re.I | re.X,
+)
+_WHERE_VERBS = grammar.word_map("live=in stay=at work=at study=at go=to move=to travel=to")
+_JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)
+
+
+def describe_request(words: Words) -> str:
+    """ "Can you recommend sandals for Rome" becomes "asked for sandals for Rome"."""
+    text = join_words(words)
+    match = _REQUEST.match(text)
+    if not match:
+        return "asked: " + join_words(condense(words)[0])
+    frame = match[0].lower()
+    rest = join_words(condense(split_words(text[match.end() :]))[0])
+    if frame.endswith(("you ", "please ", "also ", "can ", "could ")):
+        return f"asked to {rest}"
+    if "help me" in frame:
+        return f"asked for help {'with' if frame.endswith('with ') else 'to'} {rest}"
+    if "tell me" in frame or "explain" in frame:
+        return (
+            f"asked {rest}"
+            if rest.split(" ")[0] in grammar.QUESTION_WORDS | {"about", "if"}
+            else f"asked about {rest}"
+        )
+    return f"asked for {rest.removeprefix('any ')}"
+
+
+def _question_words(question: str) -> Words:
+    return strip_closers(strip_openers(split_words(question), frozenset()), frozenset())
+
+
+def _as_speaker(words: Words) -> Words:
+    return [word(_FIRST_PERSON.get(each.key, each.text)) for each in words if each.key != "ever"]
+
+
+def complete_yes_or_no(question: str, agrees: bool) -> Words | None:
+    """The statement that "yes" or "no" makes: "Do you smoke?" and no give "I do not smoke"."""
+    words = _question_words(question)
+    keys = [each.key for each in words]
+    if len(words) < 3 or not words[0].classes & AUXILIARY or {"or", "not", ","} & set(keys):
+        return None
+    if keys[1] != "you" or {"me", "my", "i", "it", "that", "them", "anything"} & set(keys):
+        return None
+    rest = _as_speaker(words[2:])
+    if not says_something(rest) or keys[2] in ("think", "know", "mind", "mean", "remember"):
+        return None
+    auxiliary = {"are": "am", "were": "was"}.get(keys[0], keys[0])
+    if auxiliary in ("can", "could", "would") and keys[2] not in ("like", "prefer"):
+        return None
+    if not agrees:
+        return [word("I"), word(auxiliary), word("not"), *rest]
+    rest = [each for each in rest if each.key not in ("any", "yet")]
+    return [word("I"), *([] if auxiliary == "do" else [word(auxiliary)]), *rest]
+
+
+def complete_answer(question: str, answer: str) -> str | None:
+    """The note that a bare answer makes: "Where do you live?" and Rome give "lives in Rome"."""
+    words = _question_words(question)
+    keys = [each.key for each in words]
+    if _JOB_QUESTION.match(" ".join(keys)):
+        return f"job: {answer}"
+    if keys[:4] == ["how", "old", "are", "you"]:
+        return f"age: {answer}"
+    if len(words) < 3 or keys[0] not in grammar.QUESTION_WORDS or keys[0] == "why":
+        return None
+    split = next((at for at, each in enumerate(words[:7]) if each.classes & AUXILIARY), None)
+    if split is None or {"me", "my", "i", "not", "or"} & set(keys):
+        return None
+    asked, rest = words[1:split], _as_speaker(words[split + 1 :])
+    if not rest:
+        return None
+    if rest[0].key != "i":
+        topic = join_words(condense(asked + rest)[0])
+        lead = "" if keys[0] in ("what", "which", "who") else f"{keys[0]} "
+        return f"{lead}{topic}: {answer}" if says_something(asked + rest) else None
+    auxiliary = {"are": "am", "were": "was"}.get(keys[split], keys[split])
+    verb = rest[1:]
+    if not verb:
+        return None
+    if auxiliary == "did" and verb[0].classes & PRESENT:
+        verb, auxiliary = [word(verbs.past_tense(verb[0].key)), *verb[1:]], "do"
+    statement = join_words(
+        condense([word("I"), *([] if auxiliary == "do" else [word(auxiliary)]), *verb])[0]
+    )
+    if keys[0] == "where" and keys[-1] in _WHERE_VERBS:
+        bare = split_words(answer)[0].key not in grammar.PREPOSITIONS
+        return f"{statement} {_WHERE_VERBS[keys[-1]] + ' ' if bare else ''}{answer}"
+    if keys[:2] == ["how", "many"] and " " not in answer:
+        return f"{statement} {answer} {join_words(asked[1:])}".rstrip()
+    if keys[:2] == ["how", "long"]:
+        return f"{statement} {'' if answer.startswith(('for ', 'since ')) else 'for '}{answer}"
+    if keys[0] == "how":
+        return f"how {join_words(asked) + ' ' if asked else ''}{statement}: {answer}"
+    if keys[0] in ("where", "when"):
+        return f"{statement} ({keys[0]}: {answer})"
+    noun = join_words([each for each in asked if each.term and not each.classes & LIGHT])
+    return f"{statement} {answer}" + (f" ({noun})" if noun else "")
+
+
+def question_topic(question: str) -> str | None:
+    """The one noun phrase that a reply's "it" can stand for: "How's your new job?" -> "new job"."""
+    words = split_words(question)
+    phrases = []
+    for at, current in enumerate(words):
+        if current.key not in ("your", "the", "that", "this", "those"):
+            continue
+        phrase: Words = []
+        for each in words[at + 1 : at + 5]:
+            verb = phrase and (each.classes & PAST or each.key in vocabulary.VAGUE)
+            if each.classes & FUNCTION or not each.term or verb:
+                break
+            phrase.append(each)
+        if says_something(phrase) and not phrase[-1].classes & LIGHT:
+            phrases.append(join_words(phrase))
+    return phrases[0] if len(phrases) == 1 else None

@@ -1,0 +1,133 @@
+"""The people and things that a note names, and what its pronouns may stand for."""
+
+import re
+
+from msgspec import Struct
+
+from memcomp.language.english import grammar, vocabulary
+from memcomp.language.english.words import (
+    CAPITALISED,
+    FUNCTION,
+    IDENTIFIER,
+    KIN,
+    LIGHT,
+    TIME,
+    Word,
+    Words,
+    join_words,
+)
+
+_GROUPS = grammar.word_set("family children")
+_OTHERS = grammar.word_set("his her their your")
+_TITLE_JOINTS = grammar.word_set("of de")
+_PERSON_PRONOUN = re.compile(r"^(he|she)(?:('s)( been)?)?\b|^(his|her)\b", re.I)
+_THING_PRONOUN = re.compile(r"^(it|they|that)(?:('s|'re)( been)?)?(?= )|(?<= )(it|them)$", re.I)
+
+
+class Name(Struct, frozen=True):
+    text: str
+    start: int  # places in the note's words
+    end: int
+    role: str = ""  # what the speaker calls them: "sister" in "my sister Ana"
+
+
+def find_names(words: Words) -> list[Name]:
+    names, at = [], 0
+    while at < len(words):
+        end = at
+        while end < len(words) and _continues_name(words, at, end):
+            end += 1
+        if end > at and (end - at > 1 or at > 0 or words[0].weight > 0.45):
+            text = join_words(words[at:end]).removesuffix("'s")
+            names.append(Name(text, at, end, _role(words, at, end)))
+        at = max(end, at + 1)
+    return names
+
+
+def _is_name_word(word: Word) -> bool:
+    return bool(word.term and word.classes & CAPITALISED and not word.classes & TIME)
+
+
+def _continues_name(words: Words, start: int, at: int) -> bool:
+    if at > start and words[at - 1].key.endswith("'s"):
+        return False
+    if at > start and words[at].key in _TITLE_JOINTS and at + 1 < len(words):
+        return _is_name_word(words[at + 1])
+    return _is_name_word(words[at]) and not (at == start and words[at].classes & KIN)
+
+
+def _role(words: Words, start: int, end: int) -> str:
+    if words[start].classes & IDENTIFIER:
+        return ""
+    at = start - 1
+    if at >= 2 and words[at].key == "is" and words[at - 1].key == "name":
+        at -= 2
+    elif at >= 1 and words[at].key in ("named", "called"):
+        at -= 2 if words[at - 1].key == "is" and at >= 2 else 1
+    elif at >= 1 and words[at].key == ",":
+        at -= 1
+    elif at >= 0 and words[at].key.endswith("'s"):
+        at = -1
+    if at >= 0 and is_speakers_own(words, at):
+        return words[at].key.removesuffix("'s")
+    after = [each.key for each in words[end : end + 3]]
+    if len(after) == 3 and after[0] in (",", "is") and after[1] == "my":
+        return after[2] if after[2] in vocabulary.KIN else ""
+    return ""
+
+
+def is_speakers_own(words: Words, at: int) -> bool:
+    """Whether the word there is one relative, friend or pet of the speaker's, not another's."""
+    key = words[at].key.removesuffix("'s")
+    if not words[at].classes & KIN or key in _GROUPS or (key.endswith("s") and key != "boss"):
+        return False
+    for earlier in reversed(words[max(0, at - 3) : at]):
+        if earlier.key in _OTHERS or earlier.key.endswith("'s"):
+            return False
+        if earlier.classes & FUNCTION:
+            break
+    return True
+
+
+def people_named(words: Words, pronoun: str) -> list[str]:
+    """How the note refers to each person whom "he" or "she" could mean."""
+    excluded = vocabulary.FEMALE_KIN if pronoun in ("he", "his") else vocabulary.MALE_KIN
+    people, taken = [], set[int]()
+    for name in find_names(words):
+        before = words[name.start - 1].key if name.start else ""
+        if name.role or (name.end - name.start <= 2 and before in ("", "with", "met", "named")):
+            taken.update(range(name.start - 3, name.end + 3) if name.role else ())
+            if name.role not in excluded:
+                people.append(name.text)
+    for at, each in enumerate(words):
+        if each.classes & KIN and at not in taken and each.key.removesuffix("'s") not in excluded:
+            following = words[at + 1] if at + 1 < len(words) else None
+            compound = following and following.weight > 0.3 and not following.classes & ~LIGHT
+            if is_speakers_own(words, at) and not (compound and not each.key.endswith("'s")):
+                people.append(each.key.removesuffix("'s"))
+    return list(dict.fromkeys(people))
+
+
+def person_pronoun(note: str) -> str:
+    match = _PERSON_PRONOUN.match(note)
+    return (match[1] or match[4]).lower() if match else ""
+
+
+def with_person(note: str, person: str) -> str:
+    match = _PERSON_PRONOUN.match(note)
+    if not match:
+        return note
+    verb = " has been" if match[3] else " is" if match[2] else "'s" if match[4] else ""
+    return person + verb + note[match.end() :]
+
+
+def with_thing(note: str, thing: str) -> str:
+    """The note with `thing` for its "it" or "they", if their number agrees; else as it was."""
+    match = _THING_PRONOUN.search(note)
+    if not match:
+        return note
+    plural = (match[1] or match[4]).lower() in ("they", "them")
+    if plural != (thing.endswith("s") and not thing.endswith("ss")):
+        return note
+    verb = " has been" if match[3] else (" are" if plural else " is") if match[2] else ""
+    return note[: match.start()] + thing + verb + note[match.end() :]

@@ -1,0 +1,59 @@
+"""Rewording a note that a later one has overtaken."""
+
+import re
+
+from memcomp.language.english import grammar, verbs
+
+_NUMBER = rf"(?:\d[\d,.]*|one|{'|'.join(grammar.NUMBER_WORDS)})"
+_MONTH = "|".join(sorted(grammar.MONTHS | {"may"}, key=len, reverse=True))
+# Kinds of value that a correction may swap, the most specific first.
+_VALUES = tuple(
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"\b(?:(?:{_MONTH}) \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:of )?(?:{_MONTH}))\b",
+        r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b",
+        r"\b\d\d?(?::\d\d ?(?:[ap]m)?| ?[ap]m)\b",
+        r"[$€£]\d[\d,.]*\d?k?",
+        rf"\b{_NUMBER}\b",
+    )
+)
+_SWAP = re.compile(
+    r"(?:(?:please )?(?:make|change) (?:that|it)(?: to)?|mean[ts]|it's|that's|should be) (.+)"
+)
+_CONTRAST = re.compile(r"(.+?),? (?:not|instead of|rather than) (.+)")
+_PAST = grammar.word_map("is=was has=had isn't=wasn't doesn't=didn't are=were")
+
+
+def corrected(note: str, correction: str) -> str | None:
+    """The earlier note with the new value: "make that 6" turns "table for 4" into "table for 6".
+
+    None unless exactly one value in the note can be meant.
+    """
+    swap = _SWAP.fullmatch(correction)
+    new = (swap[1] if swap else correction).removesuffix(" instead")
+    if contrast := _CONTRAST.fullmatch(new):
+        new, old = contrast.groups()
+        pattern = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)", re.I)
+        if len(pattern.findall(note)) == 1 and new.count(" ") <= old.count(" ") + 1:
+            return pattern.sub(lambda _: new, note)
+        return None
+    masked = note
+    for kind in _VALUES:
+        if (value := kind.search(new)) and len(kind.sub("", new).split()) <= 1:
+            olds = list(kind.finditer(masked))
+            if len(olds) != 1:
+                return None
+            return note[: olds[0].start()] + value[0] + note[olds[0].end() :]
+        masked = kind.sub(lambda match: "_" * len(match[0]), masked)
+    return None
+
+
+def in_the_past(note: str) -> str:
+    """ "lives in Paris" becomes "lived in Paris"."""
+    words = note.split(" ")
+    for at, each in enumerate(words[:6]):
+        base = verbs.PRESENT_FORMS.get(each)
+        if each in _PAST or (base and (at == 0 or words[at + 1 : at + 2] in (["in"], ["at"]))):
+            words[at] = _PAST.get(each) or verbs.past_tense(base or each)
+            return " ".join(words[1:] if words[0] in ("now", "still") else words)
+    return note

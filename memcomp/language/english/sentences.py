@@ -1,0 +1,29 @@
+"""Prose to sentences."""
+
+import re
+
+_END = re.compile(
+    r"""[.!?…]+(?<!\b[A-HJ-Z]\.)(?<!\b[DMJS]r\.)(?<!\bM[st]\.)(?<!\bSt\.)(?<!\bMrs\.)(?<!\bProf\.)
+        (?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bNo\.(?=\s\d))["')\]]*(?:\s+|$)
+        | \n+""",
+    re.X,
+)
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "\u00a0": " "})
+_DASH = re.compile(
+    r"(?<=[^\W\d])(?:--|–)(?=[^\W\d])| (?:--|–) |(?<=[a-z])- (?!and |or )|\.{3,}(?=\w)"
+)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Sentences with their closing marks, in plain quotes and dashes."""
+    if not text.isascii():
+        text = text.translate(_TYPOGRAPHY)
+    text = _DASH.sub(" - ", text)
+    sentences, start = [], 0
+    for end in _END.finditer(text):
+        if sentence := text[start : end.end()].strip():
+            sentences.append(sentence)
+        start = end.end()
+    if rest := text[start:].strip():
+        sentences.append(rest)
+    return sentences

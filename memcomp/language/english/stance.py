@@ -1,0 +1,61 @@
+"""What kind of statement a note is: its modality, and whether it must come first."""
+
+import re
+
+from memcomp.ir.units import Modality
+from memcomp.language.english import grammar
+
+_POSSIBLE = grammar.HEDGES | grammar.word_set("could would hopes hope hoping wishes wish i'd")
+_PLANNED = grammar.word_set("will i'll we'll plans planning wants intends tomorrow upcoming eager")
+_PLAN = re.compile(r"\bgoing to\b|\bnext (?:week|month|year|weekend|summer|\w+day)\b|\babout to\b")
+_PREFERENCE = grammar.word_set(
+    "loves likes enjoys prefers hates dislikes adores favorite favourite favorites fan hobby"
+)
+_HEALTH_WORDS = grammar.word_set(
+    """allergic allergy allergies anaphylaxis anaphylactic epipen intolerant intolerance celiac
+    coeliac diabetic diabetes insulin asthma asthmatic epilepsy epileptic seizure seizures pregnant
+    pacemaker chemo chemotherapy dialysis diagnosed hypertension medication medications meds mg
+    prescribed antidepressants warfarin anticoagulant anticoagulants thinners wheelchair suicidal
+    sober migraines deaf colorblind disabled disability immunocompromised restraining abusive"""
+)
+_INSTRUCTION = re.compile(
+    r"""^(?:please\W+)?(?:always|never|from\ now\ on|going\ forward|in\ (?:the\ )?future,|by\ default
+        |whenever\ (?:i|you)|every\ time\ (?:i|you)|(?:do\ not|don'?t)\ (?:ever|use|call|mention|suggest
+        |recommend|include|send|add|give|touch|change|modify|push|delete|run)|stop\ \w+ing
+        |only\ (?:use|answer|reply|respond)|call\ me|address\ me|refer\ to\ me
+        |(?:answer|reply|respond|write\ to\ me)\ (?:only\ )?in|keep\ (?:your|all|the)?\ ?(?:answers|replies|responses)
+        |you\ (?:must|should)\ (?:always|never))\b
+      | \b(?:from\ now\ on|going\ forward)\b
+      | \bi(?:'d|\ would)?\ (?:want|like|need|prefer)\ (?:that\ )?you\ (?:to\ )?(?:always|never|only)\b
+      | \bi\ prefer\ (?:\w+\ ){0,2}(?:answers|replies|responses|units)\b""",
+    re.I | re.X,
+)
+PIN_REQUEST = re.compile(
+    r"""^(?:(?:and|also|oh|ok|okay|just|please|important)\W+)*(?:(?:can|could|will)\ you\ (?:please\ )?)?
+        (?:remember(?:\ that|\ this\W|:|,|(?=\ (?:my|i|i'm|we|our)\b))|(?:keep|bear)\ in\ mind(?:\ that)?
+        |(?:don'?t|do\ not|never)\ forget(?:\ that|:|,|(?=\ (?:my|i|i'm)\b))|(?:make\ a\ )?note\ that
+        |for\ future\ reference)\W*""",
+    re.I | re.X,
+)
+
+
+def modality(keys: set[str], text: str) -> Modality:
+    if not keys.isdisjoint(_POSSIBLE):
+        return "possible"
+    if not keys.isdisjoint(_PLANNED):
+        return "planned"
+    if ("to" in keys or "next" in keys) and _PLAN.search(text):
+        return "planned"
+    return "actual"
+
+
+def is_preference(keys: set[str]) -> bool:
+    return not keys.isdisjoint(_PREFERENCE)
+
+
+def is_about_health(keys: set[str]) -> bool:
+    return not keys.isdisjoint(_HEALTH_WORDS)
+
+
+def is_standing_instruction(sentence: str) -> bool:
+    return _INSTRUCTION.search(sentence) is not None

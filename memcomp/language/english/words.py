@@ -1,0 +1,201 @@
+"""Text to classified words. It splits on white space alone, so identifiers stay exact."""
+
+import re
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from memcomp.language.english import grammar, verbs, vocabulary
+
+# Word classes, as bits.
+FUNCTION = 1
+PUNCTUATION = 2
+INTERJECTION = 4
+CAPITALISED = 8
+NUMBER = 16
+TIME = 32
+PAST = 64
+GERUND = 128
+PRESENT = 256  # may be a verb in its base or -s form
+AUXILIARY = 512
+PREPOSITION = 1024
+DETERMINER = 2048
+LIGHT = 4096  # an open-class word that says little
+QUOTED = 8192
+IDENTIFIER = 16384
+KIN = 32768
+NEGATION = 65536
+
+_CLASSES = (
+    (FUNCTION, grammar.FUNCTION_WORDS | vocabulary.INTENSIFIERS),
+    (INTERJECTION, vocabulary.INTERJECTIONS),
+    (NUMBER, grammar.NUMBER_WORDS),
+    (TIME, grammar.TIME_WORDS),
+    (PRESENT, verbs.BASE_VERBS | verbs.PRESENT_FORMS.keys()),
+    (AUXILIARY, grammar.AUXILIARIES),
+    (PREPOSITION, grammar.PREPOSITIONS),
+    (DETERMINER, grammar.DETERMINERS),
+    (LIGHT, vocabulary.VAGUE | vocabulary.PRAISE | vocabulary.FEELINGS),
+    (KIN, vocabulary.KIN),
+    (NEGATION, grammar.NEGATIONS),
+)
+_LIGHT_WEIGHT = 0.06
+_TIME_WEIGHT = 0.2
+_RARE_ZIPF = 3.0  # rarer words gain nothing more, or typos would outrank everything
+_COMMON_ZIPF = 6.4
+
+_CHUNKS = re.compile(r'(?<!\w)(?:"[^"\n]{1,90}"|`[^`\n]{1,200}`)[,;:.!?)]*|\S+')
+_EDGES = re.compile(r"([(\[*]*)(.*?)([,;:.!?)\]*…]*)", re.S)
+_EMOTICON = re.compile(r"[:;=8xX][-']?[)(DPpO/|3*]+|<3+|\^_*\^|[^\w\s\x00-\x7f$€£¥₹%°→±≤≥≠×]+")
+_EMOJI = re.compile(r"[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\u200d]+")
+_IDENTIFIER = re.compile(r"[_/@\\=`]|\w\.\w\w|[a-z][A-Z]|[A-Za-z]\d|\d[A-Z]{2}|^#\w|^--?\w")
+_ABBREVIATION = re.compile(r"(?:\w\.)+\w|Dr|Mr|Mrs|Ms|St|Prof|Inc|Jr|Sr|vs", re.A)
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+_LAUGH = re.compile(r"a?(?:h+[ae]+){2,}h*|l+o+l+(?:o+l+)*|lmf?ao+")
+_LONGEST_WORD = 300
+
+
+class Word(Struct, frozen=True):
+    text: str
+    key: str  # lower case
+    classes: int
+    term: str  # the stem that different forms share; empty for a function word
+    weight: float  # how much the word says, from 0 to about 1
+
+
+Words = list[Word]
+
+
+def split_words(text: str) -> Words:
+    chunks = _CHUNKS.findall(text) if '"' in text or "`" in text else text.split()
+    words: Words = []
+    for chunk in chunks:
+        words += _read_chunk(chunk)
+    return words
+
+
+def join_words(words: Words) -> str:
+    text = " ".join([word.text for word in words])
+    for mark in (" ,", " :", " )", " ;"):
+        if mark in text:
+            text = re.sub(rf"{re.escape(mark)}(?= |$)", mark[1], text)
+    return text.replace("( ", "(")
+
+
+@lru_cache(maxsize=1 << 16)
+def word(text: str) -> Word:
+    key = text.lower()
+    if not any(character.isalnum() for character in text):
+        return Word(text, key, PUNCTUATION if text in ",;:-()" else FUNCTION, "", 0.0)
+    if text[0] in '"`' and len(text) > 2:
+        return Word(text, key, QUOTED | (IDENTIFIER if text[0] == "`" else 0), key[1:-1], 1.0)
+    bare = key.strip("'\"").removesuffix("'s")
+    if bare.endswith("n't"):
+        return Word(text, key, FUNCTION | AUXILIARY | NEGATION, "", 0.0)
+    classes = _classes(text, bare)
+    if classes & (FUNCTION | INTERJECTION):
+        return Word(text, key, classes, "", 0.0)
+    return Word(text, key, classes, stem(bare), _weight(bare, classes))
+
+
+def stem(key: str) -> str:
+    key = vocabulary.SYNONYMS.get(key, key)
+    key = grammar.NUMBER_WORDS.get(key) or verbs.BASE_OF.get(key, key)
+    if len(key) <= 3 or not key.isalpha():
+        return key
+    key = re.sub(r"(?<=..)ies$|(?<=..)ied$", "y", key)
+    key = re.sub(r"(?<=..[^su])s$", "", key)
+    key = re.sub(r"(?<=...)(?:ing|ed)$", "", key)
+    return re.sub(r"(?<=...)e$|(?<=..([^aeiou]))\1$", "", key)
+
+
+def _classes(text: str, key: str) -> int:
+    classes = sum(bit for bit, members in _CLASSES if key in members)
+    if len(text) > 1 and text.isupper() and key in ("it", "us", "who", "er"):
+        return CAPITALISED
+    if text == "May":
+        return CAPITALISED | TIME
+    if text.lstrip("'\"")[:1].isupper() and key != "i":
+        classes |= CAPITALISED
+    if _LAUGH.fullmatch(key):
+        classes |= INTERJECTION
+    if any(character.isdigit() for character in key):
+        classes |= NUMBER
+    if _IDENTIFIER.search(text):
+        classes |= IDENTIFIER
+    if verbs.is_past(key):
+        classes |= PAST
+    elif verbs.is_gerund(key):
+        classes |= GERUND
+    return classes
+
+
+def _weight(key: str, classes: int) -> float:
+    if classes & (NUMBER | IDENTIFIER):
+        return 1.0
+    if classes & LIGHT:
+        return _LIGHT_WEIGHT
+    if classes & TIME:
+        return _TIME_WEIGHT
+    zipf = _frequencies().get(key, _RARE_ZIPF)
+    weight = max(0.1, (_COMMON_ZIPF - zipf) / (_COMMON_ZIPF - _RARE_ZIPF))
+    if classes & KIN:
+        return max(weight, 0.6)
+    if key.endswith(("ly", "ness", "ful", "ous", "ive", "able", "ible")):
+        return weight / 2  # manner and quality, seldom a thing
+    return weight
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    import wordfreq  # slow to import, and `memcomp --help` must not wait for it
+
+    bands = wordfreq.get_frequency_list("en", "small")
+    return {entry: 9 - band / 100 for band, entries in enumerate(bands) for entry in entries}
+
+
+@lru_cache(maxsize=1 << 16)
+def _read_chunk(chunk: str) -> tuple[Word, ...]:
+    if len(chunk) > _LONGEST_WORD:
+        return (word("[…]"),)
+    if _EMOTICON.fullmatch(chunk) and not chunk[0].isdigit():
+        return (word("-"),)  # people use these as punctuation
+    if _EMOJI.search(chunk):
+        return tuple(split_words(_EMOJI.sub(" - ", chunk)))
+    edges = _EDGES.fullmatch(chunk)
+    assert edges is not None  # every part of the pattern may be empty
+    before, core, after = edges.groups()
+    for opening, closing in ("()", "[]"):
+        if opening in core and closing in after and core.count(opening) > core.count(closing):
+            core, after = core + closing, after.replace(closing, "", 1)
+    if "[" in before and "]" in after:
+        core = f"[{core}]"
+    if after.startswith(".") and _ABBREVIATION.fullmatch(core):
+        core += "."
+    opened = [word("(")] if "(" in before else []
+    closed = [word(mark) for mark in after if mark in ",;:)"]
+    return (*opened, *map(word, _spelled_out(core)), *closed)
+
+
+def _spelled_out(core: str) -> list[str]:
+    if not core:
+        return []
+    key = core.lower()
+    if key == "i":
+        return ["I"]
+    if core.isupper() and "'" not in core and len(core) < 5:
+        return [core]  # "IM", "RN" and "ATM" are not chat spellings
+    if core.isalpha() and _DRAWN_OUT.search(core) and key not in _frequencies():
+        forms = (_DRAWN_OUT.sub(letters, core) for letters in (r"\1", r"\1\1"))
+        core = max(forms, key=lambda form: _frequencies().get(form.lower(), 0))
+        key = core.lower()
+    if key in grammar.SPELLINGS:
+        return ["I" if part == "i" else part for part in grammar.SPELLINGS[key].split()]
+    if key.endswith("'s") and key[:-2] in grammar.CLITIC_HOSTS:
+        return [core[:-2], "is"]
+    for clitic, full in grammar.CLITICS.items():
+        if key.endswith(clitic) and key != clitic and key != "ain't":
+            return [*_spelled_out(core[: -len(clitic)]), full]
+    if key.endswith("in'"):
+        return [core[:-1] + "g"]
+    return [core]

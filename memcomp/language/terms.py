@@ -1,0 +1,76 @@
+"""A note's content words in any language, as the passes and the selection compare them."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from memcomp.language import foreign
+from memcomp.language.english import words as english
+from memcomp.language.english.grammar import word_map
+
+_COMMON_ZIPF = 6.4
+_RARE_ZIPF = 3.0
+_DIGITS = re.compile(r"\d")
+_LEMMAS = word_map(
+    """has=have hasn't=have owns=have own=have isn't=is likes=like enjoys=like enjoy=like
+    lives=live live=live resides=live doesn't= not= no= longer= anymore= now= still= any= a= an=
+    the= my="""
+)
+
+
+class Wording(Struct, frozen=True):
+    weights: dict[str, float]  # term to how much it says, in order of appearance
+    names: tuple[str, ...]  # the terms that are names, quotations or identifiers
+    numbers: tuple[str, ...]
+    words: english.Words  # empty unless the note is in English
+
+
+@lru_cache(maxsize=1 << 14)  # several passes ask about the same notes
+def wording(text: str, language: str) -> Wording:
+    if language != "en":
+        return _foreign_wording(text, language)
+    words = english.split_words(text)
+    weights: dict[str, float] = {}
+    names, numbers = [], []
+    for each in words:
+        if not each.term:
+            continue
+        weights[each.term] = each.weight
+        if each.classes & english.NUMBER:
+            numbers.append(each.term)
+        elif is_name(each, opens=each is words[0]):
+            names.append(each.term)
+    return Wording(weights, tuple(names), tuple(numbers), words)
+
+
+def is_name(word: english.Word, opens: bool) -> bool:
+    """A note's first word may owe its capital to the sentence, so it must be rare as well."""
+    if word.classes & (english.QUOTED | english.IDENTIFIER):
+        return True
+    named = word.classes & english.CAPITALISED and not word.classes & english.TIME
+    return bool(named and word.term and (not opens or word.weight > 0.55))
+
+
+def _foreign_wording(text: str, language: str) -> Wording:
+    weights = {
+        term: min(1.0, max(0.1, (_COMMON_ZIPF - zipf) / (_COMMON_ZIPF - _RARE_ZIPF)))
+        for term, zipf in foreign.content_terms(text, language)
+    }
+    numbers = tuple(term for term in weights if _DIGITS.search(term))
+    return Wording(weights | dict.fromkeys(numbers, 1.0), (), numbers, [])
+
+
+def skeleton(text: str, language: str) -> tuple[str, ...]:
+    """What two notes share if they make the same claim, or one the other's denial.
+
+    Order and prepositions count: "Ana called Bo" is not "Bo called Ana".
+    """
+    if language != "en":
+        return ("".join(filter(str.isalnum, text.casefold())),)
+    parts = []
+    for each in wording(text, language).words:
+        part = _LEMMAS.get(each.key, each.term or each.key)
+        if part and not each.classes & english.PUNCTUATION:
+            parts.append(each.text if each.classes & english.IDENTIFIER else part)
+    return tuple(parts)

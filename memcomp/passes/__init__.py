@@ -1,0 +1,1 @@
+"""Passes: pure functions from a memory to a better one and the remarks on what changed."""

@@ -1,0 +1,108 @@
+"""A short answer takes its subject from the question before it."""
+
+from msgspec.structs import replace
+
+from memcomp.ir.edit import joined_turns
+from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import NOISE
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.analysis import Audience, make_note
+from memcomp.language.english.claims import read_claim
+from memcomp.language.english.questions import complete_answer, complete_yes_or_no
+
+_REPLY_UNITS = 2  # this many notes after a question count as its answer
+_REPLY_TURNS = 3
+_LONGEST_BARE_ANSWER = 10
+
+
+def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
+    """ "Where do you live?" and "Lisbon" give "lives in Lisbon"; other replies are tagged `answer`."""
+    units, remarks = list(memory.units), []
+    for at, question in enumerate(memory.units):
+        if "question" not in question.tags or question.origin != "embedded":
+            continue
+        reply, only_question = _reply_to(memory.units, at)
+        if any("answer" in units[place].tags for place in reply):
+            continue
+        content = [place for place in reply if NOISE.isdisjoint(units[place].tags)]
+        completed = {}
+        if reply and (question.language or memory.language) == "en":
+            first = units[reply[0]]
+            if only_question and (note := _yes_or_no(question, first, len(content))):
+                completed[reply[0]] = note
+            elif content and (note := _bare_answer(question, units[content[0]])):
+                completed[content[0]] = note
+        for place, unit in completed.items():
+            units[place] = unit
+            remarks.append(Remark("rewritten", "completed_by_question", unit.id, question.id))
+        for place in [*completed, *content[:_REPLY_UNITS]]:
+            units[place] = replace(units[place], tags=units[place].tagged("answer"))
+    return replace(memory, units=tuple(units)), remarks
+
+
+def _reply_to(units: tuple[Unit, ...], at: int) -> tuple[list[int], bool]:
+    """The places of the reply's units, and whether the turn asked nothing else.
+
+    Only a turn's last question has a reply.
+    """
+    question, reply = units[at], list[int]()
+    for place in range(at + 1, min(len(units), at + 16)):
+        unit = units[place]
+        if unit.turns[-1] > question.turns[-1] + _REPLY_TURNS:
+            break
+        if unit.speaker == question.speaker:
+            if reply or "question" in unit.tags:
+                break
+        elif reply and unit.speaker != units[reply[0]].speaker:
+            break
+        elif unit.origin == "embedded" and "media" not in unit.tags:
+            reply.append(place)
+    earlier = [unit for unit in units[max(0, at - 4) : at] if unit.turns[-1] == question.turns[-1]]
+    return reply, not any("question" in unit.tags for unit in earlier)
+
+
+def _yes_or_no(question: Unit, reply: Unit, content_units: int) -> Unit | None:
+    agrees = "affirmation" in reply.tags
+    if not agrees and "denial" not in reply.tags:
+        return None
+    if NOISE.isdisjoint(reply.tags):
+        return None  # "Yes, two cats" already says it
+    statement = complete_yes_or_no(question.text, agrees)
+    if statement is None or (agrees and content_units > 1):
+        return None
+    clause = make_note(statement, Audience(), set())
+    return replace(
+        reply,
+        kind="event" if clause.is_event else "fact",
+        text=clause.text,
+        short="",
+        turns=joined_turns(question, reply),
+        predicate=clause.predicate,
+        object=clause.object,
+        negated=clause.negated,
+        modality=clause.modality,
+        tags=tuple(sorted(clause.tags | ({"pinned"} & set(reply.tags)))),
+    )
+
+
+def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
+    answer = reply.text
+    if "anaphoric" in reply.tags and answer.startswith("it's ") and "self" not in reply.tags:
+        answer = answer.removeprefix("it's ")
+    elif "fragment" not in reply.tags:
+        return None
+    if reply.negated or answer.count(" ") >= _LONGEST_BARE_ANSWER:
+        return None
+    text = complete_answer(question.text, answer)
+    if text is None:
+        return None
+    predicate, value = read_claim(text) if reply.modality == "actual" else ("", "")
+    return replace(
+        reply,
+        text=text,
+        short="",
+        turns=joined_turns(question, reply),
+        predicate=predicate,
+        object=value,
+        tags=reply.tagged("self", without=("fragment", "anaphoric")),
+    )

@@ -1,0 +1,84 @@
+"""Fact folding: one unit for one claim, with all of its sources."""
+
+from msgspec.structs import replace
+
+from memcomp.ir.edit import joined_turns, remove_units
+from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import NOISE, PRIORITY
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.grammar import word_set
+from memcomp.language.terms import skeleton, wording
+
+# A phrase that opens with one of these adds detail: "plays tennis" follows from "plays tennis
+# with friends". "Has dog" does not follow from "has dog allergy".
+_ADDS_DETAIL = word_set("at in on with for from since and because")
+_CONTEXTUAL = NOISE | {"anaphoric", "fragment", "dependent"}
+
+_Claim = tuple[object, ...]
+
+
+def fold_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
+    """Merge equal, paraphrased and entailed notes, by hashing instead of comparing pairs.
+
+    Notes that differ in subject, number, name, negation, modality or date never merge.
+    """
+    first: dict[_Claim, Unit] = {}
+    groups: dict[str, list[Unit]] = {}
+    remarks = []
+    for unit in memory.units:
+        if unit.kind == "summary" or not _CONTEXTUAL.isdisjoint(unit.tags):
+            continue
+        language = unit.language or memory.language
+        kept = first.setdefault(_claim(unit, language, skeleton(unit.text, language)), unit)
+        groups.setdefault(kept.id, []).append(unit)
+        if kept is not unit:
+            reason = "duplicate" if kept.text.casefold() == unit.text.casefold() else "paraphrase"
+            remarks.append(Remark("merged", reason, unit.id, kept.id))
+    for claim, unit in sorted(first.items(), key=lambda item: -len(item[1].text)):
+        if unit.negated or unit.modality != "actual" or unit.id not in groups:
+            continue
+        for weaker in _entailed(claim):
+            implied = first.get(weaker)
+            if implied and implied.id in groups:
+                groups[unit.id] += groups.pop(implied.id)
+                remarks.append(Remark("merged", "entailed", implied.id, unit.id))
+    if not remarks:
+        return memory, remarks
+    units = (_merged(groups[unit.id]) if unit.id in groups else unit for unit in memory.units)
+    heirs = {remark.unit: remark.into for remark in remarks}
+    return replace(memory, units=remove_units(units, heirs)), remarks
+
+
+def _claim(unit: Unit, language: str, parts: tuple[str, ...]) -> _Claim:
+    said = wording(unit.text, language)
+    # The same words on another day tell of another event, and a plan may be another plan.
+    day = unit.start or (unit.said if unit.kind == "event" or "request" in unit.tags else None)
+    tense = (unit.kind, said.words[0].key.endswith("ing") if said.words else False)
+    stale = (unit.closed, "superseded" in unit.tags)
+    return (
+        parts,
+        (unit.speaker, unit.about, unit.origin, unit.negated, unit.modality, unit.needs),
+        (tense, day, unit.end, stale, frozenset(said.names), said.numbers),
+    )
+
+
+def _entailed(claim: _Claim) -> list[_Claim]:
+    parts = claim[0]
+    assert isinstance(parts, tuple)
+    return [(parts[:end], *claim[1:]) for end in range(2, len(parts)) if parts[end] in _ADDS_DETAIL]
+
+
+def _merged(group: list[Unit]) -> Unit:
+    kept = group[0]
+    if len(group) == 1:
+        return kept
+    urgent = [tag for tag in PRIORITY if any(tag in unit.tags for unit in group)]
+    covers = tuple(dict.fromkeys(covered for unit in group for covered in unit.covers))
+    saliences = [unit.salience for unit in group if unit.salience is not None]
+    return replace(
+        kept,
+        turns=joined_turns(*group),
+        tags=kept.tagged("repeated", *urgent),
+        covers=tuple(covered for covered in covers if covered != kept.id),
+        salience=max(saliences, default=None),
+    )

@@ -1,0 +1,89 @@
+"""No note leans on a pronoun that the reader cannot follow."""
+
+from msgspec.structs import replace
+
+from memcomp.ir.edit import joined_turns
+from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import NOISE
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.english import references
+from memcomp.language.english.questions import question_topic
+from memcomp.language.terms import wording
+
+_LEANING = frozenset({"anaphoric", "dependent", "fragment"})
+_NO_ANTECEDENT = NOISE | {"media", "generic", "order", "call", "result"}
+_REACH_TURNS = 2
+
+
+def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
+    """Replace a pronoun whose meaning is clear; else make its note need the one it follows.
+
+    A note with neither keeps its tag, and counts for little.
+    """
+    units, remarks = [], []
+    latest: dict[str, Unit] = {}  # each speaker's last note
+    question: Unit | None = None
+    for unit in memory.units:
+        if unit.origin != "embedded":
+            units.append(unit)
+            continue
+        if "question" in unit.tags:
+            question = unit
+        if not _NO_ANTECEDENT.isdisjoint(unit.tags):
+            units.append(unit)
+            continue
+        if not _LEANING.isdisjoint(unit.tags):
+            previous = latest.get(unit.speaker)
+            if previous and not _is_near(previous, unit):
+                previous = None
+            opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
+            asked = question if opens_reply and "answer" in unit.tags else None
+            english = (unit.language or memory.language) == "en"
+            resolved = _named(unit, previous, asked) if english else None
+            resolved = resolved or _linked(unit, previous, asked is not None)
+            if resolved:
+                reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
+                remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
+                unit = resolved
+        latest[unit.speaker] = unit
+        units.append(unit)
+    return replace(memory, units=tuple(units)), remarks
+
+
+def _is_near(previous: Unit, unit: Unit) -> bool:
+    return previous.said == unit.said and unit.turns[-1] - previous.turns[-1] <= _REACH_TURNS
+
+
+def _named(unit: Unit, previous: Unit | None, question: Unit | None) -> Unit | None:
+    if "anaphoric" not in unit.tags or "dependent" in unit.tags:
+        return None
+    if pronoun := references.person_pronoun(unit.text):
+        for source in (question, previous):
+            if source is None or (source is question and "your" not in source.text.lower()):
+                continue
+            text = source.text.replace("your ", "").replace("Your ", "")
+            people = references.people_named(wording(text, "en").words, pronoun)
+            if len(people) == 1:
+                short = references.with_person(unit.short, people[0])
+                return _reworded(unit, references.with_person(unit.text, people[0]), short, source)
+        return None
+    if question and (topic := question_topic(question.text)):
+        text = references.with_thing(unit.text, topic)
+        if text != unit.text:
+            short = references.with_thing(unit.short, topic)
+            return _reworded(unit, text, short if short != unit.short else "", question)
+    return None
+
+
+def _reworded(unit: Unit, text: str, short: str, source: Unit) -> Unit:
+    tags = unit.tagged("self", without=("anaphoric",))
+    return replace(unit, text=text, short=short, tags=tags, turns=joined_turns(source, unit))
+
+
+def _linked(unit: Unit, previous: Unit | None, answers: bool) -> Unit | None:
+    if previous is None or not _LEANING.isdisjoint(previous.tags):
+        return None
+    if previous.turns[-1] < unit.turns[-1] - 1 and not answers:
+        return None  # after another's turn, "it" is as likely to be theirs
+    needs = previous.needs if previous.needs and "dependent" not in unit.tags else (previous.id,)
+    return replace(unit, needs=needs, tags=unit.tagged("linked", without=tuple(_LEANING)))

@@ -1,0 +1,155 @@
+"""A later value wins. The older one is closed with its dates, and never shown as current."""
+
+import re
+
+from msgspec.structs import replace
+
+from memcomp.ir.edit import joined_turns, remove_units
+from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import NOISE
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.claims import read_claim
+from memcomp.language.english.revisions import corrected, in_the_past
+from memcomp.language.english.words import stem
+from memcomp.language.terms import skeleton
+
+_CORRECTION_REACH_TURNS = 4
+_LONG_AGO = re.compile(r"\b(?:when|ago|as (?:a )?(?:kid|child|teen))\b")
+_LEFT = re.compile(
+    r"(?:quit|left|resigned from|no longer (?:works|lives) (?:at|for|in)|moved out of)"
+    r"(?: job at)? ([A-Z][\w&'.-]*(?: [A-Z][\w&'.-]*)*)"
+)
+_ONE_ATTRIBUTE = ("attribute:", "booked:", "changed:")
+
+
+def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
+    """Close a city, job, count, booking or habit that the same person later changed or denied.
+
+    A slip that was corrected at once was never true, so it is merged into its correction.
+    """
+    units, remarks = _apply_corrections(memory)
+    by_id = {unit.id: unit for unit in units}
+    current: dict[tuple[object, ...], list[Unit]] = {}
+    successors: dict[str, Unit] = {}
+    for unit in units:
+        language = unit.language or memory.language
+        if unit.modality != "actual" or unit.kind in ("relation", "summary"):
+            continue
+        if "superseded" in unit.tags or not NOISE.isdisjoint(unit.tags):
+            continue
+        if unit.origin == "model" and language == "en" and not unit.predicate and not unit.negated:
+            predicate, value = read_claim(unit.text)
+            unit = replace(unit, predicate=predicate, object=value)
+        for slot in _slots_ended_by(unit):
+            ended = [old for old in current.get(slot, ()) if _ends(unit, old)]
+            successors |= {old.id: unit for old in ended}
+            current[slot] = [old for old in current.get(slot, ()) if old not in ended]
+        if slot := _slot(unit, language):
+            older = current.get(slot, [])
+            overtaken = [old for old in older[-20:] if _overtakes(unit, old)]
+            if overtaken:
+                overtaken = [old for old in older if _overtakes(unit, old)]
+                successors |= {old.id: unit for old in overtaken}
+                older = [old for old in older if old.id not in successors]
+            older.append(unit)
+            current[slot] = older
+    for unit in units:  # a model's restatement of a closed note is as stale as the note
+        if unit.origin == "model" and unit.kind != "summary" and "superseded" not in unit.tags:
+            stale = [successors[old] for old in unit.covers if old in successors]
+            if stale and stale[0].turns[-1] > unit.turns[-1]:
+                successors.setdefault(unit.id, stale[0])
+    for old, new in successors.items():
+        by_id[old] = _closed(by_id[old], new, by_id[old].language or memory.language)
+        remarks.append(Remark("closed", "superseded", old, new.id))
+    return replace(memory, units=tuple(by_id.values())), remarks
+
+
+def _slot(unit: Unit, language: str) -> tuple[object, ...] | None:
+    """Notes in one slot cannot differ and both be true now."""
+    if unit.predicate.startswith(_ONE_ATTRIBUTE):
+        return (unit.about, "attribute", unit.predicate.partition(":")[2].split("_")[-1])
+    if unit.predicate:
+        return (unit.about, unit.predicate)
+    if unit.kind == "fact" and "own" in unit.tags and not unit.needs and not unit.start:
+        return (unit.about, skeleton(unit.text, language))
+    return None
+
+
+def _slots_ended_by(unit: Unit) -> list[tuple[object, ...]]:
+    if _LEFT.match(unit.text) and not unit.text.startswith("left "):
+        return [(unit.about, "works_at"), (unit.about, "lives_in")]
+    return [(unit.about, "works_at")] if _LEFT.match(unit.text) else []
+
+
+def _ends(unit: Unit, old: Unit) -> bool:
+    left = _LEFT.match(unit.text)
+    return left is not None and left[1] == old.object
+
+
+def _overtakes(new: Unit, old: Unit) -> bool:
+    if not new.predicate:
+        return new.negated != old.negated and new.turns[-1] > old.turns[-1]
+    if _same_value(new.object, old.object) or "additional" in new.tags:
+        return False
+    announced = "correction" in new.tags or new.predicate.startswith("changed:")
+    if new.turns[-1] <= old.turns[-1] and not announced:
+        return False
+    if new.predicate.startswith(_ONE_ATTRIBUTE):
+        new_terms, old_terms = (
+            set(each.predicate.partition(":")[2].split("_")) for each in (new, old)
+        )
+        if announced:
+            return new_terms <= old_terms or old_terms <= new_terms
+        # Two bookings may both stand.
+        return new_terms == old_terms and not new.predicate.startswith("booked:")
+    happened = new.end if new.kind == "event" else None
+    known = old.start if old.kind == "event" and old.start else old.said
+    if happened and known and happened < known:
+        return False
+    return not (new.kind == "event" and not new.end and _LONG_AGO.search(new.text))
+
+
+def _same_value(one: str, other: str) -> bool:
+    """Whether one value is the other or part of it, as "Lisbon" is of "Lisbon Portugal"."""
+    first, second = ({stem(part) for part in value.casefold().split()} for value in (one, other))
+    return first <= second or second <= first
+
+
+def _closed(unit: Unit, successor: Unit, language: str) -> Unit:
+    changed = successor.said
+    if successor.kind == "event" and successor.start and successor.start == successor.end:
+        changed = min(successor.start, changed or successor.start)
+    text = in_the_past(unit.text) if language == "en" and unit.kind == "fact" else unit.text
+    return replace(unit, text=text, short="", closed=changed, tags=unit.tagged("superseded"))
+
+
+def _apply_corrections(memory: Memory) -> tuple[tuple[Unit, ...], list[Remark]]:
+    units, heirs = list(memory.units), dict[str, str | None]()
+    for at, unit in enumerate(units):
+        if "correction" not in unit.tags or (unit.language or memory.language) != "en":
+            continue
+        for slip in reversed(units[max(0, at - 12) : at]):
+            if unit.turns[-1] - slip.turns[-1] > _CORRECTION_REACH_TURNS:
+                break
+            if slip.speaker != unit.speaker or slip.id in heirs or slip.origin != "embedded":
+                continue
+            text = corrected(slip.text, unit.text)
+            if text and text != slip.text and NOISE.isdisjoint(slip.tags):
+                predicate, value = read_claim(text) if slip.predicate else ("", "")
+                units[at] = replace(
+                    slip,
+                    id=unit.id,
+                    text=text,
+                    short="",
+                    turns=joined_turns(slip, unit),
+                    predicate=predicate,
+                    object=value,
+                    start=unit.start or slip.start,
+                    end=unit.end if unit.start else slip.end,
+                    mentions=tuple(dict.fromkeys(slip.mentions + unit.mentions)),
+                    tags=slip.tagged(without=("correction",)),
+                )
+                heirs[slip.id] = unit.id
+                break
+    remarks = [Remark("merged", "corrected", slip, heir) for slip, heir in heirs.items()]
+    return remove_units(units, heirs) if heirs else memory.units, remarks

@@ -1,0 +1,20 @@
+"""Selected notes to text, in one of four styles."""
+
+from memcomp.ir.units import Memory
+from memcomp.options import Style
+from memcomp.render.as_json import JsonLayout
+from memcomp.render.layout import Layout
+from memcomp.render.narrative import NarrativeLayout
+from memcomp.render.notes import NotesLayout
+from memcomp.render.subjects import SubjectsLayout
+
+
+def layout_for(style: Style, memory: Memory) -> Layout:
+    layouts = {
+        "notes": NotesLayout,
+        "subjects": SubjectsLayout,
+        "narrative": NarrativeLayout,
+        "json": JsonLayout,
+    }
+    layout: Layout = layouts[style](memory)
+    return layout

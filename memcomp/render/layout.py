@@ -1,0 +1,82 @@
+"""What every style tells the selection, and the parts that styles share."""
+
+from collections.abc import Hashable, Sequence
+from datetime import date
+from typing import Protocol
+
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.foreign import labels
+from memcomp.language.times import format_day
+
+Note = tuple[Unit, str]  # a unit and the rendering that was chosen for it
+Headings = Sequence[tuple[Hashable, str]]
+Block = tuple[date, int]
+
+_UNDATED_BLOCK_TURNS = 40
+
+
+class Layout(Protocol):
+    def headings(self, unit: Unit) -> Headings:
+        """The text that the unit shares with others, outermost first, each under its own key."""
+
+    def entry(self, unit: Unit, text: str) -> str:
+        """The text that the unit adds by itself, with its separator."""
+
+    def render(self, notes: Sequence[Note]) -> str: ...
+
+
+class Wordbook:
+    """Names, dates and marks, in a memory's language."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.language = memory.language
+        self.labels = labels(memory.language)
+        self.names = {entity.id: entity.name for entity in memory.entities}
+        self._days: dict[tuple[date, bool], str] = {}
+
+    def day(self, day: date, with_year: bool = True) -> str:
+        if (day, with_year) not in self._days:
+            self._days[day, with_year] = format_day(day, self.language, with_year)
+        return self._days[day, with_year]
+
+    def marked(self, unit: Unit, text: str) -> str:
+        """The note on one line, saying so if it is no longer true."""
+        if "\n" in text or "\r" in text:
+            text = " ".join(text.split())
+        if "superseded" not in unit.tags:
+            return text
+        if unit.closed is None or unit.closed == unit.said:
+            return f"{text} ({self.labels.outdated})"
+        other_year = unit.said is None or unit.said.year != unit.closed.year
+        return f"{text} ({self.labels.until.format(self.day(unit.closed, other_year))})"
+
+
+def block_of(unit: Unit) -> Block:
+    """Notes are grouped by day, and without dates by stretch of talk. Undated ones come first."""
+    if unit.said:
+        return (unit.said, 0)
+    return (date.min, unit.turns[-1] // _UNDATED_BLOCK_TURNS)
+
+
+class Blocks:
+    """Each unit's block. A note stays in the block of the one that it needs."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._blocks: dict[str, Block] = {}
+        for unit in memory.units:
+            anchor = self._blocks.get(unit.needs[0]) if unit.needs else None
+            self._blocks[unit.id] = anchor or block_of(unit)
+
+    def __getitem__(self, unit: Unit) -> Block:
+        return self._blocks[unit.id]
+
+    def group(self, notes: Sequence[Note]) -> list[tuple[date | None, dict[str, list[Note]]]]:
+        """The notes by block in order of time, and within a block by speaker."""
+        grouped: dict[Block, dict[str, list[Note]]] = {}
+        for note in notes:
+            grouped.setdefault(self[note[0]], {}).setdefault(note[0].speaker, []).append(note)
+        return [(day_of(block), grouped[block]) for block in sorted(grouped)]
+
+
+def day_of(block: Block) -> date | None:
+    return None if block[0] == date.min else block[0]

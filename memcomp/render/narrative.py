@@ -1,0 +1,56 @@
+"""Notes as sentences, a paragraph a day."""
+
+from collections.abc import Sequence
+
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.verbs import PARTICIPLES, is_gerund
+from memcomp.render.layout import Blocks, Headings, Note, Wordbook, day_of
+
+
+class NarrativeLayout:
+    """8 May 2023. Ada moved to Lisbon. Ada said sister Ana is a nurse."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._words, self._blocks = Wordbook(memory), Blocks(memory)
+
+    def headings(self, unit: Unit) -> Headings:
+        block = self._blocks[unit]
+        day = day_of(block)
+        return ((block, self._words.day(day) + self._words.labels.full_stop + "\n"),) if day else ()
+
+    def entry(self, unit: Unit, text: str) -> str:
+        return " " + self._sentence(unit, text)
+
+    def _sentence(self, unit: Unit, text: str) -> str:
+        words = self._words
+        name, note = words.names[unit.speaker], words.marked(unit, text)
+        stop = "" if note.endswith((".", "!", "?", "。")) else words.labels.full_stop
+        if (unit.language or words.language) != "en":
+            return f"{name}{words.labels.colon}{note}{stop}"
+        if unit.needs and "linked" in unit.tags and "own" not in unit.tags:
+            return f"{note[:1].upper()}{note[1:]}{stop}"
+        return f"{name} {_link(unit, note)}{note}{stop}"
+
+    def render(self, notes: Sequence[Note]) -> str:
+        paragraphs = []
+        for day, by_speaker in self._blocks.group(notes):
+            dated = [self._words.day(day) + self._words.labels.full_stop] if day else []
+            said = [self._sentence(*note) for each in by_speaker.values() for note in each]
+            paragraphs.append(" ".join(dated + said))
+        return "\n\n".join(paragraphs)
+
+
+def _link(unit: Unit, note: str) -> str:
+    """What goes between the speaker's name and the note to make a sentence of them."""
+    first = note.split(" ", 1)[0]
+    if "media" in unit.tags:
+        return "shared a "
+    if "instruction" in unit.tags:
+        return "gave the "
+    if "request" in unit.tags:
+        return ""
+    if "own" not in unit.tags or "," in " ".join(note.split(" ", 4)[:4]):
+        return "said: "
+    if is_gerund(first) or first == "eager":
+        return "is "
+    return "has " if first == "been" or (first in PARTICIPLES and first.endswith("en")) else ""

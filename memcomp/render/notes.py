@@ -1,0 +1,42 @@
+"""The default style, and the densest: a heading a day and a line a speaker."""
+
+from collections.abc import Sequence
+
+from memcomp.ir.units import Memory, Unit
+from memcomp.render.layout import Blocks, Headings, Note, Wordbook, day_of
+
+
+class NotesLayout:
+    """8 May 2023
+    Ada: moved to Lisbon; sister Ana is a nurse
+
+    The year stands on the first heading of each year.
+    """
+
+    def __init__(self, memory: Memory) -> None:
+        self._words, self._blocks = Wordbook(memory), Blocks(memory)
+        labels = self._words.labels
+        self._gap = " " if labels.note_separator.endswith(" ") else ""
+        self._separator = labels.note_separator.rstrip()
+
+    def headings(self, unit: Unit) -> Headings:
+        block = self._blocks[unit]
+        label = self._words.names[unit.speaker] + self._words.labels.colon.rstrip()
+        line = ((block, unit.speaker), label)
+        if (day := day_of(block)) is None:
+            return (line,)
+        return ((day.year, f" {day.year}"), (day, self._words.day(day, False) + "\n"), line)
+
+    def entry(self, unit: Unit, text: str) -> str:
+        return self._gap + self._words.marked(unit, text) + self._separator
+
+    def render(self, notes: Sequence[Note]) -> str:
+        words, lines, year = self._words, [], None
+        for day, by_speaker in self._blocks.group(notes):
+            if day:
+                lines.append(words.day(day, with_year=day.year != year))
+                year = day.year
+            for speaker, said in by_speaker.items():
+                joined = words.labels.note_separator.join(words.marked(*note) for note in said)
+                lines.append(words.names[speaker] + words.labels.colon + joined)
+        return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Importance pruning: the most valuable notes that fit the budget."""

@@ -1,0 +1,130 @@
+"""From a memory and a budget to the text: price every rendering, solve, and recount."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import PRIORITY
+from memcomp.ir.units import Memory
+from memcomp.options import Weights
+from memcomp.render.layout import Layout
+from memcomp.selection.greedy import fill_greedily
+from memcomp.selection.importance import SCALE, Importance
+from memcomp.selection.problem import Ledger, Option, Problem
+from memcomp.selection.solver import SolverReport, solve
+from memcomp.tokens import Tokenizer
+
+_USE_AT_LEAST = 0.98
+_REFILLS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    text: str
+    tokens: int
+    selected: tuple[str, ...]
+    importance: dict[str, float]
+    remarks: tuple[Remark, ...]
+    solver: SolverReport
+
+
+def prune_by_importance(
+    memory: Memory, budget_tokens: int, layout: Layout, tokenizer: Tokenizer, weights: Weights
+) -> Selection:
+    problem = _pose(memory, budget_tokens, layout, tokenizer, weights)
+    ledger, report = solve(problem)
+
+    def written() -> tuple[str, int]:
+        chosen = sorted(ledger.chosen.items())
+        text = layout.render([(memory.units[at], option.text) for at, option in chosen])
+        return text, tokenizer.count(text)
+
+    # Tokens can merge or split where two pieces meet, so only the final text's count is trusted.
+    text, tokens = written()
+    for _ in range(_REFILLS if report.status != "all_fit" else 0):
+        if tokens >= _USE_AT_LEAST * budget_tokens or tokens >= ledger.cost:
+            break
+        fill_greedily(ledger, ledger.cost + budget_tokens - tokens)
+        text, tokens = written()
+    while tokens > budget_tokens and ledger.chosen:
+        _shed(ledger, tokens - budget_tokens)
+        text, tokens = written()
+    if tokens > budget_tokens:
+        text, tokens = "", 0
+    importance = {}
+    for option in problem.options:
+        if option.text == memory.units[option.unit].text:
+            worth = option.value + sum(option.gains.values())
+            importance[memory.units[option.unit].id] = worth / SCALE
+    selected = tuple(memory.units[at].id for at in sorted(ledger.chosen))
+    return Selection(text, tokens, selected, importance, _remarks(memory, ledger), report)
+
+
+def _pose(
+    memory: Memory, budget_tokens: int, layout: Layout, tokenizer: Tokenizer, weights: Weights
+) -> Problem:
+    units = memory.units
+    places = {unit.id: at for at, unit in enumerate(units)}
+    needed = {need for unit in units for need in unit.needs}
+    renderings = [
+        (at, text)
+        for at, unit in enumerate(units)
+        # What follows a note may refer to any part of it.
+        for text in (unit.text, "" if unit.id in needed or unit.short == unit.text else unit.short)
+        if text
+    ]
+    costs = tokenizer.count_each([layout.entry(units[at], text) for at, text in renderings])
+    importance = Importance(memory, weights)
+    heading_places: dict[Hashable, int] = {}
+    heading_texts: list[str] = []
+    options = []
+    for (at, text), cost in zip(renderings, costs, strict=True):
+        headings = []
+        for key, heading in layout.headings(units[at]):
+            if key not in heading_places:
+                heading_places[key] = len(heading_texts)
+                heading_texts.append(heading)
+            headings.append(heading_places[key])
+        value, gains = importance.appraise(units[at], text, cost)
+        options.append(Option(at, max(1, cost), value, gains, tuple(headings), text))
+    rivals: dict[int, list[int]] = {}
+    for at, unit in enumerate(units):
+        for covered in unit.covers:
+            rivals.setdefault(at, []).append(places[covered])
+            rivals.setdefault(places[covered], []).append(at)
+    needs = {
+        at: [places[need] for need in unit.needs] for at, unit in enumerate(units) if unit.needs
+    }
+    return Problem(options, budget_tokens, tokenizer.count_each(heading_texts), needs, rivals)
+
+
+def _shed(ledger: Ledger, excess_tokens: int) -> None:
+    target = ledger.cost - excess_tokens
+    weakest = ledger.weakest_first()
+    for option in [each for each in weakest if not ledger.dependants.get(each.unit)] or weakest:
+        ledger.remove(option)
+        if ledger.cost <= target:
+            return
+
+
+def _remarks(memory: Memory, ledger: Ledger) -> tuple[Remark, ...]:
+    remarks, judged = [], set[int]()
+    for option in ledger.problem.options:
+        if option.unit in judged:
+            continue
+        judged.add(option.unit)
+        unit = memory.units[option.unit]
+        rivals = [at for at in ledger.problem.rivals.get(option.unit, ()) if at in ledger.chosen]
+        if chosen := ledger.chosen.get(option.unit):
+            urgent = [tag for tag in PRIORITY if tag in unit.tags]
+            reason = (
+                "shortened" if chosen.text != unit.text else urgent[0] if urgent else "selected"
+            )
+            remarks.append(Remark("kept", reason, unit.id))
+        elif rivals:
+            remarks.append(Remark("dropped", "covered", unit.id, memory.units[rivals[0]].id))
+        else:
+            alone, gain = option.value + sum(option.gains.values()), ledger.gain(option)
+            reason = "redundant" if 2 * gain < alone else "over_budget" if gain > 0 else "trivial"
+            remarks.append(Remark("dropped", "trivial" if alone <= 0 else reason, unit.id))
+    return tuple(remarks)
