@@ -35,7 +35,7 @@ def load_behind_a_silent_proxy(tmp_path):
             "import sys, memcomp.tokens as tokens\n"
             "tokens.AUTO_WAIT_S = 1\n"
             "tokens.NAMED_WAIT_S = 5\n"
-            "print(tokens.load_tokenizer(sys.argv[1]).name, tokens.load_tokenizer(sys.argv[1]).name)"
+            "print(*(tokens.load_tokenizer(sys.argv[1]).name for _ in range(2)))"
         )
         with socket.create_server(("127.0.0.1", 0)) as proxy:
             address = f"http://127.0.0.1:{proxy.getsockname()[1]}"

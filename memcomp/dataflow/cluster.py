@@ -45,6 +45,8 @@ def connect(address: str | None = None, *, num_cpus: int | None = None) -> Itera
         if address == "local":
             _start_local(cleanup, num_cpus)
         else:
+            if num_cpus is not None:
+                raise UsageError(f"--cpus sizes a local Ray, and this job joins {address}")
             _join(cleanup, address)
         yield
 

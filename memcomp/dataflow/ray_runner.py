@@ -42,7 +42,7 @@ class RayRunner:
         self._connect()
         import ray
 
-        return dict(ray.cluster_resources())  # type: ignore[no-untyped-call]
+        return dict(ray.cluster_resources())
 
     def run(self, items: Sequence[Any], stages: Sequence[Stage | PoolStage]) -> Iterator[Any]:
         if not items:
@@ -51,7 +51,7 @@ class RayRunner:
         import ray.data
         from ray.exceptions import RayActorError, RayError, RayTaskError
 
-        dataset = ray.data.from_arrow([_to_block(item) for item in items])
+        dataset: Dataset = ray.data.from_arrow([_to_block(item) for item in items])
         for is_pool, run in itertools.groupby(stages, lambda stage: isinstance(stage, PoolStage)):
             group: list[Any] = list(run)
             if is_pool:

@@ -50,7 +50,7 @@ class TrackedRun:
             from mlflow.entities import Metric
 
             now_ms = int(time.time() * 1000)
-            entries = [Metric(name, value, now_ms, 0) for name, value in metrics.items()]  # type: ignore[no-untyped-call]
+            entries = [Metric(name, value, now_ms, 0) for name, value in metrics.items()]
             client.log_batch(run_id, metrics=entries)
 
         self._send(log)
@@ -66,7 +66,7 @@ class TrackedRun:
         def log(client: "MlflowClient", run_id: str) -> None:
             from mlflow.entities import Param
 
-            entries = [Param(name, str(value)) for name, value in parameters.items()]  # type: ignore[no-untyped-call]
+            entries = [Param(name, str(value)) for name, value in parameters.items()]
             client.log_batch(run_id, params=entries)
 
         with self._outage_as_warning():

@@ -1,0 +1,91 @@
+"""`memcomp compress`: the Ray job."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from memcomp.archives.options import ReadOptions
+from memcomp.cli.compile_options import TokenizerName, with_compile_options, with_front_end_options
+from memcomp.cli.config_file import ConfigFile
+from memcomp.cli.job_report import print_summary, show_progress
+from memcomp.cli.read_options import with_read_options
+from memcomp.options import CompileOptions, FrontEndOptions
+
+_INTERRUPTED_EXIT_CODE = 130
+
+logger = logging.getLogger(__name__)
+
+
+@with_read_options
+@with_front_end_options
+@with_compile_options
+def compress_command(
+    archives: Annotated[
+        list[str], typer.Argument(metavar="ARCHIVE...", help="Files, folders, globs or s3://.")
+    ],
+    out: Annotated[
+        str, typer.Option(metavar="DIR", help="Where the results go: a folder or s3://.")
+    ],
+    tokenizer: TokenizerName = "auto",
+    engine: Annotated[
+        str, typer.Option(metavar="NAME", help="What makes the memories.")
+    ] = "compiler",
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Start afresh, instead of resuming the run in DIR.")
+    ] = False,
+    ir_dir: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Reuse and store the raw IR here.  [default: OUT/ir]"),
+    ] = None,
+    address: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="A Ray cluster to join, or auto.  [default: RAY_ADDRESS, or a local Ray]",
+        ),
+    ] = None,
+    cpus: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The cores of a local Ray.  [default: all]"),
+    ] = None,
+    config: ConfigFile = None,
+    *,
+    compile_options: CompileOptions,
+    front_end_options: FrontEndOptions,
+    read_options: ReadOptions,
+) -> None:
+    """Compress archives into one memory for each conversation, as a Ray job.
+
+    The same command resumes a job that was stopped.
+
+    \b
+    Examples:
+      memcomp compress chats.jsonl --out runs/first
+      memcomp compress s3://logs/2026/ --out s3://memories/2026 --budget 512 --address auto
+    """
+    from memcomp.dataflow.ray_runner import RayRunner
+    from memcomp.workflows.compress import CompressJob, JobFailed, compress
+
+    job = CompressJob(
+        archives,
+        out,
+        tokenizer=tokenizer,
+        engine=engine,
+        read=read_options,
+        front_end=front_end_options,
+        compile=compile_options,
+        ir_dir=ir_dir,
+        overwrite=overwrite,
+    )
+    try:
+        with RayRunner(address, num_cpus=cpus) as runner, show_progress() as progress:
+            summary = compress(job, runner, progress)
+    except JobFailed as failure:
+        print_summary(failure.summary)
+        raise
+    except KeyboardInterrupt:
+        again = "the same command without --overwrite" if overwrite else "the same command"
+        logger.warning("interrupted; %s goes on from here", again)
+        raise typer.Exit(_INTERRUPTED_EXIT_CODE) from None
+    print_summary(summary)

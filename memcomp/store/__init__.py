@@ -1,0 +1,1 @@
+"""What jobs keep on disk or in S3: run folders, their Parquet tables and the raw IR."""

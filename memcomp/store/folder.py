@@ -1,0 +1,128 @@
+"""A local or S3 folder whose files appear whole or not at all."""
+
+import os
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow as pa
+import pyarrow.fs
+import pyarrow.parquet as pq
+
+from memcomp.archives.files.locations import is_remote, normalize, open_filesystem
+from memcomp.errors import MemcompError
+
+_REMOTE_REQUESTS = 16
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class StorageError(MemcompError):
+    """A file cannot be read or written."""
+
+
+class Folder:
+    """Names are relative, with `/`. It pickles as its address: workers use their own credentials.
+
+    Local files are written under `staging` and then renamed, so that no glob sees half of one.
+    """
+
+    def __init__(self, location: str | os.PathLike[str], *, staging: str = ".staging") -> None:
+        self.uri = normalize(os.fspath(location)).rstrip("/") or "/"
+        self.is_local = not is_remote(self.uri)
+        self.staging = staging
+
+    @property
+    def filesystem(self) -> pyarrow.fs.FileSystem:
+        return open_filesystem(self.uri)[0]
+
+    def path(self, name: str = "") -> str:
+        """Where `filesystem` has this file."""
+        return f"{open_filesystem(self.uri)[1]}/{name}".rstrip("/") or "/"
+
+    def entries(self, name: str = "") -> list[str]:
+        """The sorted names in a subfolder; none if it does not exist."""
+        with self._explained("list", name):
+            selector = pyarrow.fs.FileSelector(self.path(name), allow_not_found=True)
+            return sorted(entry.base_name for entry in self.filesystem.get_file_info(selector))
+
+    def exists(self, name: str) -> bool:
+        return bool(self._type(name) != pyarrow.fs.FileType.NotFound)
+
+    def is_file(self, name: str = "") -> bool:
+        return bool(self._type(name) == pyarrow.fs.FileType.File)
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[pa.NativeFile]:
+        with (
+            self._explained("read", name),
+            self.filesystem.open_input_file(self.path(name)) as file,
+        ):
+            yield file
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as file:
+            return bytes(file.read())
+
+    def write(self, name: str, content: bytes | pa.Buffer) -> None:
+        with self._explained("write", name):
+            if self.is_local:
+                self._write_locally(name, content)
+            else:  # an object exists only once its upload is complete
+                with self.filesystem.open_output_stream(self.path(name), compression=None) as file:
+                    file.write(content)
+
+    def write_table(self, name: str, table: pa.Table) -> None:
+        buffer = pa.BufferOutputStream()
+        # Statistics would copy users' text into the footer, and nothing here filters by them.
+        pq.write_table(table, buffer, compression="zstd", write_statistics=False)
+        self.write(name, buffer.getvalue())
+
+    def delete(self, name: str) -> None:
+        """Delete a file or a whole subfolder, if it exists."""
+        kind = self._type(name)
+        with self._explained("delete", name):
+            if kind == pyarrow.fs.FileType.Directory:
+                self.filesystem.delete_dir(self.path(name))
+            elif kind == pyarrow.fs.FileType.File:
+                self.filesystem.delete_file(self.path(name))
+
+    def map(self, read: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Do many small reads, side by side where each one is a request."""
+        if self.is_local:
+            return [read(item) for item in items]
+        with ThreadPoolExecutor(_REMOTE_REQUESTS) as requests:
+            return list(requests.map(read, items))
+
+    def _type(self, name: str) -> pyarrow.fs.FileType:
+        with self._explained("read", name):
+            return self.filesystem.get_file_info(self.path(name)).type
+
+    def _write_locally(self, name: str, content: bytes | pa.Buffer) -> None:
+        target = Path(self.uri, name)
+        draft = Path(self.uri, self.staging, uuid.uuid4().hex)
+        try:
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())  # a marker must not survive a power cut without its files
+            draft.replace(target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    @contextmanager
+    def _explained(self, action: str, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, pa.ArrowInvalid) as error:
+            code = getattr(error, "errno", None)
+            cause = os.strerror(code) if code else str(error).partition("\n")[0]
+            where = f"{self.uri}/{name}".rstrip("/")
+            raise StorageError(f"cannot {action} {where}: {cause}") from error

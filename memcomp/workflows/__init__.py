@@ -1,0 +1,1 @@
+"""The use cases: each one drives readers, the compiler, a store and a runner."""
