@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from memcomp.cli.compile import compile_command, explain_command
 from memcomp.cli.compress import compress_command
 from memcomp.cli.inspect import inspect_command
 from memcomp.cli.ui import ui_command
@@ -26,6 +27,8 @@ def _new_app() -> typer.Typer:
 
 
 app = _new_app()
+app.command("compile")(compile_command)
+app.command("explain")(explain_command)
 app.command("inspect")(inspect_command)
 app.command("compress")(compress_command)
 app.command("ui")(ui_command)

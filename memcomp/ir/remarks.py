@@ -12,3 +12,8 @@ class Remark(Struct, frozen=True, omit_defaults=True):
     reason: str
     unit: str
     into: str | None = None  # the unit that absorbed, replaced or outranked it
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.reason} {self.unit}" + (
+            f" -> {self.into}" if self.into else ""
+        )
