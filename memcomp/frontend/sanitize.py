@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from memcomp.conversation import Conversation
+from memcomp.conversation import Conversation, Message
 from memcomp.frontend.forget import erase_forgotten
 from memcomp.frontend.redact import redact_contacts, redact_secrets
 from memcomp.options import FrontEndOptions
@@ -33,19 +33,18 @@ def sanitize_with_changes(
     messages = list(conversation.messages)
     changes: list[TurnChange] = []
     # Redaction comes first: a secret's echoes are found from a sentence that may then be erased.
-    for wanted, redact, reason in (
-        (options.redact_secrets, redact_secrets, "secret"),
-        (options.redact_contacts, redact_contacts, "contact"),
-    ):
-        if wanted:
-            before, messages = messages, redact(messages)
-            changes += (
-                TurnChange(turn, reason)  # type: ignore[arg-type]
-                for turn, message in enumerate(messages)
-                if message is not before[turn]
-            )
+    if options.redact_secrets:
+        before, messages = messages, redact_secrets(messages)
+        changes += _changed(before, messages, "secret")
+    if options.redact_contacts:
+        before, messages = messages, redact_contacts(messages)
+        changes += _changed(before, messages, "contact")
     messages, erased = erase_forgotten(messages)
     changes += (TurnChange(*change) for change in erased)
     if not changes:
         return conversation, ()
     return replace(conversation, messages=tuple(messages)), tuple(sorted(changes))
+
+
+def _changed(before: list[Message], after: list[Message], reason: Reason) -> list[TurnChange]:
+    return [TurnChange(turn, reason) for turn, old in enumerate(before) if after[turn] is not old]

@@ -9,13 +9,16 @@ from memcomp.conversation import Message
 from memcomp.frontend.forget import wording
 from memcomp.frontend.forget.topics import Topic, content_stems, topic_of
 from memcomp.frontend.forget.wording.forms import Form
-from memcomp.language.cues import Span, fold, has_cjk
+from memcomp.language.cues import HIRAGANA, Span, fold, has_cjk, occurrences
 from memcomp.language.sentence_spans import sentence_spans
+from memcomp.language.traditional import simplified
 
 Scope = Literal["topic", "previous", "everything", "inline"]
 
 _LONGEST_SENTENCE = 600
 _NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
+_KANA = re.compile(f"[{HIRAGANA}]")
+_RECALLS = re.compile(r"\bi (?:told you|mentioned|said something)(?: \w+)? about ([^.,;!?]{2,80})[.,;!?\s]*\Z")
 _POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
 _DISMISSIVE = re.compile(r"(?:ignore|forget) (?:that|this)\b(?! i| my| we)|ignora eso|vergiss das$")
 _LAPSE = re.compile(r"don'?t remember|forget (?:about )?(?:my|our|where)")
@@ -58,31 +61,45 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
 
 def _requests_in(turn: int, text: str, before: str, is_first: bool) -> Iterator[ForgetRequest]:
     folded = fold(text)
-    wordings = wording.CJK + wording.LATIN if has_cjk(text) else wording.LATIN
-    cued = [(each, [cue for cue in each.cues if cue in folded]) for each in wordings]
-    if not any(cues for _, cues in cued):
+    wordings = wording.LATIN
+    if has_cjk(text):
+        wordings += wording.CJK
+        folded = folded if _KANA.search(text) else simplified(folded)
+    cues = [cue for each in wordings for cue in each.cues if cue in folded]
+    if not cues:
         return
     folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)
-    sentences = sentence_spans(folded)
-    for start, end in sentences:
+    for start, end in _sentences_with(cues, folded):
         sentence = folded[start:end]
-        if len(sentence) > _LONGEST_SENTENCE:
-            continue
         found = (
             (form, match)
-            for each, cues in cued
-            if any(cue in sentence for cue in cues)
+            for each in wordings
+            if any(cue in sentence for cue in each.cues)
             for form, pattern in each.patterns
             if (match := pattern.search(sentence)) and not _is_idiom(match, start, before)
         )
         if first := next(found, None):
-            request = _request(turn, text, folded, start, sentences, *first, is_first)
+            request = _request(turn, text, folded, start, *first, is_first)
             yield from [request] if request else []
+
+
+def _sentences_with(cues: list[str], folded: str) -> Iterator[Span]:
+    """Splits only the lines that have a cue, as users paste whole documents."""
+    line_end = 0
+    for at, _ in sorted(occurrences(folded, cues)):
+        if at < line_end:
+            continue
+        line_start = folded.rfind("\n", 0, at) + 1
+        line_end = folded.find("\n", at) % (len(folded) + 1)
+        line = folded[line_start:line_end]
+        for start, end in sentence_spans(line):
+            if end - start <= _LONGEST_SENTENCE and any(cue in line[start:end] for cue in cues):
+                yield line_start + start, line_start + end
 
 
 def _muted(quoted: str) -> str:
     """Quoted words and code ask for nothing, but may be what a request is about."""
-    return "".join("_" if char.isalpha() or char in ".!?,:;\n" else char for char in quoted)
+    return "_" * len(quoted)
 
 
 def _is_idiom(match: re.Match[str], offset: int, before: str) -> bool:
@@ -106,7 +123,6 @@ def _request(
     text: str,
     folded: str,
     offset: int,
-    sentences: list[Span],
     form: Form,
     match: re.Match[str],
     is_first: bool,
@@ -120,9 +136,12 @@ def _request(
             return ForgetRequest(turn, "topic", span, topic)
         if not re.search(r"said|told|mentioned|dije|gesagt", match.group()):
             return None
+    recalled = _RECALLS.search(folded, max(0, span[0] - 140), span[0])
+    if recalled and (topic := topic_of(text[recalled.start(1) : recalled.end(1)])):
+        return ForgetRequest(turn, "topic", (recalled.start(), span[1]), topic)
     follows_words = bool(content_stems(text[max(0, span[0] - 400) : span[0]]))
     if form == "aside" and _points_forward(match, follows_words, text[span[1] : span[1] + 400]):
-        return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, sentences, span[1]))
+        return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, span[1]))
     if follows_words and form != "message":
         return ForgetRequest(turn, "inline", span, whole=form != "retraction")
     return ForgetRequest(turn, "previous", span, whole=form != "retraction", reaches_back=is_first)
@@ -138,10 +157,10 @@ def _points_forward(match: re.Match[str], follows_words: bool, after: str) -> bo
     return not follows_words or (match.start() == 0 and bool(content_stems(match.string[match.end() :])))
 
 
-def _aside_end(folded: str, sentences: list[Span], start: int) -> int:
+def _aside_end(folded: str, start: int) -> int:
     """An aside runs to the end of its paragraph, or to a change of subject."""
     end = start
-    for sentence_start, sentence_end in sentences:
+    for sentence_start, sentence_end in sentence_spans(folded):
         if sentence_end <= start:
             continue
         has_begun = end > start + 3

@@ -11,7 +11,7 @@ from memcomp.language.function_words import word_set
 
 _WORD = re.compile(rf"[{HAN}]+|[{KATAKANA}]{{2,}}|\d+(?:[.,]\d+)*|[^\W\d_{CJK}]+(?:'[a-z]+)?")
 _HAN_WORD = re.compile(f"[{HAN}]")
-_HAN_FUNCTION = re.compile(r"关于|因为|所以|但是|已经|可以|一[个下些]|什么|[我你您他她它们的了是在有和也都就很吗呢吧啊这那把被私僕]")
+_HAN_FUNCTION = re.compile(r"关于|因为|所以|但是|已经|可以|一[个下些]|什么|[我你您他她它们的了是在有和也都就很吗呢吧啊这那把被私僕們嗎這]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ings?|ies|ied|ed|es|en|e|(?<!s)s|y|[ao]s?)$")
 _STEM_LENGTH = 6
 _EMPTY = (
@@ -101,8 +101,8 @@ def topic_of(phrase: str) -> Topic | None:
         return None
     words = [word for word in _WORD.findall(phrase) if content_stems(word)]
     names = [word for word in words if word[0].isupper() or word[0].isdigit()]
-    is_owner = len(words) > 1 and f"{words[0]}" in re.findall(r"(\w+(?:'s)?)", phrase) and "'s" in fold(phrase)
-    head = content_stems(words[-1] if is_owner or not names else " ".join(names))
+    is_owned = "'s " in fold(phrase)
+    head = content_stems(words[-1] if is_owned or not names else " ".join(names))
     stated_as = next(
         (pattern for category, pattern in _STATED_AS.items() if stems <= content_stems(category)),
         None,

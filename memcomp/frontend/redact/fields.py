@@ -9,11 +9,12 @@ from memcomp.language.cues import Span, occurrences
 _CUES = ("pass", "pwd", "secret", "token", "key", "credential", "signature=", "sig=", "sessionid")
 _NAME_START = re.compile(r"[\w.-]{0,40}\Z", re.ASCII)
 _ASSIGNMENT = re.compile(
-    r"""(?P<rest>[a-z0-9_]{0,12})
-    (?P<operator>(?:\\?["'])?\]?[ \t]{0,20}(?::=|=>|=(?!=)|:(?:\ ?str\ ?=)?|>)[ \t]{0,20}|\ )
-    (?:(?P<quote>\\?["'`])(?P<quoted>[^\n]{0,4000}?)(?<!\\)(?P=quote)|(?P<bare>[^\s"'`<\\]{1,4000}))""",
+    r"""(?P<rest>[a-z0-9_]{0,12}+)
+    (?P<operator>(?:\\?["'])?\]?[ \t]{0,20}(?::=|=>|=(?!=)|:(?:\ ?str\ ?=)?|>)[ \t]{0,20}|\ )""",
     re.VERBOSE,
 )
+_QUOTED = re.compile(r"""(\\?["'`])([^\n]{0,4000}?)(?<!\\)\1""")
+_BARE = re.compile(r"""(?:[^\s"'`<\\&;,]|[&;,](?![\w -]{1,30}=))+""")
 _CERTAIN = re.compile(
     r"(?:pass(?:word|wd|phrase|code)|(?:^|db|user|admin|smtp|mail|mysql|redis)pwd"
     r"|(?:db|smtp|mail|mysql|redis|admin|user|ssh)pass"
@@ -27,8 +28,9 @@ _POSSIBLE = re.compile(
 )
 _CODE = re.compile(
     r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+|[(\[!&/~].*"
-    r"|(?i:[a-z_]*(?:pass|pwd|secret|token|key)[a-z_]*|str|string|text|bytes|int|varchar|any)"
+    r"|(?i:[a-z_]{0,30}(?:pass|pwd|secret|token|key)[a-z_]{0,30}|str|string|text|bytes|int|varchar|any)"
 )
+_ANY_KEY = "a1b2c3d4e5"  # tests a name before its value is read
 _SEPARATORS = str.maketrans("", "", "_-. ")
 
 
@@ -43,31 +45,36 @@ def is_secret_field(name: str, value: str) -> bool:
 
 
 def find_fields(text: str, folded: str) -> Iterator[Span]:
-    if "=" not in text and ":" not in text and "--" not in text and "</" not in text:
-        return
-    for start, end in occurrences(folded, _CUES):
-        end -= folded[end - 1] == "="
-        found = _ASSIGNMENT.match(folded, end)
-        if not found:
+    read_to = 0
+    for start, end in sorted(occurrences(folded, _CUES)):
+        assignment = _ASSIGNMENT.match(folded, end - (folded[end - 1] == "="))
+        if start < read_to or not assignment:
+            continue
+        operator = assignment["operator"]
+        if operator == " " and "--" not in folded[max(0, start - 24) : start]:
             continue
         prefix = _NAME_START.search(folded, max(0, start - 40), start)
-        name = folded[prefix.start() if prefix else start : found.end("rest")]
-        operator = found["operator"]
-        if operator == " " and not name.startswith("--"):
+        name = folded[prefix.start() if prefix else start : assignment.end("rest")]
+        if (operator == " " and not name.startswith("--")) or not is_secret_field(name, _ANY_KEY):
             continue
-        span = found.span("quoted") if found["quote"] else _bare_span(text, found, name)
+        span = None
+        if quoted := _QUOTED.match(text, assignment.end()):
+            span = quoted.span(2)
+        elif bare := _BARE.match(text, assignment.end()):
+            span, read_to = _bare_span(bare, name, operator), bare.end()
         if span and is_secret_field(name, text[span[0] : span[1]]):
             yield span
 
 
-def _bare_span(text: str, found: re.Match[str], name: str) -> Span | None:
-    start, end = found.span("bare")
-    value = re.split(r"[&;,](?=[\w-]+=)", text[start:end], maxsplit=1)[0].rstrip(",;.)}")
+def _bare_span(bare: re.Match[str], name: str, operator: str) -> Span | None:
+    value = bare.group().rstrip(",;.)}")
     if _CODE.fullmatch(value) or value.startswith("-"):
         return None
+    end = bare.start() + len(value)
+    following = bare.string[end : end + 1]
     # In `password = entered` and "Password: choose a long one", the value is a name or a word.
-    is_setting = found["operator"] in ("=", " ", ">") and text[start + len(value) :][:1] not in (",", ")")
-    ends_line = ":" in found["operator"] and text[end : end + 1] in ("", "\n", "\r")
+    is_setting = operator in ("=", " ", ">") and following not in (",", ")")
+    ends_line = ":" in operator and following in ("", "\n", "\r")
     if looks_made_up(value) or is_setting or (ends_line and not name.isalpha()):
-        return start, start + len(value)
+        return bare.start(), end
     return None

@@ -53,9 +53,10 @@ _CARD = re.compile(
 _ISSUER = re.compile(r"4(?:\d{12}|\d{15}|\d{18})|(?:5[0-8]|2[2-7]|35|6\d)\d{14}(?:\d{3})?|3[47]\d{13}|3[068]\d{12}")
 _NUMBER_LABEL = re.compile(
     r"(?P<card>card|visa\b|amex|tarjeta|karte|[行用记]卡|卡号|カード)"
-    r"|order|tracking|booking|invoice|reference|confirmation|ticket|serial|imei|isbn|[\b_ \"]id\b"
+    r"|order|tracking|booking|invoice|reference|confirmation|ticket|serial|imei|isbn|(?<![a-z])id\b"
     r"|loyalty card|library card|member(?:ship)? card|pedido|seguimiento|bestell|sendung|订单|单号|注文|追跡"
 )
+_LABEL_END = re.compile(r"[a-z_]*(?:[^a-z\d]|number|code|no|id|is|was|es|ist)*")
 
 
 def find_formatted(text: str, folded: str) -> Iterator[Span]:
@@ -85,7 +86,7 @@ def _vendor_keys(text: str, ascii_text: bytes) -> Iterator[Span]:
 def _headers_and_flags(text: str, folded: str) -> Iterator[Span]:
     for _, end in occurrences(folded, ["bearer"]):
         token = _CREDENTIAL.match(text, end)
-        if token and any(char.isdigit() for char in token[1]) | (len(token[1]) >= 24):
+        if token and (any(char.isdigit() for char in token[1]) or len(token[1]) >= 24):
             yield token.start(1), token.start(1) + len(token[1].rstrip("."))
     for start, end in occurrences(folded, ["authorization"]):
         for scheme in ("basic", "token"):
@@ -105,8 +106,12 @@ def _cards(folded: str, ascii_text: bytes) -> Iterator[Span]:
     for number in _CARD.finditer(folded):
         digits = number.group().replace(" ", "").replace("-", "")
         labels = list(_NUMBER_LABEL.finditer(folded, max(0, number.start() - 32), number.start()))
+        label = labels[-1] if labels else None
         # One in ten order numbers passes the check digit, and a mistyped card number does not.
-        if labels[-1]["card"] if labels else _ISSUER.fullmatch(digits) and _passes_luhn(digits):
+        if label and _LABEL_END.fullmatch(folded, label.end(), number.start()):
+            if label["card"]:
+                yield number.span()
+        elif _ISSUER.fullmatch(digits) and _passes_luhn(digits):
             yield number.span()
 
 

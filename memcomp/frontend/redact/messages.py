@@ -1,25 +1,22 @@
 """Applies the finders to whole conversations, and follows a secret to where it is repeated."""
 
-import json
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-
-from msgspec.structs import replace
+from itertools import accumulate
 
 from memcomp.conversation import Message
 from memcomp.frontend.redact.contacts import find_contacts
 from memcomp.frontend.redact.fields import find_fields, is_secret_field
 from memcomp.frontend.redact.formats import find_formatted
 from memcomp.frontend.redact.prose import find_answer, find_in_prose, mentions_secret
+from memcomp.frontend.redact.texts import REDACTED, blanked, rewritten, texts_of
 from memcomp.frontend.redact.values import is_word
 from memcomp.language.cues import Span, fold, occurrences
 
-REDACTED = "[redacted]"
-
-Rewrite = Callable[[str, str], str]  # (JSON field name or "", text) -> text
-
+_BETWEEN_TEXTS = "\n\n\n"
 _LONGEST_BARE_ANSWER = 120
 _REPLY_TURNS = 2
 _ALNUM = re.compile(r"[A-Za-z0-9]+")
@@ -28,26 +25,31 @@ _ONLY_ALNUM = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in ra
 
 def redact_secrets(messages: Sequence[Message]) -> list[Message]:
     """The messages without secrets. One that held none is returned as the same object."""
+    texts = [texts_of(message) for message in messages]
+    found = _find_secrets(list(dict.fromkeys(text for each in texts for _, text in each)))
     first_said: dict[str, int] = {}
 
-    def redact(turn: int, field: str, text: str) -> str:
-        folded = fold(text)
+    def secrets_in(turn: int, field: str, text: str) -> list[Span]:
         if field and is_secret_field(field, text):
-            spans = [(0, len(text))]
-        else:
-            spans = [
-                *find_formatted(text, folded),
-                *find_fields(text, folded),
-                *find_in_prose(text, folded),
-            ]
+            return [(0, len(text))]
+        spans = found.get(text, [])
         if turn and len(text) <= _LONGEST_BARE_ANSWER and messages[turn].role == "user":
-            answer = find_answer(fold(messages[turn - 1].content[-200:]), text, folded)
-            spans += [answer] if answer else []
+            answer = find_answer(messages[turn - 1].content, text)
+            return [*spans, answer] if answer else spans
+        return spans
+
+    def redact(turn: int, field: str, text: str) -> str:
+        spans = secrets_in(turn, field, text)
         for start, end in spans:
             first_said.setdefault(text[start:end], turn)
-        return _blank(text, spans)
+        return blanked(text, spans)
 
-    redacted = [_rewrite(message, partial(redact, turn)) for turn, message in enumerate(messages)]
+    redacted = [
+        rewritten(message, partial(redact, turn))
+        if any(secrets_in(turn, *each) for each in texts[turn])
+        else message
+        for turn, message in enumerate(messages)
+    ]
     return _redact_echoes(redacted, first_said) if first_said else redacted
 
 
@@ -57,9 +59,25 @@ def redact_contacts(messages: Sequence[Message]) -> list[Message]:
     def redact(field: str, text: str) -> str:
         if "phone" in field.lower() and any(char.isdigit() for char in text):
             return REDACTED
-        return _blank(text, find_contacts(text, fold(text)))
+        return blanked(text, find_contacts(text, fold(text)))
 
-    return [_rewrite(message, redact) for message in messages]
+    return [rewritten(message, redact) for message in messages]
+
+
+def _find_secrets(texts: list[str]) -> dict[str, list[Span]]:
+    """Searches the texts joined, as one pass for each cue is far faster than one for each text."""
+    found: dict[str, list[Span]] = defaultdict(list)
+    for is_ascii in (True, False):  # one emoji would make the whole string four bytes a character
+        batch = [text for text in texts if text.isascii() == is_ascii]
+        starts = [0, *accumulate(len(text) + len(_BETWEEN_TEXTS) for text in batch)]
+        joined = _BETWEEN_TEXTS.join(batch)
+        folded = fold(joined)
+        for find in (find_formatted, find_fields, find_in_prose):
+            for start, end in find(joined, folded):
+                index = bisect_right(starts, start) - 1
+                text, offset = batch[index], starts[index]
+                found[text].append((start - offset, min(end - offset, len(text))))
+    return found
 
 
 def _redact_echoes(messages: list[Message], first_said: dict[str, int]) -> list[Message]:
@@ -82,9 +100,9 @@ def _redact_echoes(messages: list[Message], first_said: dict[str, int]) -> list[
                 or (said < turn and mentions_secret(fold(text)))
             ):
                 spans += _whole_occurrences(text, secret)
-        return _blank(text, spans)
+        return blanked(text, spans)
 
-    return [_rewrite(message, partial(redact, turn)) for turn, message in enumerate(messages)]
+    return [rewritten(message, partial(redact, turn)) for turn, message in enumerate(messages)]
 
 
 def _is_commonplace(secret: str) -> bool:
@@ -95,46 +113,3 @@ def _whole_occurrences(text: str, secret: str) -> Iterator[Span]:
     for start, end in occurrences(text, [secret]):
         if not _ALNUM.search(text[max(0, start - 1) : start] + text[end : end + 1]):
             yield start, end
-
-
-def _blank(text: str, spans: Iterable[Span]) -> str:
-    pieces = []
-    done = 0
-    for start, end in sorted(spans):
-        if start >= done:
-            pieces += [text[done:start], REDACTED]
-        done = max(done, end)
-    return "".join(pieces) + text[done:] if pieces else text
-
-
-def _rewrite(message: Message, rewrite: Rewrite) -> Message:
-    content = rewrite("", message.content)
-    calls = tuple(
-        replace(call, arguments=_rewrite_arguments(call.arguments, rewrite))
-        for call in message.tool_calls
-    )
-    if content == message.content and calls == message.tool_calls:
-        return message
-    return replace(message, content=content, tool_calls=calls)
-
-
-def _rewrite_arguments(arguments: str, rewrite: Rewrite) -> str:
-    """Arguments that were JSON stay JSON, and no escape hides a secret."""
-    try:
-        parsed = json.loads(arguments)
-        rewritten = _rewrite_json("", parsed, rewrite)
-    except (ValueError, RecursionError):
-        return rewrite("", arguments)
-    return arguments if rewritten == parsed else json.dumps(rewritten, ensure_ascii=False)
-
-
-def _rewrite_json(field: str, value: object, rewrite: Rewrite) -> object:
-    if isinstance(value, dict):
-        return {name: _rewrite_json(name, item, rewrite) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_rewrite_json(field, item, rewrite) for item in value]
-    if isinstance(value, str):
-        return rewrite(field, value)
-    if isinstance(value, int) and value >= 100 and rewrite(field, str(value)) != str(value):
-        return REDACTED
-    return value

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from memcomp.frontend.redact.values import is_stand_in, is_word, looks_generated, looks_made_up
 from memcomp.language import function_words
-from memcomp.language.cues import CJK, Span, has_cjk, occurrences
+from memcomp.language.cues import CJK, Span, fold, has_cjk, occurrences
 
 Kind = Literal["password", "digits", "key", "phrase"]
 
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_LONGEST_ANSWER_WORDS = 8
 _CUES = (
     *("pass", "pw", "contrase", "clave", "kennwort", "pin", "cv", "code", "código", "codigo"),
     *("geheimzahl", "otp", "ssn", "social security", "combination", "key", "token", "secret"),
@@ -19,7 +21,7 @@ _CJK_CUES = (
     *("密码", "密碼", "口令", "验证码", "驗證碼", "安全码", "密钥", "秘钥", "令牌", "助记词"),
     *("パス", "暗証番号", "コード", "キー", "トークン"),
 )
-# Matched backwards from a cue's word, so each alternative ends the name.
+_CUE_ENDING = re.compile(r"(?:word|wort|wd|phrase|code|[ñn]a|[dvc]|v2)?(?![a-z0-9_])")
 _NAME = re.compile(
     r"""(?:
       (?P<password>pass(?:word|wort|wd|phrase)|(?<![a-z])(?:pwd?|(?:wi-?fi|my|login)\ pass)
@@ -30,7 +32,7 @@ _NAME = re.compile(
           |verification|one-time|authentication|backup|recovery)\ (?:code|combination)
         |(?:code|combination)(?=\ (?:to|for)\ (?:the|my|our)\ (?:\w+\ )?(?:door|gate|alarm|safe|lock|garage))
         |(?:tür|sicherheits|zugangs|alarm|entsperr)code
-        |c[óo]digo(?=\ de\ (?:seguridad|acceso|verificaci|la\ (?:puerta|alarma)))|la\ clave
+        |c[óo]digo(?=\ de\ (?:seguridad|acceso|verificaci|la\ (?:puerta|alarma)))|la\ clave(?=\ es)
         |验证码|驗證碼|安全码|暗証番号|(?:パス|セキュリティ|認証)コード)
     | (?P<key>(?:api|access|secret|private|licen[sc]e|product|encryption|ssh|aws|openai|my|the|our)[\ _-]?key
         |token|secret|schlüssel|login|credentials|clave(?=\ (?:de\ )?(?:la\ )?api)
@@ -39,16 +41,21 @@ _NAME = re.compile(
     )(?![a-z0-9_])""",
     re.VERBOSE,
 )
-_LINK = re.compile(
-    r"""(?:'s|[^\n.!?。！？]{0,48}?(?:
-        \b(?:is|was|be|are|remains|es|era|será|ist|war|lautet|heißt)\b
-        |(?<=\ )(?:to|a|por|auf|zu)(?=\ )|[:：=]|->|[是为為成はをが]
-    ))(?:[\ \t,、:：*]|\b(?:now|still|just|currently|actually|set\ to|ahora|jetzt)\b){0,12}\n?""",
-    re.VERBOSE,
+# "for my bank account", "I use at work": all that may stand between a name and its verb.
+_QUALIFIER = (
+    r"(?: (?:number|code))?(?:(?: (?:for|to|of|on|at|that|(?:i|we|you) (?:use|set|chose)|del?|para|für|von|vom|zu[mr]?"
+    r"|meine[sr]|des|der)|(?<=social security))(?: (?!and |but |y |und )[\w'@.-]{1,30}){0,5}?)?"
 )
+_FILLER = r"(?:[ \t,、:：*]|\b(?:now|still|just|currently|actually|set to|ahora|jetzt)\b){0,12}\n?"
+_STATES = re.compile(
+    rf"(?:'s|{_QUALIFIER}(?: (?:is|was|(?:will|should) be|are|es|era|será|ist|war|lautet|heißt)\b|\** ?(?:[:：]|->))"
+    rf"|[{CJK}]{{0,3}}?[是为為成はを：]){_FILLER}"
+)
+_SETS = re.compile(rf"{_QUALIFIER}(?: (?:(?:has been |was )?(?:changed|reset) )?(?:to|a|por|auf|zu) | ?= ?(?=\d+\b)){_FILLER}")
+_REPLACED = re.compile(r"""["'`]?[,.]? (?:but |and )?(?:now it'?s|it's now|now it is|i changed it to|the new one is|to) """, re.I)
 _NO_LINK = re.compile(r"(?: (?:number|code|no\.))?[ #(*-]{0,3}")
 _QUOTED = re.compile(r"""["“„«「『'‘`]([^\n"“”»」』'’`]{1,200})["“”»」』'’`]""")
-_BARE = re.compile(rf"""[^\s"“”`，。！？、；（）{CJK}]{{1,4000}}""")
+_BARE = re.compile(rf"""[^\s"“”`，。！？、；（）{CJK}]{{1,400}}""")
 _DIGITS = re.compile(r"[#*]?\d(?:[ -]?\d){2,11}[#*]?(?![a-zA-Z\d%]|[.,:]\d| ?(?:digit|char|times|位|桁))")
 _WORD_RUN = re.compile(r"[a-z]+(?:,? [a-z]+){2,23}")
 _CLAUSE_END = re.compile(rf"\s*(?:$|[\n.,;!)，。{CJK}]| (?:and|but|so|if|btw|lol|y|pero|und|aber)\b)")
@@ -78,6 +85,9 @@ def find_in_prose(text: str, folded: str) -> Iterator[Span]:
     for kind, start, end in _names(folded):
         if span := _value_after(text, folded, kind, end):
             yield span
+            again = _REPLACED.match(folded, span[1])
+            if again and (new := _value_at(text, folded, kind, again.end(), stated=False)):
+                yield new
         elif kind != "key" and (before := _NAMED_AFTER.search(folded, max(0, start - 130), start)):
             value = text[before.start(1) : before.end(1)]
             if looks_made_up(value) and not is_word(value):
@@ -88,9 +98,12 @@ def mentions_secret(folded: str) -> bool:
     return any(kind != "key" for kind, _, _ in _names(folded))
 
 
-def find_answer(question: str, text: str, folded: str) -> Span | None:
-    """The secret in a short reply to "What is your PIN?". `question` is folded."""
-    last = re.split(r"[.!。！]\s", question[-200:].rstrip())[-1]
+def find_answer(question: str, text: str) -> Span | None:
+    """The secret in a short reply to "What is your PIN?"."""
+    if text.count(" ") > _LONGEST_ANSWER_WORDS:
+        return None
+    folded = fold(text)
+    last = re.split(r"[.!。！]\s", fold(question[-200:]).rstrip())[-1]
     opening = _ANSWER_OPENING.match(folded)
     if not opening or not _ASKING.search(last):
         return None
@@ -104,35 +117,21 @@ def find_answer(question: str, text: str, folded: str) -> Span | None:
 def _names(folded: str) -> Iterator[tuple[Kind, int, int]]:
     cues = _CUES + _CJK_CUES if has_cjk(folded) else _CUES
     for start, end in occurrences(folded, cues):
-        if folded[start:end] == "pin" and folded[end : end + 1] == "g":  # shopping, hoping, ...
+        if not _CUE_ENDING.match(folded, end):
             continue
         for name in _NAME.finditer(folded, max(0, start - 16), end + 40):
-            if name.start() <= start < name.end():
-                kind: Kind = next(k for k in ("password", "digits", "key", "phrase") if name[k])  # type: ignore[assignment]
-                yield kind, name.start(), name.end()
+            if name.end() > start:
+                if name.start() <= start:
+                    yield next(kind for kind in _KINDS if name[kind]), name.start(), name.end()
+                break
 
 
 def _value_after(text: str, folded: str, kind: Kind, end: int) -> Span | None:
-    direct = _NO_LINK.match(folded, end)
-    if direct and (span := _value_at(text, folded, kind, direct.end(), stated=False)):
-        return span
-    at = end
-    for _ in range(3):  # "the password to the router is ..." has two possible links
-        link = _LINK.match(folded, at)
-        if not link or link.end() > end + 80:
-            break
-        stated = not link.group().rstrip().endswith((" to", " a", " por", " zu", " auf", "="))
-        span = _value_at(text, folded, kind, link.end(), stated and at == end or _is_copula(link))
-        if span:
+    for pattern in (_STATES, _SETS, _NO_LINK):
+        link = pattern.match(folded, end)
+        if link and (span := _value_at(text, folded, kind, link.end(), stated=pattern is _STATES)):
             return span
-        if _is_copula(link):
-            break
-        at = link.end()
     return None
-
-
-def _is_copula(link: re.Match[str]) -> bool:
-    return link.group().rstrip().endswith((" is", " was", " es", " ist", " lautet"))
 
 
 def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span | None:

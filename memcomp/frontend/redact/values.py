@@ -10,7 +10,7 @@ _STAND_IN = re.compile(
 _MEASURE = re.compile(r"\d+(?:[-+–]\w*|st|nd|rd|th|%|x)|2fa|sha-?\d+|base64|utf-?8|aes-?\d+|md5|1password", re.I)
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
 _INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
-_LOCATION = re.compile(r"https?://|~?\.{0,2}/\w+/|~/|[A-Za-z]:\\")
+_LOCATION = re.compile(r"https?://|~?\.{0,2}/\w+/|~/|[A-Za-z]:\\|\S+\.(?:json|ya?ml|pem|txt|env|key|py|js)\)?$")
 
 
 def is_stand_in(value: str) -> bool:

@@ -2,7 +2,7 @@
 
 from memcomp.language.foreign import chinese, german, japanese, other, spanish
 from memcomp.language.foreign.clauses import stretches
-from memcomp.language.foreign.notes import ForeignClause, read_note
+from memcomp.language.foreign.notes import ForeignClause, as_assistants, read_note
 from memcomp.language.foreign.profile import Labels, Profile
 from memcomp.language.foreign.terms import weighted_terms
 
@@ -16,14 +16,18 @@ _PROFILES = {
 }
 
 
-def analyse(message_text: str, language: str) -> list[ForeignClause]:
-    """The message's notes in order, with its greetings and filler among them, tagged as such."""
+def analyse(message_text: str, language: str, from_assistant: bool = False) -> list[ForeignClause]:
+    """The message's notes in order, with its greetings and filler among them, tagged as such.
+
+    What an assistant says counts as `advice` unless it is specific, or something that it did.
+    """
     language, profile = _profile(language)
     folded = profile.fold(message_text)
-    return [
+    clauses = [
         read_note(stretch, message_text, folded, language, profile)
         for stretch in stretches(folded, profile)
     ]
+    return [as_assistants(clause) for clause in clauses] if from_assistant else clauses
 
 
 def content_terms(text: str, language: str) -> list[tuple[str, float]]:

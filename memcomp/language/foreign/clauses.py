@@ -31,11 +31,12 @@ class Stretch:
 def stretches(folded: str, profile: Profile) -> list[Stretch]:
     found: list[Stretch] = []
     for start, end in sentence_spans(folded):
-        for stretch in _sentence(folded, start, end, profile):
-            if found and _goes_on(found[-1], stretch, folded, profile):
-                found[-1].core = found[-1].core or len(found[-1].spans)
-                found[-1].spans += stretch.spans
-                found[-1].tags |= stretch.tags
+        for stretch in _Sentence(folded, start, end, profile).stretches():
+            before = next((each for each in found[:-3:-1] if each.kind == "statement"), None)
+            if before and _goes_on(before, stretch, folded, profile):
+                before.core = before.core or len(before.spans)
+                before.spans += stretch.spans
+                before.tags |= stretch.tags
             else:
                 found.append(stretch)
     return found
@@ -43,52 +44,76 @@ def stretches(folded: str, profile: Profile) -> list[Stretch]:
 
 def _goes_on(before: Stretch, stretch: Stretch, folded: str, profile: Profile) -> bool:
     """Whether a statement starts with a pronoun, and so belongs with the one before it."""
-    return (
-        before.kind == stretch.kind == "statement"
-        and profile.leans_back.re.match(folded, *stretch.spans[0]) is not None
-        and len(folded[before.spans[0][0] : stretch.spans[-1][1]].encode(errors="replace")) <= _LONGEST_JOINED
-    )
+    if stretch.kind != "statement" or not profile.leans_back.re.match(folded, *stretch.spans[0]):
+        return False
+    words = "".join(folded[start:end] for start, end in before.spans + stretch.spans)
+    return len(words.encode(errors="replace")) <= _LONGEST_JOINED
 
 
-def _sentence(folded: str, start: int, end: int, profile: Profile) -> list[Stretch]:
-    is_question = not {"?", "？"}.isdisjoint(folded[max(start, end - 3) : end])
-    found: list[Stretch] = []
-    tags: set[str] = set()
-    current: Stretch | None = None
-    is_open = False
-    for whole in _segments(folded, start, end, profile):
-        first, last = whole if is_open else _without_opener(folded, whole, profile)
+class _Sentence:
+    """Gathers a sentence's segments into stretches."""
+
+    def __init__(self, folded: str, start: int, end: int, profile: Profile) -> None:
+        self._folded, self._span, self._profile = folded, (start, end), profile
+        self._is_question = not {"?", "？"}.isdisjoint(folded[max(start, end - 3) : end])
+        self._found: list[Stretch] = []
+        self._current: Stretch | None = None
+        self._is_open = False  # the last segment cannot end a note
+        self._tags: set[str] = set()
+
+    def stretches(self) -> list[Stretch]:
+        folded, profile = self._folded, self._profile
+        for segment in _segments(folded, *self._span, profile):
+            self._take(segment)
+        current = self._current
+        if current and (self._is_question or profile.question.re.search(folded, *current.spans[-1])):
+            current.kind = "question"
+        if profile.correction.re.search(folded, *self._span):
+            self._tags.add("correction")
+        for stretch in self._found:
+            if stretch.kind == "statement":
+                stretch.tags |= self._tags
+        return self._found
+
+    def _take(self, whole: Span) -> None:
+        folded, profile = self._folded, self._profile
+        first, last = whole if self._is_open else _without_opener(folded, whole, profile)
         if pin := profile.pin.re.search(folded, first, last):
-            tags.add("pinned")
-            is_question = False
+            self._tags.add("pinned")
+            self._is_question = False
             if pin.start() == first:
                 first, last = _without_opener(folded, (pin.end(), last), profile)
-            else:
+            elif pin.end() == last:
                 last = pin.start()
             if first >= last:
-                continue
-        if first >= last or (kind := _pleasantry(folded, whole, first, profile)):
-            if not is_open:
-                is_greeting = profile.greeting.re.match(folded, *whole)
-                found.append(Stretch("greeting" if is_greeting else "filler" if first >= last else kind, [whole]))
-            continue
-        asks = is_question and (folded[whole[0] - 1 : whole[0]] == "¿" or bool(profile.asks.re.match(folded, first, last)))
-        stands_alone = asks or profile.new_clause.re.match(folded, first, last)
-        if current is None or (stands_alone and not is_open and current.kind != "question"):
-            current = Stretch("question" if asks else "statement", [(first, last)])
-            found.append(current)
+                return
+        if kind := self._pleasantry(whole, first, last):
+            if not self._is_open:
+                self._found.append(Stretch(kind, [whole]))
+            return
+        asks = self._is_question and (
+            folded[whole[0] - 1 : whole[0]] == "¿" or bool(profile.asks.re.match(folded, first, last))
+        )
+        stands_alone = not self._is_open and (asks or profile.new_clause.re.match(folded, first, last))
+        if self._current is None or (stands_alone and self._current.kind != "question"):
+            self._current = Stretch("question" if asks else "statement", [(first, last)])
+            self._found.append(self._current)
         else:
-            current.spans.append((whole[0], last))
-        is_open = profile.unfinished.re.search(folded, first, last) is not None
-    if current and (is_question or profile.question.re.search(folded, *current.spans[-1])):
-        current.kind = "question"
-    correction = profile.tags.get("correction")
-    if correction and correction.re.search(folded, start, end):
-        tags.add("correction")
-    for stretch in found:
-        if stretch.kind == "statement":
-            stretch.tags |= tags
-    return found
+            self._current.spans.append((whole[0], last))
+        self._is_open = profile.unfinished.re.search(folded, first, last) is not None
+
+    def _pleasantry(self, whole: Span, first: int, last: int) -> Kind | None:
+        folded, profile = self._folded, self._profile
+        if any(profile.greeting.re.fullmatch(folded, start, last) for start in {whole[0], first}):
+            return "greeting"
+        follows_greeting = bool(self._found) and self._found[-1].kind == "greeting"
+        if follows_greeting and profile.vocative.re.fullmatch(folded, first, last):
+            return "greeting"
+        if first >= last or any(
+            profile.filler.re.fullmatch(folded, start, last) for start in {whole[0], first}
+        ):
+            return "filler"
+        return None
 
 
 def _segments(folded: str, start: int, end: int, profile: Profile) -> Iterator[Span]:
@@ -115,13 +140,3 @@ def _without_opener(folded: str, span: Span, profile: Profile) -> Span:
         lead = _LEAD.match(folded, opener.end(), last)
         first = lead.end() if lead else opener.end()
     return first, last
-
-
-def _pleasantry(folded: str, whole: Span, trimmed_start: int, profile: Profile) -> Kind | None:
-    for start in {whole[0], trimmed_start}:
-        if profile.greeting.re.fullmatch(folded, start, whole[1]):
-            return "greeting"
-    for start in {whole[0], trimmed_start}:
-        if profile.filler.re.fullmatch(folded, start, whole[1]):
-            return "filler"
-    return None

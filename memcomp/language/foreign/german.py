@@ -17,7 +17,7 @@ def _i(verb: str) -> str:
 
 
 PROFILE = Profile(
-    Labels("Nutzer", "Assistent", "Werkzeug", "bis {}"),
+    Labels("Nutzer", "Assistent", "Werkzeug", "bis {}", "veraltet"),
     empty_words=function_words.GERMAN
     | word_set(
         """hallo hi danke dank vielen bitte gern gerne gut gute guten gutes toll tolle super prima klasse
@@ -35,6 +35,7 @@ PROFILE = Profile(
     closer=Pattern(r",? (?:bitte|danke|(?:ha){2,}|lol|xd)$"),
     padding=Pattern(r"(?<= )(?:übrigens|wirklich|echt|total|halt|ehrlich gesagt) (?=\w)"),
     own_subject=Pattern(r"ich (?!und |selbst )"),
+    rewrites=((Pattern(r"^(?=dass )"), "merken, "),),  # what "merk dir," leaves behind
     greeting=Pattern(
         r"(?:hallo|hi|hey|moin|servus|grüß (?:dich|gott)|guten (?:morgen|tag|abend)|gute nacht)(?: \w+)?|tschüss?|ciao"
         r"|auf wiedersehen|bis (?:bald|später|dann|morgen|zum nächsten mal)|(?:viele|liebe) grüße|mach'?s gut"
@@ -51,13 +52,15 @@ PROFILE = Profile(
         r"|das merke ich mir|ich merke es mir|du hast recht"
     ),
     pin=Pattern(r"\b(?:bitte )?(?:merke? dir|merken sie sich|denke? (?:bitte )?daran|vergiss (?:bitte )?nicht)(?: bitte)?(?::|$)"),
+    vocative=Pattern(r"(?:frau |herr |lieber? )?[a-zäöüß]+"),
     new_clause=Pattern(rf"(?:ich|wir|meine?|unsere?) |{_I_VERB}(?! ich| wir)|(?:jetzt|außerdem|heute|gestern|morgen) \w+ (?:ich|wir)\b"),
     unfinished=Pattern(
         r"\b(?:wenn|falls|obwohl|ob|vielleicht|eventuell|würde|sagt|sagte|meint|meinte|glaube|denke|hoffe|vermute|dachte)\b"
     ),
-    leans_back=Pattern(r"(?:er|sie|es|das (?:ist|war|hat|macht)|dort|da|dabei|dafür|deshalb|deswegen|seine?|ihre?)\b"),
+    leans_back=Pattern(r"(?:er|sie|es(?! gibt| ist (?:wichtig|ratsam|sinnvoll|normal))|das (?:ist|war|hat|macht)|dort|da|dabei|dafür|deshalb|deswegen|seine?|ihre?)\b"),
     asks=Pattern(r"(?:kannst|könntest|können|hast|weißt|kennst|gibt|was|wie|wo|wann|warum|welche\w?)\b(?! ich)"),
     negation=Pattern(r"\b(?:nicht(?! nur)|kein\w{0,2}|nie|niemals|nichts|nix|niemand\w{0,2}|weder)\b"),
+    correction=Pattern(r"\b(?:ich meinte|korrektur|mich (?:geirrt|vertan)|stimmt nicht|doch nicht|stattdessen)\b"),
     contrast=Pattern(r"\b(?:aber|obwohl|sondern|außer|jedoch|allerdings)\b"),
     possible=Pattern(r"\b(?:vielleicht|eventuell|evtl|möglicherweise|wahrscheinlich|vermutlich|überlege|könnte|falls|würde)\b"),
     planned=Pattern(r"\b(?:werde|will|wollen|möchte|möchten|plane|planen|nächste[nms]?|übermorgen|demnächst|(?<!heute )(?<!jeden )(?<!am )morgen)\b|\bhaben? (?:ich )?vor,"),
@@ -66,6 +69,7 @@ PROFILE = Profile(
     name=Pattern(r"\b(?:in|bei|nach|aus|namens|heiße|heißt|Frau|Herrn?|Dr\.|Schwester|Bruder|Tochter|Sohn|Mann|Freund|Freundin|Hund|Katze|Kater|Restaurant|Hotel) ([A-ZÄÖÜ][\w&'-]+(?: [A-ZÄÖÜ][\w'-]+)?)|\b[A-Z]+[A-Z\d][\w-]+"),
     tags={
         "self": Pattern(rf"\b(?:ich|mich|mir|mein\w{{0,2}}|wir|uns|unser\w{{0,2}})\b|^{_I_VERB}"),
+        "own": Pattern(rf"\b(?:ich|wir)\b|^{_I_VERB}"),
         "addressed": Pattern(r"\b(?:du|dich|dir|dein\w{0,2})\b"),
         "request": Pattern(r"\b(?:hilf mir|(?:sag|gib|zeig|erklär|empfiehl|schreib|nenn)e? mir|(?:kannst|könntest) du|können sie|empfiehlst du|brauche (?:hilfe|einen tipp))\b"),
         "advice": Pattern(r"\b(?:du (?:kannst|könntest|solltest)|(?:solltest|könntest) du|sie sollten|man (?:sollte|kann|muss)|(?:es ist|ist es) (?:wichtig|ratsam|sinnvoll)|wichtig ist|achte|versuche?|probiere?|vermeide|im allgemeinen|generell)\b(?! ich)(?<!ich versuche)"),
@@ -74,7 +78,6 @@ PROFILE = Profile(
         "health": Pattern(r"allergi|intoleran|unverträglich|zöliakie|diabet|asthma|epilep|schwanger|medikament|tabletten|insulin|\bkrebs|bluthochdruck|migräne|depressi|angststörung|diagnos|operiert|krankheit|verletz|herzschrittmacher|\d ?mg\b|\bvertrage\b"),
         "instruction": Pattern(r"\b(?:(?:ab jetzt|ab sofort|von nun an|in zukunft)(?! \w+ (?:ich|wir))|nenne? mich|duze? mich|sieze? mich|(?<!ich )(?:antworte|schreib|sprich|verwende|benutze|empfiehl|erwähne)(?! ich)(?: mir| bitte)* (?:immer|nie|niemals|nur|keine?|auf))\b"),
         "preference": Pattern(r"\b(?:mag|liebe|hasse|bevorzuge|lieber|am liebsten|gerne?|lieblings\w+|vegetari\w+|vegan\w*|gefällt)\b"),
-        "correction": Pattern(r"\b(?:ich meinte|korrektur|mich (?:geirrt|vertan)|stimmt nicht|doch nicht|stattdessen)\b"),
     },
     claims=(
         ("lives_in", Pattern(rf"{_i('wohnen?|leben?')} in (?!eine|der |de[mn] ){_VALUE}")),

@@ -1,7 +1,8 @@
 """A stretch of a message as a note, with what the passes need to know about it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from memcomp.ir.units import Modality
 from memcomp.language.cues import Span
@@ -9,6 +10,7 @@ from memcomp.language.foreign.clauses import Stretch
 from memcomp.language.foreign.profile import Profile
 from memcomp.language.foreign.terms import weighted_terms
 
+_COMMAS = {"zh": "，", "ja": "、"}
 _QUOTED = re.compile(r'[《「『“„«"]([^》」』”“»"\n]{1,60})[》」』”“»"]')
 
 
@@ -31,7 +33,7 @@ class ForeignClause:
 
 
 def read_note(stretch: Stretch, message: str, folded_message: str, language: str, profile: Profile) -> ForeignClause:
-    written = _joined(message, stretch.spans)
+    written = _joined(message, stretch.spans, language)
     if stretch.kind in ("greeting", "filler"):
         return ForeignClause(written, frozenset({stretch.kind}))
     folded = profile.fold(written)
@@ -51,7 +53,7 @@ def read_note(stretch: Stretch, message: str, folded_message: str, language: str
     modality = _modality(unquoted, profile)
     predicate, value = _claim(written, folded, profile) if modality == "actual" else ("", "")
     if predicate:
-        tags.add("self")
+        tags |= {"self", "own"}
     text = _condensed(written, negated, profile)
     return ForeignClause(
         text,
@@ -62,18 +64,30 @@ def read_note(stretch: Stretch, message: str, folded_message: str, language: str
         names=names,
         predicate=predicate,
         object=value,
-        short="" if tags & {"health", "pinned", "instruction"} else _short(stretch, message, folded_message, negated, profile),
+        short="" if tags & {"health", "pinned", "instruction"} else _short(stretch, message, folded_message, negated, language, profile),
     )
 
 
-def _joined(message: str, spans: list[Span]) -> str:
+def as_assistants(clause: ForeignClause) -> ForeignClause:
+    """An assistant has no health, tastes or wishes of its own, and its questions ask for nothing."""
+    tags = clause.tags - {"health", "pinned", "instruction", "self", "own", "preference", "request"}
+    if clause.text.endswith(("?", "？")):
+        tags = frozenset({"question"})
+    elif tags.isdisjoint({"greeting", "filler", "action", "recommendation"}):
+        is_specific = clause.names or any(char.isdigit() for char in clause.text)
+        tags = tags - {"advice"} | {"information" if is_specific else "advice"}
+    return replace(clause, tags=tags, predicate="", object="")
+
+
+def _joined(message: str, spans: list[Span], language: str) -> str:
     """The segments with what stood between them, or with a comma where something was left out."""
     text = message[spans[0][0] : spans[0][1]]
-    for (_, gap_start), (start, end) in zip(spans, spans[1:], strict=False):
+    for (_, gap_start), (start, end) in pairwise(spans):
         gap = message[gap_start:start]
         if gap.strip() not in ("", ",", "，", "、", ":", "：") or "\n" in gap:
-            gap = ", " if text[-1] < "\u3000" and message[start] < "\u3000" else "，"
-        text += gap + message[start:end]
+            text += _COMMAS.get(language, ", ") + message[start].lower() + message[start + 1 : end]
+        else:
+            text += gap + message[start:end]
     return text.replace("**", "")
 
 
@@ -128,13 +142,16 @@ def _condensed(written: str, negated: bool, profile: Profile) -> str:
     for start, end in sorted(cuts):
         pieces.append(written[done:start])
         done = max(done, end)
-    return ("".join(pieces) + written[done:]).strip() or written
+    text = ("".join(pieces) + written[done:]).strip() or written
+    for pattern, replacement in profile.rewrites:
+        text = pattern.re.sub(replacement, text)
+    return text
 
 
-def _short(stretch: Stretch, message: str, folded: str, negated: bool, profile: Profile) -> str:
+def _short(stretch: Stretch, message: str, folded: str, negated: bool, language: str, profile: Profile) -> str:
     if not stretch.core:
         return ""
     rest = folded[stretch.spans[stretch.core][0] : stretch.spans[-1][1]]
     if any(each.re.search(rest) for each in (profile.negation, profile.contrast, profile.possible)):
         return ""
-    return _condensed(_joined(message, stretch.spans[: stretch.core]), negated, profile)
+    return _condensed(_joined(message, stretch.spans[: stretch.core], language), negated, profile)

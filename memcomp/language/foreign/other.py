@@ -3,7 +3,7 @@
 from memcomp.language.foreign.profile import Labels, Pattern, Profile
 
 PROFILE = Profile(
-    Labels("User", "Assistant", "Tool", "until {}"),
+    Labels("User", "Assistant", "Tool", "until {}", "outdated"),
     greeting=Pattern(
         r"bonjour|bonsoir|salut|merci(?: beaucoup)?|au revoir|ciao|buongiorno|grazie(?: mille)?|olá|oi"
         r"|bom dia|obrigad[oa]|hoi|bedankt|hej|tack|cześć|dziękuję|merhaba|привет|здравствуйте"

@@ -18,6 +18,7 @@ class Labels(NamedTuple):
     assistant: str
     tool: str
     until: str
+    outdated: str
     colon: str = ": "
     note_separator: str = "; "
     list_separator: str = ", "
@@ -54,9 +55,11 @@ class Profile:
     closer: Pattern = field(default_factory=_never)  # cut from its end
     padding: Pattern = field(default_factory=_never)  # cut from anywhere, unless it is negated
     own_subject: Pattern = field(default_factory=_never)  # the "I" that a note can do without
+    rewrites: tuple[tuple[Pattern, str], ...] = ()  # applied last, to the note as written
     greeting: Pattern = field(default_factory=_never)  # a whole segment
     filler: Pattern = field(default_factory=_never)  # a whole segment
     pin: Pattern = field(default_factory=_never)  # "remember that", at the start or the end
+    vocative: Pattern = field(default_factory=_never)  # a whole segment beside a greeting
     new_clause: Pattern = field(default_factory=_never)  # a segment that can stand alone
     unfinished: Pattern = field(default_factory=_never)  # a segment that needs what follows
     leans_back: Pattern = field(default_factory=_never)  # a start that needs what went before
@@ -64,6 +67,7 @@ class Profile:
     question: Pattern = field(default_factory=_never)  # a question without a question mark
 
     negation: Pattern = field(default_factory=_never)
+    correction: Pattern = field(default_factory=_never)
     contrast: Pattern = field(default_factory=_never)
     possible: Pattern = field(default_factory=_never)
     planned: Pattern = field(default_factory=_never)

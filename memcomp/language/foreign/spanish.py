@@ -18,7 +18,7 @@ _VALUE = rf"(?P<value>[\w&.' -]{{2,40}}?){_VALUE_END}"
 _START = r"(?:^|, (?:pero |sino que )?)(?:(?:yo|ahora|actualmente|ya|todavía|hoy|ayer|hace \w+ \w+|el \w+ pasado|la semana pasada),? )*"
 
 PROFILE = Profile(
-    Labels("Usuario", "Asistente", "Herramienta", "hasta el {}"),
+    Labels("Usuario", "Asistente", "Herramienta", "hasta el {}", "obsoleto"),
     empty_words=function_words.SPANISH
     | word_set(
         """hola gracias adiós vale bueno buena buenos buenas claro genial perfecto perfecta estupendo
@@ -53,14 +53,16 @@ PROFILE = Profile(
         r"|como (?:una? )?(?:ia|modelo de lenguaje|asistente).*|lo tendré en cuenta|tienes razón|buena idea"
     ),
     pin=Pattern(r"\b(?<!se )(?<!me )(?:recuerda|recuerde|acuérdate de|no (?:te )?olvides(?: de)?|ten en cuenta|apunta|anota) que\b"),
+    vocative=Pattern(r"(?:señora? |don |doña )?(?!(?:soy|estoy|me|no)\b)[a-zá-ú]+"),
     new_clause=Pattern(_I_CLAUSE),
     unfinished=Pattern(
         r"\b(?:si|cuando|aunque|mientras|en caso de|dijo|dice|quizás?|tal vez|a lo mejor|puede que|ojalá)\b"
         r"|(?:^|(?<=[.!?,] ))(?:ayer|hoy|mañana|ahora|antes|a partir de ahora|(?:hace|en|el|la|desde|este|esta|por|para|según) [\w ]{1,16})$"
     ),
-    leans_back=Pattern(r"(?:él|ella|ellos|ellas|eso|esto|allí|ahí|sus?|es|era|fue|son|está|tiene|se llaman?|l[oa]s? (?:he|hice|vi|\w+[éí]))\b"),
+    leans_back=Pattern(r"(?:él|ella|ellos|ellas|eso|esto|allí|ahí|sus?|es(?! (?:importante|recomendable|mejor|normal|posible|que)\b)|era|fue|son|está|tiene|se llaman?|l[oa]s? (?:he|hice|vi|\w+[éí]))\b"),
     asks=Pattern(r"(?:qué|cuál|cómo|dónde|cuándo|cuánt\w+|quién|puedes|podrías|sabes|me (?:puedes|podrías|recomiendas))\b"),
     negation=Pattern(r"\b(?:no(?! solo| sólo| obstante)|nunca|jamás|tampoco|ni|nadie|ningun[oa]?|ningún|dej[ée] de|dejado de)\b"),
+    correction=Pattern(r"\b(?:en realidad|me equivoqué|quise decir|quería decir|mejor dicho|corrijo|corrección)\b"),
     contrast=Pattern(r"\b(?:pero|aunque|sino|salvo|excepto|sin embargo)\b"),
     possible=Pattern(r"\b(?:quizás?|tal vez|a lo mejor|puede que|posiblemente|probablemente|no sé si|pensando en|si (?!bien)|podría\b|ojalá)"),
     planned=Pattern(r"\b(?:(?:voy|vamos|va|van) a \w+r(?:me|se|nos|l[oa])?|(?:quiero|queremos|pienso|planeo|espero|me gustaría) \w+r(?:me|nos)?|tengo (?:pensado|previsto)|\w{2,}(?:[aei]|d)r(?:á|án|emos)|(?!compré|logré|entré|encontré|celebré|esperé|preparé|miré|tiré|paré|operé|recuperé|enteré|retiré)\w*[aeid]ré|mañana(?<!la mañana)|que viene|próxim[oa])\b"),
@@ -68,6 +70,7 @@ PROFILE = Profile(
     name=Pattern(r"(?<=[\w,] )[A-ZÁÉÍÓÚÑ][\w&'-]+(?: (?:del? )?[A-ZÁÉÍÓÚÑ][\w'-]+)*"),
     tags={
         "self": Pattern(rf"\b(?:yo\b|me\b|mis?\b|mí\b|conmigo|nos\b|nuestr[oa]s?\b|{_I_VERB})"),
+        "own": Pattern(rf"^(?!mis? )(?:(?:[\w]+,? ){{0,4}}?)(?:yo\b|(?:me|nos) (?:gusta|encanta|llamo|mud)|{_I_VERB})"),
         "addressed": Pattern(r"\b(?:tú|te|tus?|ti|contigo|usted|eres|tienes|estás)\b"),
         "request": Pattern(r"\b(?:ayúdame|dime|dame|explícame|recomiéndame|escríbeme|me recomiendas|(?:puedes|podrías) \w+rme|me (?:puedes|podrías)|necesito (?:ayuda|que)|quiero que)\b|^(?:escribe|busca|haz|traduce|reserva) |^(?:puedes|podrías) (?=.*\bmis?\b)"),
         "advice": Pattern(r"\b(?:puedes|podrías|deberías|debes|es (?:importante|recomendable|fundamental|aconsejable|bueno)|asegúrate|en general|conviene|hay que)\b|^(?:intenta|procura|evita|prueba|considera|mantén|trata de)\b"),
@@ -76,7 +79,6 @@ PROFILE = Profile(
         "health": Pattern(r"\b(?:al[ée]rgi[ac]|intoleran|cel[ií]ac|diab[eé]t|asm[aá]|epilep|embarazada|medica(?:ción|mento)|pastillas|insulina|cáncer|hipertens|migraña|depresión|ansiedad|diagnos|operaron|cirugía|enfermedad|lesión|marcapasos|anticoagul|\d+ ?mg\b)"),
         "instruction": Pattern(r"\b(?:a partir de ahora|de ahora en adelante|llámame|háblame|tutéame|no me (?:llames|hables|recomiendes|sugieras)|nunca (?:me )?(?:uses|respondas|menciones|recomiendes|sugieras)|(?:respónde|responde|contésta|contesta|escríbe|usa)(?:me)? (?:siempre|en (?:español|inglés))|siempre (?:respond|contest|usa)\w*|prefiero que (?:me )?(?:respondas|uses|hables))\b"),
         "preference": Pattern(r"\b(?:(?:me|nos) (?:gustan?|encantan?|apasionan?)|prefiero|odio|detesto|no soporto|favorit[oa]s?|preferid[oa]|vegetarian[oa]|vegan[oa])\b"),
-        "correction": Pattern(r"\b(?:en realidad|me equivoqué|quise decir|quería decir|mejor dicho|corrijo|corrección)\b"),
     },
     claims=(
         ("lives_in", Pattern(rf"{_START}(?:(?:vivo|vivimos|resido|estoy viviendo)(?: ahora)? en|(?:me mudé|nos mudamos|me he mudado|nos hemos mudado|me acabo de mudar|acabo de mudarme)(?: de \w+)? a) (?!una? |el centro|las afueras|casa ){_VALUE}")),

@@ -1,6 +1,7 @@
 """How people ask to have something forgotten, one module a language."""
 
 from memcomp.frontend.forget.wording import chinese, english, german, japanese, spanish
+from memcomp.frontend.forget.wording.forms import Wording
 
-LATIN = (english.WORDING, spanish.WORDING, german.WORDING)
+LATIN: tuple[Wording, ...] = (english.WORDING, spanish.WORDING, german.WORDING)
 CJK = (chinese.WORDING, japanese.WORDING)

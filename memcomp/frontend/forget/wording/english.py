@@ -2,9 +2,12 @@
 
 from memcomp.frontend.forget.wording.forms import END, START, TOPIC, Form, Wording
 
-_CUES = "forget|t remember|to remember|scratch|strike that|ignore|disregard|record|jok|kidding|jk|delete|erase|memor|pretend| back|retract|t store|t save|t retain|to store|to save|never mind"
+_CUES = (
+    "forget|remember|scratch|strike that|ignore|disregard|record|jok|kidding|jk|delete|erase|memor"
+    "|pretend|t back|take back|retract|store |save |retain|never mind"
+)
 _LEAD = (
-    r"(?:(?:oh|ok|okay|and|but|so|also|actually|wait|no|hey|um|hmm|sorry|btw|just|now|lol|haha"
+    r"(?:(?:oh|oops|ok|okay|and|but|so|also|actually|wait|no|hey|um|hmm|sorry|btw|just|now|lol|haha"
     r"|please|pls|plz|kindly|(?:can|could|would|will) (?:you|u)|you can|let's"
     r"|i(?: want| need|'d like| would like) you to),? ){0,5}"
 )
@@ -28,6 +31,11 @@ _FORMS: tuple[tuple[Form, str], ...] = (
         "topic",
         rf"(?:{_DROP}|{_DONT} {_KEEP}|i (?:take back|retract))"
         rf" (?:what|everything|anything|all|the \w+) (?:that )?{_SAID} (?:about|regarding|on) {TOPIC}",
+    ),
+    (
+        "topic",
+        rf"(?:(?:what|the \w+) )?{_SAID} about (?P<topic>[^,;:!?—–]{{2,80}}?)(?:,| ?[—–-]) ?{_LEAD}"
+        rf"(?:forget|{_DONT} {_KEEP}) (?:about )?(?:it|that){_TAIL}{END}",
     ),
     (
         "message",
