@@ -5,11 +5,14 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from memcomp.archives import limits
 from memcomp.archives.joins import calls, links, rows
 from memcomp.archives.options import ReadOptions
-from memcomp.archives.records import Call, Dropped, Note, Record, Row, Whole
+from memcomp.archives.records import Call, Dropped, Note, Origin, Record, Row, Whole, count_chars
 from memcomp.archives.times import to_seconds
 from memcomp.conversation import Message
+
+_RECORD_OVERHEAD_CHARS = 250
 
 
 def assemble(records: Iterable[Record], options: ReadOptions) -> Iterator[Record]:
@@ -18,23 +21,69 @@ def assemble(records: Iterable[Record], options: ReadOptions) -> Iterator[Record
     Rows and calls give records of a later stage. Conversations give the finished conversations.
     Drops and notes pass through.
     """
-    groups: dict[tuple[int, str], list[Whole | Row | Call]] = {}
+    groups: dict[tuple[int, str], _Group] = {}
     for record in records:
         if isinstance(record, Dropped | Note):
             yield record
+        elif group := groups.get(key := (record.stage, record.key)):
+            group.add(record)
         else:
-            groups.setdefault((record.stage, record.key), []).append(record)
-    for group in groups.values():
-        group.sort(key=lambda record: record.origin.order)
-    for group in sorted(groups.values(), key=lambda group: group[0].origin.order):
-        if wholes := [record for record in group if isinstance(record, Whole)]:
-            yield from _settle(wholes, options)
-        if table_rows := [record for record in group if isinstance(record, Row)]:
-            yield from (with_default_user(r, options) for r in rows.join(table_rows))
-        if model_calls := [record for record in group if isinstance(record, Call)]:
-            is_linked = model_calls[0].link is not None
-            joined = links.join(model_calls) if is_linked else calls.join(model_calls, options)
-            yield from (with_default_user(record, options) for record in joined)
+            groups[key] = _Group(record)
+    for group in sorted(groups.values(), key=lambda group: group.origin.order):
+        for record in group.assemble(options):
+            yield with_default_user(record, options)
+
+
+class _Group:
+    """The records of one key. A history that many calls repeat is held once."""
+
+    def __init__(self, record: Whole | Row | Call) -> None:
+        self.origin = record.origin
+        self._wholes: list[Whole] = []
+        self._rows: list[Row] = []
+        self._calls: list[Call] = []
+        self._messages: dict[Message, Message] = {}
+        self._chars = self._records = 0
+        self.add(record)
+
+    def add(self, record: Whole | Row | Call) -> None:
+        self.origin = min(self.origin, record.origin, key=_order)
+        self._records += record.records
+        if isinstance(record, Whole):
+            self._wholes.append(record)
+        elif self._chars > limits.MAX_GROUP_CHARS:
+            self._rows, self._calls, self._messages = [], [], {}
+        elif isinstance(record, Row):
+            self._rows.append(replace(record, messages=self._share(record.messages)))
+        else:
+            request, reply = self._share(record.request), self._share(record.reply)
+            self._calls.append(replace(record, request=request, reply=reply))
+
+    def assemble(self, options: ReadOptions) -> Iterable[Record]:
+        if self._chars > limits.MAX_GROUP_CHARS:
+            detail = f"records that belong together hold over {limits.MAX_GROUP_CHARS:,} characters"
+            return [Dropped("rejected", "too_large", detail, self.origin, self._records)]
+        for held in (self._wholes, self._rows, self._calls):
+            held.sort(key=lambda record: record.origin.order)
+        if self._wholes:
+            return _settle(self._wholes, options)
+        if self._rows:
+            return rows.join(self._rows)
+        return links.join(self._calls) if self._calls[0].link else calls.join(self._calls, options)
+
+    def _share(self, messages: tuple[Message, ...]) -> tuple[Message, ...]:
+        shared = []
+        self._chars += _RECORD_OVERHEAD_CHARS
+        for message in messages:
+            # Equal times can differ in their zone, so only undated messages are shared.
+            known = message if message.timestamp else self._messages.setdefault(message, message)
+            self._chars += count_chars(message) if known is message else 8
+            shared.append(known)
+        return tuple(shared)
+
+
+def _order(origin: Origin) -> tuple[int, ...]:
+    return origin.order
 
 
 def with_default_user(record: Record, options: ReadOptions) -> Record:

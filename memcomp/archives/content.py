@@ -46,7 +46,7 @@ def split_content(content: Any, reading: Reading) -> list[Block]:
     for part in content:
         block = _read_block(part, reading)
         if isinstance(block, str):
-            is_text = cited and as_dict(part).get("type") == "text"
+            is_text = cited and "text" in as_dict(part)
             if block:
                 texts.append(f"\n{block}" if texts and not (glue and is_text) else block)
                 glue = is_text
@@ -102,7 +102,7 @@ def _is_block(part: Json) -> bool:
 def _read_block(part: Any, reading: Reading) -> Block:
     if not isinstance(part, dict):
         return flatten(part, reading)
-    kind = as_str(first(part, "type", "content_type"))
+    kind = as_str(first(part, "type", "content_type")).strip().lower()
     if kind in _TEXT_TYPES:
         text = first(part, "text", "content", "value")
         return as_text(text.get("value") if isinstance(text, dict) else text)
@@ -117,7 +117,7 @@ def _read_block(part: Any, reading: Reading) -> Block:
     if kind.endswith(_RESULT_TYPES):
         return _read_result(part, reading)
     if kind in ("document", "search_result", "web_search_result", "web_fetch_result", "knowledge"):
-        return _read_document(part, reading)
+        return _read_document(part, kind, reading)
     if any(word in kind for word in _MEDIA):
         name = as_str(first(as_dict(part.get("file")) or part, "filename", "file_name"))
         return _placeholder(as_str(part.get("modality")) or kind, name)
@@ -152,10 +152,10 @@ def _read_result(part: Json, reading: Reading) -> ToolResult:
     return ToolResult(text, call_id or as_id(part.get("id")), as_str(part.get("name")) or None)
 
 
-def _read_document(part: Json, reading: Reading) -> str:
+def _read_document(part: Json, kind: str, reading: Reading) -> str:
     source = as_dict(part.get("source"))
     title = as_str(part.get("title"))
-    if part["type" if "type" in part else "content_type"] == "document":
+    if kind == "document":
         if source.get("type") == "text":
             return as_str(source.get("data"))
         return flatten(source.get("content"), reading) or _placeholder("document", title)

@@ -64,7 +64,7 @@ def read_items(items: Iterable[Item], file: Origin, reading: Reading) -> Iterato
             if session and (kind or _is_unknown_line(item.value, reading)):
                 yield from _guard(session.add, item.value, origin)
             else:
-                reading.scope = item.scope
+                reading.scope = item.scope or (line if isinstance(item.value, list) else 0)
                 yield from _read_value(item.value, origin, reading)
     except Unreadable:
         yield from session.finish() if session else ()
@@ -100,14 +100,20 @@ def _read_value(value: Any, origin: Origin, reading: Reading, depth: int = 0) ->
         yield Dropped("skipped", "empty", "the record is empty", origin)
     elif is_message_list(value) and not table.is_row_list(value, reading):
         yield from _guard(chat.read, {"messages": value}, origin, reading)
+    elif depth < 3 and isinstance(value, dict) and table.spans_conversations(value.get("messages")):
+        yield from _read_each(value["messages"], origin, reading, depth)
     elif isinstance(value, dict) and (found := _choose(value, reading)):
         yield from _guard(found[0], found[1], origin, reading)
     elif depth < 3 and (inner := _unwrap(value)):
-        for index, item in enumerate(inner):
-            place = Origin(origin.file, origin.line, (*origin.order, index))
-            yield from _read_value(item, place, reading, depth + 1)
+        yield from _read_each(inner, origin, reading, depth)
     else:
         yield Dropped("rejected", "unrecognised", _explain(value, reading), origin)
+
+
+def _read_each(values: list[Any], origin: Origin, reading: Reading, depth: int) -> Iterator[Record]:
+    for index, value in enumerate(values):
+        place = Origin(origin.file, origin.line, (*origin.order, index))
+        yield from _read_value(value, place, reading, depth + 1)
 
 
 def _choose(record: Json, reading: Reading) -> tuple[Reader, Json] | None:
@@ -121,7 +127,7 @@ def _choose(record: Json, reading: Reading) -> tuple[Reader, Json] | None:
             for matches, read in _FORMATS:
                 if matches(spelling):
                     return read, spelling
-        if langfuse.is_trace(record, reading):
+        if langfuse.is_trace(record, reading) and not table.has_role_and_text(record, reading):
             return langfuse.read_trace, record
         return (table.read, record) if table.matches(record, reading) else None
     except RecursionError:
@@ -151,7 +157,10 @@ def _too_deep(record: Json, origin: Origin, *_: object) -> Iterator[Record]:
 
 
 def _is_unknown_line(value: Any, reading: Reading) -> bool:
-    return isinstance(value, dict) and "type" in value and _choose(value, reading) is None
+    """Agents add kinds of line every few months."""
+    if not isinstance(value, dict) or "type" not in value:
+        return False
+    return "sessionId" in value or _choose(value, reading) is None
 
 
 def _unwrap(value: Any) -> list[Any] | None:
@@ -168,5 +177,5 @@ def _unwrap(value: Any) -> list[Any] | None:
 def _explain(value: Any, reading: Reading) -> str:
     if not isinstance(value, dict):
         return f"a record must be a JSON object or a list of messages, not a {type(value).__name__}"
-    fields = ", ".join(quote(key) for key in list(value)[:12])
+    fields = ", ".join(quote(key) for key in list(value)[:12])[:240]
     return f"no known format has the fields {fields}; {table.advise(value, reading)}"

@@ -4,6 +4,8 @@ MAX_RECORD_CHARS = 128 << 20
 MAX_MESSAGE_CHARS = 32 << 20
 MAX_CONVERSATION_CHARS = 64 << 20
 MAX_MESSAGES = 1_000_000
+# What one worker holds at once: the rows of one conversation id, or the calls of one user.
+MAX_GROUP_CHARS = 512 << 20
 MAX_ID_CHARS = 1024
 
 MAX_CONTAINER_DEPTH = 6

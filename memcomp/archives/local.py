@@ -57,7 +57,7 @@ def read_archives(inputs: Sequence[str], options: ReadOptions) -> Iterator[Whole
 
 def read_only_conversation(path: str, options: ReadOptions) -> Conversation:
     totals = Totals()
-    conversations = []
+    conversations: list[Conversation] = []
     for record in read_archives([path], options):
         totals.count(record)
         if isinstance(record, Whole) and not conversations:
@@ -65,7 +65,8 @@ def read_only_conversation(path: str, options: ReadOptions) -> Conversation:
     totals.check(options)
     if totals.kept > 1:
         raise InputError(
-            f"{path} holds {totals.kept:,} conversations, not one; use `memcomp compress` for archives"
+            f"{path} holds {totals.kept:,} conversations, not one; "
+            "use `memcomp compress` for archives"
         )
     for warning in totals.warnings():
         _log.warning("%s", warning)

@@ -136,8 +136,11 @@ def _prepare(part: Part, options: ReadOptions, shard_bytes: int) -> list[Part]:
     if is_remote(file.location):
         part = replace(part, version=f"{file.size}:{file.modified_ns}")
     else:
+        digest = hashlib.sha256()
         with open_location(file.location) as stream:
-            part = replace(part, version=hashlib.file_digest(stream, "sha256").hexdigest())  # type: ignore[arg-type]
+            while block := stream.read(_SCAN_BYTES):
+                digest.update(block)
+        part = replace(part, version=digest.hexdigest())
     # Parquet holds several times its size in text.
     if file.size <= shard_bytes // (8 if file.location.endswith(".parquet") else 1):
         return [part]

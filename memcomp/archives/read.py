@@ -119,7 +119,7 @@ class _File:
                 items = json_values.read_lines(blocks, piece.first_line if piece else 1)
             elif layout == "stream":
                 items = json_values.read_stream(blocks)
-            elif header := self._find_header(head.replace("\r\n", "\n"), reading):
+            elif header := self._find_header("".join(text.with_unix_newlines([head])), reading):
                 items = delimited.read_rows(text.with_unix_newlines(blocks), header)
                 reading.tabular = True
             else:
@@ -132,8 +132,7 @@ class _File:
             return None
         insist = self.source.suffix in _TABLE_SUFFIXES or self.options.delimiter is not None
         is_known = partial(detect.is_known_header, reading=reading)
-        header = delimited.find_header(head, self.options.delimiter, is_known, insist)
-        return header if insist or (header and header.line <= 5) else None
+        return delimited.find_header(head, self.options.delimiter, is_known, insist)
 
     def _read_prose(self, head: str, blocks: Iterator[str], reading: Reading) -> Iterator[Record]:
         from memcomp.archives.formats import transcript

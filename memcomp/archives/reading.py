@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal, cast
 from urllib.parse import unquote
 
+from memcomp.archives.limits import MAX_ID_CHARS
 from memcomp.archives.options import DateOrder, ReadOptions
 from memcomp.archives.records import Note, Origin, Unreadable
 from memcomp.archives.roles import ROLES
@@ -25,6 +26,7 @@ class Reading:
 
     `account` is the owner of the export that the file belongs to. `partitions` are the
     `column=value` folders in its path. `scope` tells apart the arrays of a file that has several.
+    `tabular` is set for CSV and Parquet, and `has_ids` once a row has named its conversation.
     """
 
     def __init__(
@@ -38,9 +40,10 @@ class Reading:
         self.file = file
         self.scope = 0
         self.tabular = False
+        self.has_ids = False
         self.clock = Clock(options.date_order, options.zone(), self.warn, look_ahead)
         self.partitions = {
-            key: unquote(value)
+            key: unquote(value)[:MAX_ID_CHARS]
             for key, value in _PARTITION.findall(file)
             if value != _NULL_PARTITION
         }
@@ -48,7 +51,7 @@ class Reading:
         self._notes: Counter[tuple[NoteKind, str]] = Counter()
         pattern = options.path_pattern()
         found = pattern.search(file) if pattern else None
-        self._path_user = as_id(found[1]) if found else None
+        self._path_user = as_id((found[1] or "")[:MAX_ID_CHARS]) if found else None
         folders = {squash(key): value for key, value in self.partitions.items()}
         self._file_user = as_id(folders.get("userid") or folders.get("user") or account)
 
@@ -86,6 +89,10 @@ class Reading:
 
     def warn(self, text: str) -> None:
         self.note("warning", text)
+
+    def warn_once(self, text: str) -> None:
+        if ("warning", text) not in self._notes:
+            self.warn(text)
 
     def unknown(self, what: str, name: object) -> None:
         self.note("unknown_type", f"{what} {quote(name)}")

@@ -9,9 +9,11 @@ import zlib
 from collections.abc import Sequence
 from datetime import datetime
 from typing import ClassVar, Literal
+from unicodedata import is_normalized, normalize
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from memcomp.archives import limits
 from memcomp.conversation import Conversation, Message
@@ -100,6 +102,7 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
     user_id: str | None = None
     session_id: str | None = None
     call_id: str | None = None
+    names_conversation: bool = False
     previous_id: str | None = None
     chained: bool = False
     stand_in: bool = False
@@ -108,10 +111,6 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
     said: datetime | None = None
     time: float | None = None
     records: int = 1
-
-    @property
-    def names_conversation(self) -> bool:
-        return self.format in ("openai-responses", "openai-batch")
 
     @property
     def stage(self) -> int:
@@ -178,22 +177,32 @@ def build_conversation(
     """Check the size limits, and derive an id from the content where there is none."""
     if len(messages) > limits.MAX_MESSAGES:
         raise Unreadable(f"more than {limits.MAX_MESSAGES:,} messages", "too_large")
-    sizes = [
-        len(m.content) + sum(len(call.arguments) for call in m.tool_calls)
-        if m.tool_calls
-        else len(m.content)
-        for m in messages
-    ]
+    sizes = list(map(count_chars, messages))
     if max(sizes, default=0) > limits.MAX_MESSAGE_CHARS:
         raise Unreadable(f"a message of over {limits.MAX_MESSAGE_CHARS:,} characters", "too_large")
     if sum(sizes) > limits.MAX_CONVERSATION_CHARS:
         raise Unreadable(
             f"a conversation of over {limits.MAX_CONVERSATION_CHARS:,} characters", "too_large"
         )
-    if conversation_id is None:
-        digest = hashlib.sha256(_encoder.encode((user_id, messages))).hexdigest()
-        conversation_id = f"c-{digest[:20]}"
-    return Conversation(conversation_id, tuple(messages), user_id)
+    composed = tuple(m if m.content.isascii() else _compose(m) for m in messages)
+    return Conversation(conversation_id or derive_id(user_id, composed), composed, user_id)
+
+
+def count_chars(message: Message) -> int:
+    if not message.tool_calls:
+        return len(message.content)
+    return len(message.content) + sum(len(call.arguments) for call in message.tool_calls)
+
+
+def derive_id(*content: object) -> str:
+    return f"c-{hashlib.sha256(_encoder.encode(content)).hexdigest()[:20]}"
+
+
+def _compose(message: Message) -> Message:
+    """macOS stores an accent apart from its letter. A tool's output stays exactly as it was."""
+    if message.role == "tool" or is_normalized("NFC", message.content):
+        return message
+    return replace(message, content=normalize("NFC", message.content))
 
 
 def complete(

@@ -27,10 +27,12 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # CST, IST and BST are left out: each names several zones.
 _ZONE_HOURS = {
-    **{"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2},
-    **{"EEST": 3, "MSK": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
-    **{"NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7},
-    **{"PST": -8, "AKDT": -8, "AKST": -9, "HST": -10, "BRT": -3},
+    name: int(hours)
+    for name, hours in re.findall(
+        r"(\w+)([+-]\d+)",
+        """UTC+0 UT+0 GMT+0 WET+0 WEST+1 CET+1 CEST+2 EET+2 EEST+3 MSK+3 SGT+8 HKT+8 JST+9 KST+9
+        AEST+10 AEDT+11 NZST+12 NZDT+13 BRT-3 EDT-4 EST-5 CDT-5 MDT-6 MST-7 PDT-7 PST-8 HST-10""",
+    )
 }
 
 

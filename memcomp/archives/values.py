@@ -3,8 +3,10 @@
 import json
 import math
 import re
+import reprlib
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 from uuid import UUID
 
 import msgspec
@@ -19,6 +21,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRING_OR_SLIP = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)|,(?=\s*[\]}])|//[^\n]*', re.DOTALL)
 _decoder = msgspec.json.Decoder()
 lenient_decoder = json.JSONDecoder(strict=False)
+_short = reprlib.Repr()
+_short.maxlevel, _short.maxstring, _short.maxlist = 1, 60, 10
 
 
 def parse_json(text: str) -> Any:
@@ -92,7 +96,7 @@ def as_id(value: Any) -> str | None:
     if isinstance(value, str):
         if len(value) > MAX_ID_CHARS:
             raise Unreadable(f"an id of over {MAX_ID_CHARS:,} characters", "too_large")
-        return value.strip() or None
+        return normalize("NFC", value.strip()) or None
     if isinstance(value, float):
         return None if not math.isfinite(value) else str(int(value) if value % 1 == 0 else value)
     if isinstance(value, int | Decimal | UUID) and not isinstance(value, bool):
@@ -131,10 +135,9 @@ def dig(record: Any, path: str) -> Any:
 
 def squash(name: str) -> str:
     """A header, key or label without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", name).casefold()))
 
 
 def quote(value: object) -> str:
     """A value short enough for a message."""
-    text = repr(value[:60] if isinstance(value, str) else value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return _short.repr(value)

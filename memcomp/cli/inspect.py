@@ -53,10 +53,11 @@ def inspect_command(
         report.add(record)
         if isinstance(record, Whole) and jsonl:
             sys.stdout.buffer.write(_one_line(msgspec.json.encode(to_plain(record.conversation))))
-        elif isinstance(record, Dropped):
-            if dropped or (record.status == "rejected" and listed < _LISTED_REJECTS):
-                _log.warning("%s", printable(describe_drop(record)))
-                listed += 1
+        elif isinstance(record, Dropped) and (
+            dropped or (record.status == "rejected" and listed < _LISTED_REJECTS)
+        ):
+            _log.warning("%s", printable(describe_drop(record)))
+            listed += 1
     if not dropped and totals.rejected > listed == _LISTED_REJECTS:
         _log.warning("there are more rejects; --dropped lists them all")
     for warning in totals.warnings(with_rejects=False):

@@ -42,7 +42,7 @@ def container_kind(head: bytes) -> str | None:
 def unpack(
     source: Source, allowance: Allowance, depth: int = 0
 ) -> Iterator[tuple[Source, bytes | Unreadable]]:
-    """Each innermost file, with its first bytes or its fault. It can be read until the next comes."""
+    """Each innermost file, readable until the next comes, with its first bytes or its fault."""
     if source.standing.ignored:
         yield source, b""
         return

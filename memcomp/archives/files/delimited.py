@@ -24,7 +24,7 @@ class Header(NamedTuple):
 def find_header(
     head: str, delimiter: str | None, is_known: Callable[[list[str]], bool], insist: bool
 ) -> Header | None:
-    """The first line whose cells `is_known` accepts. Lines above it are a title.
+    """The line whose cells `is_known` accepts. Lines above it are a title.
 
     With `insist`, the likeliest header is taken even though its names mean nothing.
     """
@@ -35,8 +35,11 @@ def find_header(
         for mark in ((delimiter,) if delimiter else _DELIMITERS)
         if mark in line
     ]
-    for header in candidates:
-        if is_known(header.names):
+    # A title such as "Messages, March" can pass for a header, but the real one is wider.
+    known = [header for header in candidates if is_known(header.names)]
+    if header := max(known, key=lambda header: len(header.names), default=None):
+        below = [line for line in lines[header.line : header.line + 3] if line.strip()]
+        if insist or (below and below[0].count(header.delimiter) >= len(header.names) - 1):
             return header
     if not insist or not candidates:
         return None
@@ -49,7 +52,7 @@ def read_rows(blocks: Iterable[str], header: Header) -> Iterator[Item]:
     """Each row as a dict, with the line on which it starts."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARS))
     lines = _Lines(line for line in split_lines(blocks) if line[0] > header.line)
-    dialects = [
+    dialects: list[Iterator[list[str]]] = [
         csv.reader(
             lines,
             delimiter=header.delimiter,

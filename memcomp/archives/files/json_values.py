@@ -21,14 +21,15 @@ from memcomp.archives.values import (
 
 _BLANK = " \t\r\n\ufeff\x1a\x1e\x00\xa0"
 _JSON_START = re.compile(r'\{\s*["}/]|\[\s*[\[{"\]/]')
-_COMMENTS = re.compile(r"(?:\s*(?://|#)[^\n]*\n)*+\s*")
-_GAP = re.compile(rf"(?:[{_BLANK},]++|//[^\n]*+\n)*+")
+_REMARKS = ("#", "//", "```")
+_GAP = re.compile(rf"(?:[{_BLANK},]++|```[a-z]*+|(?://|#)[^\n]*+\n)*+")
 _STRING_BODY = re.compile(r'[^"\\]*+(?:\\.[^"\\]*+)*+', re.DOTALL)
 _STRUCTURE = re.compile(r'["\[\]{},]')
 _WRAPPER = re.compile(
     r'\{\s*(?:"[^"\\]{1,80}"\s*:\s*(?:"[^"\\]{0,200}"|[\w.+-]{1,40})\s*,\s*){0,20}'
     r'"(?:conversations|data|items|records|results|rows|chats|threads|sessions)"\s*:\s*\[(?=\s*\{)'
 )
+_TURN = re.compile(r'\s*\{[^{\[]{0,200}?"(from|role|value|content)"')
 _LARGE_CHARS = 8 << 20
 
 
@@ -42,31 +43,32 @@ class Item(NamedTuple):
 
 def find_layout(head: str, is_json: bool) -> Literal["lines", "stream"] | None:
     """Whether text is JSON Lines, other JSON, or neither. `is_json` is what its name claims."""
-    lines = [line for line in head.split("\n", 60)[:60] if line.strip(_BLANK)]
-    parsed = [_is_record(line) for line in lines]
-    if parsed and parsed[0]:
+    sample = (line.rstrip(_BLANK) for line in head.split("\n", 200)[:200])
+    lines = [line for line in sample if line and not line.lstrip().startswith(_REMARKS)]
+    if not lines:
+        return "lines" if is_json else None
+    start, later = lines[0].lstrip(_BLANK), lines[1:]
+    opening = "\n".join([start[:100], *later[:1]])
+    is_prose = not is_json and head.lstrip().startswith(("# ", "```"))
+    if is_prose or not (_JSON_START.match(opening) or (is_json and start.startswith(("[", "{")))):
+        records = sum(map(_is_record, lines))
+        return "lines" if is_json or (records > 1 and 3 * records >= 2 * len(lines)) else None
+    if _is_record(start):
         return "lines"
-    start = head[_COMMENTS.match(head).end() :].lstrip(_BLANK)  # type: ignore[union-attr]
-    if _JSON_START.match(start) or (is_json and start[:1] in ("[", "{")):
-        if not any(parsed) or start.split("\n", 1)[0].strip() in ("[", "{"):
-            return "stream"
-        try:
-            lenient_decoder.raw_decode(start)
-        except json.JSONDecodeError as error:
-            cut_off = error.pos > len(start) - 20 or error.msg.startswith("Unterminated")
-            return "stream" if cut_off and len(head) > 30_000 else "lines"
-        except (ValueError, RecursionError):
-            return "lines"
-        return "stream"
-    return "lines" if is_json or 2 * sum(parsed) >= max(len(lines), 2) else None
+    if not later:  # one line, perhaps longer than the head
+        return "stream" if start[0] == "[" or _find_wrapped(start, 0) else "lines"
+    # The first line is torn, or it opens a value that is spread over lines.
+    whole = sum(line[0] == start[0] and line[-1] != "," for line in later)
+    partial = sum(line[-1] == "," or line.lstrip()[:1] in ("]", "}") for line in later)
+    return "lines" if whole > partial and len(start) > 1 else "stream"
 
 
 def read_lines(blocks: Iterable[str], first_line: int = 1) -> Iterator[Item]:
     for number, line in split_lines(blocks, first_line):
         if line is None:
             yield Item(number, too_large())
-        elif (text := line.strip(_BLANK)) and not text.startswith(("#", "//")):
-            value = _parse(text.removesuffix(","))
+        elif (text := line.strip(_BLANK)) and not text.startswith(_REMARKS):
+            value = _parse(text)
             if isinstance(value, Unreadable) and ("}{" in text or "} {" in text):
                 several = list(read_stream([text]))  # writers that raced, or forgot the newline
                 if len(several) > 1:
@@ -102,6 +104,7 @@ class _Buffer:
         self._blocks = iter(blocks)
         self._fault: Unreadable | None = None
         self._overflowed = False
+        self._indent: str | None = None
         self.text = ""
         self.position = 0
         self.line = 1
@@ -109,12 +112,15 @@ class _Buffer:
     def peek(self) -> str:
         """The next value's first character, or "" at the end."""
         while True:
-            self.advance(_GAP.match(self.text, self.position).end())  # type: ignore[union-attr]
-            if len(self.text) - self.position > 4096 or not self._extend():
-                self.advance(_GAP.match(self.text, self.position).end())  # type: ignore[union-attr]
-                if self.position == len(self.text):
-                    self._raise_fault()
-                return self.text[self.position : self.position + 1]
+            end = _skip(_GAP, self.text, self.position)
+            _, newline, indent = self.text[self.position : end].rpartition("\n")
+            self._indent = indent if newline else self._indent
+            self.advance(end)
+            if len(self.text) - end > 4096 or not self._extend():
+                break
+        if self.position == len(self.text):
+            self._raise_fault()
+        return self.text[self.position : self.position + 1]
 
     def advance(self, position: int) -> None:
         self.line += self.text.count("\n", self.position, position)
@@ -122,19 +128,15 @@ class _Buffer:
 
     def enter_large_wrapper(self) -> bool:
         """Step into `{"conversations": [` where the whole is too large to parse at once."""
-        if not _WRAPPER.match(self.text, self.position):
+        if not _find_wrapped(self.text, self.position):
             return False
-        while len(self.text) - self.position < _LARGE_CHARS and self._extend():
-            pass
-        if len(self.text) - self.position < _LARGE_CHARS:
-            return False
-        start = _WRAPPER.match(self.text, self.position).end()  # type: ignore[union-attr]
+        while len(self.text) - self.position < _LARGE_CHARS:
+            if not self._extend():
+                return False
         try:
             lenient_decoder.raw_decode(self.text, self.position)
         except (ValueError, RecursionError):
-            if re.match(r'\s*\{[^{\[]{0,200}?"(from|role)"', self.text[start : start + 300]):
-                return False  # the turns of one long conversation
-            self.advance(start)
+            self.advance(_skip(_WRAPPER, self.text, self.position))
             return True
         return False
 
@@ -144,22 +146,32 @@ class _Buffer:
             value, end = lenient_decoder.raw_decode(self.text, self.position)
             if SURROGATE_ESCAPE.search(self.text, self.position, end):
                 value = replace_surrogates(value)
-        except (ValueError, RecursionError):  # damaged, or only partly in the buffer
-            end = self.find_end()
+        except (ValueError, RecursionError) as error:  # damaged, or only partly in the buffer
+            self._overflowed = False
+            end = self._find_next_item(error) or self.find_end()
             value = too_large() if self._overflowed else _parse(self.text[self.position : end])
             if isinstance(value, Unreadable) and end == len(self.text):
                 self._raise_fault()
         self.advance(end)
+        self._indent = None
         return Item(line, value, scope)
+
+    def _find_next_item(self, error: Exception) -> int | None:
+        """After a lost quote or bracket, only the indentation shows where the next item starts."""
+        if self._indent is None or not isinstance(error, json.JSONDecodeError):
+            return None
+        if error.pos > len(self.text) - 20 or error.msg.startswith("Unterminated"):
+            return None
+        end = self.text.find(f"\n{self._indent}{{", self.position)
+        return end if end > 0 else None
 
     def find_end(self, depth: int = 0) -> int:
         """Where the value at the position ends, by its brackets alone."""
-        self._overflowed = False
         offset, in_string = 0, False
         while True:
             at = self.position + offset
             if in_string:
-                at = _STRING_BODY.match(self.text, at).end()  # type: ignore[union-attr]
+                at = _skip(_STRING_BODY, self.text, at)
                 if self.text[at : at + 1] == '"':
                     offset, in_string = at + 1 - self.position, False
                     continue
@@ -201,9 +213,20 @@ class _Buffer:
             raise self._fault
 
 
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+def _find_wrapped(text: str, position: int) -> bool:
+    """Whether an envelope around many records starts here, and not one long conversation."""
+    found = _WRAPPER.match(text, position)
+    return found is not None and not _TURN.match(text, found.end())
+
+
 def _parse(text: str) -> Any:
     try:
-        return parse_json(text)
+        return parse_json(text.rstrip(_BLANK).removesuffix(","))
     except RecursionError:
         return Unreadable("the JSON is nested too deeply", "too_deep")
     except json.JSONDecodeError as error:
@@ -217,7 +240,7 @@ def _parse(text: str) -> Any:
 
 def _is_record(line: str) -> bool:
     line = line.rstrip(_BLANK)
-    if line[:1] not in ("{", "["):
+    if line[:1] not in ("{", "[") or line[-1] == ",":
         return False
     value = _parse(line)
     return isinstance(value, dict) or (

@@ -13,7 +13,7 @@ from memcomp.archives.records import Unreadable
 
 _BATCH_BYTES = 4 << 20
 _MAX_BATCH_ROWS = 1024
-# Each piece of a row group decodes the rows before it, so many pieces would cost more than they save.
+# Each piece of a row group decodes the rows before it, so more would cost more than they save.
 _MAX_PIECES_OF_A_GROUP = 16
 _UNREAD_COLUMNS = frozenset(("openai_moderation", "detoxify_moderation", "embedding"))
 

@@ -14,8 +14,9 @@ _EXPORTED = re.compile(r"conversations(-\d+)?\.(json|zip)")
 _EXPORT_SIDECAR = re.compile(
     r"(users?|projects|memories|message_feedback|shared_conversations|model_comparisons"
     r"|export_manifest|group_chats|user_settings|shopping|sora|login_history)(-\d+)?\.(json|zip)"
-    r"|chat\.html"
+    r"|chat\.html|manifest[\w-]*\.json"
 )
+_PRIVACY_PORTAL = re.compile(r"(.*/|)User Online Activity/Conversations__[^/]*\.zip")
 _UPLOAD = re.compile(r"(^|/)file[-_][0-9A-Za-z]{4,}[^/]*$|\.dat$")
 _SYSTEM_FILE = re.compile(
     r"(^|/)(\.(?!claude/|codex/|\.?/)|(__MACOSX|_delta_log|_temporary|_spark_metadata)/"
@@ -43,7 +44,7 @@ class Standing(NamedTuple):
 
 
 def survey(files: Mapping[str, str | None], read: Callable[[str], bytes]) -> dict[str, Standing]:
-    """`files` maps each path to the part of it that a search found, or None if the user named it."""
+    """`files` maps each path to the part that a search found, or None if the user named it."""
     names_by_folder: dict[str, set[str]] = {}
     for path in files:
         folder, name = posixpath.split(path)
@@ -56,6 +57,7 @@ def survey(files: Mapping[str, str | None], read: Callable[[str], bytes]) -> dic
     agent_folders = {
         found[1] or found[2] for path in files if (found := _AGENT_FOLDER.fullmatch(path))
     }
+    portals = tuple({found[1] for path in files if (found := _PRIVACY_PORTAL.fullmatch(path))})
     standings = {}
     for path, found_as in files.items():
         folder, name = posixpath.split(path)
@@ -68,11 +70,16 @@ def survey(files: Mapping[str, str | None], read: Callable[[str], bytes]) -> dic
             standings[path] = Standing("part of an export, but not its conversations")
         elif found_as is not None and (reason := _why_ignored(found_as)):
             standings[path] = Standing(reason)
-        elif export is not None:
-            standings[path] = Standing(None, not _EXPORTED.fullmatch(name), accounts[export])
+        elif export is not None and _EXPORTED.fullmatch(name):
+            standings[path] = Standing(account=accounts[export])
         else:
-            doubtful = _MAYBE_SIDECAR.search(found_as or "") or agent_folders.intersection(folders)
-            standings[path] = Standing(doubtful=found_as is not None and bool(doubtful))
+            is_beside_logs = (
+                export is not None
+                or (path.startswith(portals) and not _PRIVACY_PORTAL.fullmatch(path))
+                or not agent_folders.isdisjoint(folders)
+            )
+            doubtful = found_as is not None and (is_beside_logs or _MAYBE_SIDECAR.search(found_as))
+            standings[path] = Standing(doubtful=bool(doubtful))
     return standings
 
 

@@ -31,7 +31,7 @@ _COMPRESSION_SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """`name` is for people, and is never opened. `named` means that the user asked for this file."""
+    """`name` is for people, and is never opened. `named` means that the user asked for it."""
 
     name: str
     open: Opener

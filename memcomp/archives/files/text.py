@@ -17,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c\x1d\x1f]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _WINDOWS_1252 = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
 
@@ -49,13 +49,21 @@ def read_text(
 ) -> Iterator[str]:
     """Up to `size` bytes of the stream, as blocks of text."""
 
-    def blocks() -> Iterator[bytes]:
-        left = 1 << 62 if size is None else size
-        while left and (block := read_some(stream, min(left, _BLOCK_BYTES))):
-            left -= len(block)
-            yield block
+    return _decode(_read_blocks(stream, 1 << 62 if size is None else size), encoding, warn)
 
-    return _decode(blocks(), encoding, warn)
+
+def _read_blocks(stream: IO[bytes], left: int) -> Iterator[bytes]:
+    block = b""
+    try:
+        while left and (more := read_some(stream, min(left, _BLOCK_BYTES))):
+            left, block = left - len(more), block + more
+            if len(block) >= _BLOCK_BYTES // 2:
+                yield block
+                block = b""
+    except Unreadable:
+        yield from filter(None, [block])  # what came before the fault is sound
+        raise
+    yield from filter(None, [block])
 
 
 def with_unix_newlines(blocks: Iterable[str]) -> Iterator[str]:

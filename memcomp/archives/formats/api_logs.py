@@ -1,7 +1,6 @@
 """Logged requests and responses of the OpenAI and Anthropic APIs, and batch files."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from memcomp.archives.formats import chat, responses
 from memcomp.archives.formats.payloads import read_call
@@ -16,7 +15,7 @@ _REPLY_KEYS = ("response", "response_body", "result", "completion")
 
 def matches(record: Json) -> bool:
     if "messages" in record:
-        return bool(record.get("choices")) or _is_reply(first(record, *_REPLY_KEYS))
+        return bool(record.get("choices")) or _has_reply(record)
     if "custom_id" in record and not record.keys().isdisjoint((*_REPLY_KEYS, "error")):
         return True
     return not _find_request(record).keys().isdisjoint(("messages", "input", "contents"))
@@ -39,13 +38,15 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     if "input" in request and not custom_id:
         yield from responses.read(record | request | as_dict(reply), origin, reading)
         return
+    own_id = custom_id or (None if record.get("choices") else as_id(record.get("id")))
     is_anthropic = "system" in request or as_dict(reply).get("type") == "message"
     call = Call(
         "openai-batch" if custom_id else "anthropic" if is_anthropic else "openai-chat",
         origin,
         user_id=reading.user(record, chat.find_user(record) or chat.find_user(request)),
         session_id=chat.find_session(record) or chat.find_session(request),
-        call_id=custom_id or as_id(as_dict(reply).get("id")),
+        call_id=own_id or as_id(as_dict(reply).get("id")),
+        names_conversation=own_id is not None,
         link=custom_id and f"batch\0{custom_id}",
     )
     yield from read_call(call, request, reply, first(fields, *TIME_KEYS, "created"), reading)
@@ -56,5 +57,9 @@ def _find_request(record: Json) -> Json:
     return as_dict(unwrap_json(request.get("body"))) or request
 
 
-def _is_reply(value: Any) -> bool:
-    return bool(value) and isinstance(value, str | dict | list)
+def _has_reply(record: Json) -> bool:
+    """A record's `result` or `response` may also be a label, such as "resolved"."""
+    reply = unwrap_json(first(record, *_REPLY_KEYS))
+    if isinstance(reply, dict):
+        return not reply.keys().isdisjoint(("choices", "content", "output", "message", "body"))
+    return isinstance(first(record, "response", "completion"), str | list)

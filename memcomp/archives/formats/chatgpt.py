@@ -55,13 +55,9 @@ def _read_message(body: Json, reading: Reading) -> Message | None:
         return None
     content = as_dict(body.get("content"))
     kind = as_str(content.get("content_type"))
-    if (
-        kind in _HIDDEN
-        or metadata.get("is_user_system_message")
-        or body.get("channel") == "analysis"
-        and kind == "text"
-        and body.get("recipient") in (None, "all")
-    ):
+    recipient = as_str(body.get("recipient")) or "all"
+    is_reasoning = body.get("channel") == "analysis" and kind == "text" and recipient == "all"
+    if kind in _HIDDEN or is_reasoning or metadata.get("is_user_system_message"):
         return None
     if kind in _IN_TEXT_FIELD:
         text = strip_base64(as_str(content.get("text")))
@@ -76,7 +72,6 @@ def _read_message(body: Json, reading: Reading) -> Message | None:
     if role is None or not text:
         return None
     time = reading.clock.parse(body.get("create_time"))
-    recipient = as_str(body.get("recipient")) or "all"
     if role == "assistant" and (recipient != "all" or kind == "code"):
         return Message(
             role, "", None, time, (ToolCall("code" if recipient == "all" else recipient, text),)
@@ -97,7 +92,8 @@ def _remove_markers(text: str) -> str:
 
 
 def _visible_text(marker: re.Match[str]) -> str:
-    kind, payload, *_ = [*marker[2].split("\ue202"), ""]
+    kind, _, rest = str(marker[2]).partition("\ue202")
+    payload = rest.partition("\ue202")[0]
     if kind.endswith("entity"):
         names = as_list(unwrap_json(payload))
         return marker[1] + as_str(names[1]) if len(names) > 1 else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from memcomp.archives.messages import read_message, without_blanks
+from memcomp.archives.messages import ROLE_KEYS, TEXT_KEYS, read_message, without_blanks
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Dropped, Origin, Record, complete
 from memcomp.archives.values import Json, as_dict, as_id, as_list, as_str, first_id
@@ -32,12 +32,10 @@ def matches(line: Json) -> bool:
     if "parentUuid" in line:
         return True
     if "sessionId" in line:
-        is_turn = line["type"] in ("user", "assistant")
-        return (
-            isinstance(line.get("message"), dict)
-            if is_turn
-            else line["type"] in _BOOKKEEPING and "role" not in line and line["type"] != "system"
-        )
+        if line["type"] in ("user", "assistant"):
+            return isinstance(line.get("message"), dict)
+        is_row = not line.keys().isdisjoint((*ROLE_KEYS, *TEXT_KEYS, "messages", "input", "data"))
+        return not is_row or line["type"] in ("queue-operation", "progress")
     return line["type"] == "file-history-snapshot" or "leafUuid" in line
 
 

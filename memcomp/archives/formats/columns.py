@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from memcomp.archives.options import COLUMN_FIELDS
 from memcomp.archives.values import squash
 
 Columns = dict[str, str]
@@ -48,11 +49,11 @@ def map_columns(names: tuple[str, ...], given: tuple[tuple[str, str], ...]) -> C
         elif squash(name) in free:
             columns[field] = free[squash(name)]
     free = {key: name for key, name in free.items() if name not in columns.values()}
-    asked = {field for field, _ in given}
+    asked = set(columns)
 
     def guess(field: str, usual: str) -> None:
         key = next((key for key in usual.split() if key in free), None)
-        if key and field not in asked:
+        if key and field not in columns:
             columns[field] = free.pop(key)
 
     if not asked & _PAIR_NAMES.keys():
@@ -86,8 +87,14 @@ def is_complete(columns: Columns) -> bool:
     return {"role", "text"} <= columns.keys() or {"prompt", "response"} <= columns.keys()
 
 
+def describe(columns: Columns) -> str:
+    """The mapping, in the words of `--column`."""
+    fields = (field for field in (*COLUMN_FIELDS, "time of day") if field in columns)
+    return ", ".join(f"{field}={columns[field]}" for field in fields)
+
+
 def role_of_flag(column: str, value: object) -> object:
-    """The role that a yes-or-no column such as `is_bot` gives. Other values are left as they are."""
+    """The role that a yes-or-no column such as `is_bot` gives. Other values stay as they are."""
     key, answer = squash(column), str(value).strip().lower()
     if key not in _FLAGS or answer not in ("true", "t", "yes", "1", "false", "f", "no", "0"):
         return value

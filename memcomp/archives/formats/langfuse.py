@@ -45,7 +45,7 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     name = call.name.lower()
     if kind != "GENERATION" or "embedding" in name:
         is_root = not first_id(record, "parent_observation_id", "parentObservationId")
-        if call.link and is_root and (call.user_id is None) != (call.session_id is None):
+        if call.link and is_root and (call.user_id or call.session_id):
             yield replace(call, stand_in=True)
         else:
             yield Dropped(
@@ -54,7 +54,6 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     elif as_str(record.get("level")).upper() == "ERROR":
         yield Dropped("skipped", "failed_call", "the call failed", origin)
     else:
-        call = replace(call, link=None) if call.user_id and call.session_id else call
         time = first(record, "start_time", "startTime", "timestamp")
         yield from read_call(call, record.get("input"), record.get("output"), time, reading)
 
@@ -70,9 +69,7 @@ def read_trace(record: Json, origin: Origin, reading: Reading) -> Iterator[Recor
     yield trace
     for index, observation in enumerate(filter(as_dict, as_list(record.get("observations")))):
         place = Origin(origin.file, origin.line, (*origin.order, index))
-        # Without a user of its own, it waits for the trace, which then does not stand in.
-        own = {k: v for k, v in observation.items() if k not in _USER_KEYS + _SESSION_KEYS}
-        yield from read(own | {"trace_id": record["id"]}, place, reading)
+        yield from read(observation | {"trace_id": record["id"]}, place, reading)
 
 
 def _identify(record: Json, trace_id: str | None, origin: Origin, reading: Reading) -> Call:

@@ -64,7 +64,7 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
 
 
 def _read_turn(trace: Call, root: Json, calls: list[Call], reading: Reading) -> Call | None:
-    """The root span knows what the person asked; the last call that holds it knows the tools used."""
+    """The root span knows what the person asked; the call that answered knows the tools used."""
     request: list[Message] = []
     with suppress(Unreadable):  # the root's arguments may be anything
         request = read_request(_attribute(root, "spanInputs"), reading, strict=True)

@@ -91,8 +91,8 @@ def read_request(value: Any, reading: Reading, strict: bool = False) -> list[Mes
 def read_reply(value: Any, reading: Reading, strict: bool = False) -> list[Message]:
     written, value = value, decode(value)
     if isinstance(value, list) and any(map(_is_item, value)):
-        choices = all("finish_reason" in as_dict(item) for item in value)
-        return _after_last_prompt(read_messages(value[:1] if choices else value, reading))
+        are_choices = all("finish_reason" in as_dict(item) for item in value)
+        return _after_last_prompt(read_messages(value[:1] if are_choices else value, reading))
     if is_message(value):
         return read_message(value, reading)
     if isinstance(value, dict):

@@ -33,6 +33,7 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
         user_id=reading.user(record, chat.find_user(record)),
         session_id=as_id(record.get("conversation")) or chat.find_session(record),
         call_id=response_id,
+        names_conversation=True,
         previous_id=previous_id,
         chained=bool(response_id or previous_id),
     )

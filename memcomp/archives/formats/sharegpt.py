@@ -21,7 +21,7 @@ _PARAGRAPHS = frozenset(("p", "div", "ul", "ol", "table", "blockquote", "h1", "h
 
 
 def matches(record: Json) -> bool:
-    if "conversations" not in record:
+    if "conversations" not in record or record.get("messages"):
         return False
     turns = unwrap_json(record["conversations"])
     return not turns or (is_message_list(turns) and not chat.matches(as_dict(turns[0])))

@@ -6,12 +6,29 @@ from typing import Any
 
 from memcomp.archives.content import looks_like_blocks
 from memcomp.archives.formats import langchain, response_items
-from memcomp.archives.formats.columns import Columns, is_complete, map_columns, role_of_flag
+from memcomp.archives.formats.chat import SESSION_KEYS
+from memcomp.archives.formats.columns import (
+    Columns,
+    describe,
+    is_complete,
+    map_columns,
+    role_of_flag,
+)
 from memcomp.archives.messages import is_message, read_message, without_blanks
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Dropped, Origin, Record, Row, Unreadable, complete
 from memcomp.archives.times import sort_time, to_number
-from memcomp.archives.values import Json, as_id, as_str, as_text, dig, quote, squash, unwrap_json
+from memcomp.archives.values import (
+    Json,
+    as_dict,
+    as_id,
+    as_str,
+    as_text,
+    dig,
+    quote,
+    squash,
+    unwrap_json,
+)
 from memcomp.conversation import Message
 
 # How databases export a null. "NA" and "None" are left alone: they are also names.
@@ -32,13 +49,28 @@ def has_columns(names: Iterable[str], reading: Reading) -> bool:
 def has_mapped_columns(record: Json, reading: Reading) -> bool:
     """Whether the flags name this record's text, which puts them before any other format."""
     columns = _columns(record, reading)
-    asked = {field for field, _ in reading.options.columns}
-    return is_complete(columns) and bool(asked & {"text", "prompt", "response"})
+    return is_complete(columns) and any(
+        field in ("text", "prompt", "response") and squash(columns.get(field, "")) == squash(name)
+        for field, name in reading.options.columns
+    )
+
+
+def has_role_and_text(record: Json, reading: Reading) -> bool:
+    return {"role", "text"} <= _columns(record, reading).keys()
 
 
 def is_row_list(items: list[Any], reading: Reading) -> bool:
-    """Whether messages in a list each name their conversation, as the rows of a table do."""
-    return isinstance(items[0], dict) and "conversation" in _columns(items[0], reading)
+    """Whether the messages in a list say whose they are, as the rows of a table do."""
+    columns = _columns(as_dict(items[0]), reading)
+    return "conversation" in columns or "user" in columns
+
+
+def spans_conversations(items: Any) -> bool:
+    """Whether a record's `messages` are really the rows of several conversations."""
+    if not isinstance(items, list) or not items or not isinstance(items[0], dict):
+        return False
+    key = next((key for key in SESSION_KEYS if key in items[0]), None)
+    return key is not None and any(as_dict(item).get(key) != items[0][key] for item in items)
 
 
 def advise(record: Json, reading: Reading) -> str:
@@ -52,10 +84,7 @@ def advise(record: Json, reading: Reading) -> str:
 
 def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     columns = _columns(record, reading)
-    if missing := [pair for pair in reading.options.columns if pair[0] not in columns]:
-        raise Unreadable(
-            f"--column {'='.join(missing[0])} names no column of {quote(list(record))}"
-        )
+    _check_asked_columns(record, columns, reading)
     row = reading.partitions | record if reading.partitions else record
     cells = {field: row[name] if name in row else dig(row, name) for field, name in columns.items()}
     written = cells.get("time")
@@ -65,11 +94,18 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     conversation_id = _as_id(cells.get("conversation"))
     user_id = reading.user(row, _as_id(cells.get("user")))
     messages = without_blanks(_read_messages(record, columns, cells, time, reading))
-    if "conversation" in columns and conversation_id is None:
-        raise Unreadable(f"the row has no {columns['conversation']}", "no_conversation_id")
     is_bare = "conversation" not in columns and "prompt" not in columns
+    # A JSON row may leave out a null field, so the rows before it count too.
+    if conversation_id is None and ("conversation" in columns or (is_bare and reading.has_ids)):
+        raise Unreadable("the row has no conversation id", "no_conversation_id")
+    reading.has_ids = conversation_id is not None or reading.has_ids
     if not is_bare or reading.tabular:
-        reading.note("columns", ", ".join(f"{field}={name}" for field, name in columns.items()))
+        reading.note("columns", describe(columns))
+    if is_bare and reading.tabular and "id" not in columns:
+        reading.warn_once(
+            "no column names the conversation, so each user's rows are read as one; "
+            "if one does, pass --column conversation=NAME"
+        )
     if not messages:
         yield Dropped("skipped", "empty", "the row has no text, or a role that is skipped", origin)
     elif "prompt" in columns and conversation_id is None:
@@ -91,6 +127,16 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
 
 def _columns(names: Iterable[str], reading: Reading) -> Columns:
     return map_columns((*names, *reading.partitions), reading.options.columns)
+
+
+def _check_asked_columns(record: Json, columns: Columns, reading: Reading) -> None:
+    """Tables of other shapes may lie in the same folder, so a usual name can stand in."""
+    for field, name in reading.options.columns:
+        if field in columns:
+            if squash(columns[field]) != squash(name):
+                reading.warn_once(f"there is no column {name}, so {field} is {columns[field]}")
+        elif reading.tabular or field == "conversation":
+            raise Unreadable(f"--column {field}={name} names none of {quote(list(record))}")
 
 
 def _read_messages(
@@ -136,4 +182,6 @@ def _decode(cell: Any) -> Any:
 
 
 def _as_id(cell: Any) -> str | None:
+    if isinstance(cell, str) and cell.endswith(".0") and cell[:-2].isdigit():
+        return as_id(cell[:-2])  # pandas writes whole numbers so once their column has a null
     return None if cell in _NULL_IDS else as_id(cell)

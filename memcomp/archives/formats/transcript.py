@@ -15,7 +15,10 @@ from memcomp.conversation import Message
 
 _NAME = r"(?P<label>[^\W\d_][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3}?)(?: said| wrote)?"
 _TIME_AFTER = r"(?: ?[\[(](?P<after>[^\[\]()\n]{1,45})[\])])?"
-_TIME_BEFORE = r"(?:[\[(](?P<bracketed>[^\[\]()\n]{4,45})[\])]\s*|(?P<bare>\d[\d/.:,TZ+ -]{3,32}(?:\s?[APap][Mm])?)\s(?:[-–|]\s)?)?"
+_TIME_BEFORE = (
+    r"(?:[\[(](?P<bracketed>[^\[\]()\n]{4,45})[\])]\s*"
+    r"|(?P<bare>\d[\d/.:,TZ+ -]{3,32}(?:\s?[APap][Mm])?)\s(?:[-–|]\s)?)?"
+)
 _INLINE = re.compile(
     rf"\s{{0,8}}(?:[>*-] )?{_TIME_BEFORE}[*_]{{0,2}}{_NAME}[*_]{{0,2}}{_TIME_AFTER}[*_]{{0,2}} ?"
     r"(?::(?:[*_]{1,2}(?=\s|$))?(?:\s+|$|(?=[^\W\d_]))|：(?:\*\*)?\s*)"
@@ -26,6 +29,7 @@ _HEADING = re.compile(
 _DAY_LINE = re.compile(
     r"[#*=_\[( -]*(?:(?:Date|Session \d+)\W{1,6})?([^#*=_\[\]()]{6,45}?)[#*=_\]) -]*"
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\s?([AP]M)?", re.IGNORECASE)
 # Labels that start turns and little else. "Answer:" or "Client:" may also start a line of a reply.
@@ -39,7 +43,7 @@ _FIELDS = frozenset(
 
 
 class _Turn(NamedTuple):
-    index: int
+    line: int
     label: str
     written_time: str | None
     text: str
@@ -48,15 +52,16 @@ class _Turn(NamedTuple):
 
 def read(text: str, origin: Origin, reading: Reading, documents: bool) -> Record:
     """Without `documents`, text in which nobody speaks is ignored."""
-    text = strip_base64(text)
-    lines = text.split("\n")
+    lines = [line.rstrip() for line in _COLOUR.sub("", strip_base64(text)).split("\n")]
     turns = _choose_turns(_find_labels(lines), lines, reading)
     if turns:
         messages = _read_turns(turns, lines, reading)
         return complete(messages, None, reading.user({}), "transcript", origin)
     if not documents:
         return Note("ignored_file", "text that is not a transcript", origin)
-    return complete([Message("user", text.strip())], None, reading.user({}), "document", origin)
+    return complete(
+        [Message("user", "\n".join(lines).strip())], None, reading.user({}), "document", origin
+    )
 
 
 def _find_labels(lines: list[str]) -> list[_Turn]:
@@ -82,7 +87,7 @@ def _choose_turns(labels: list[_Turn], lines: list[str], reading: Reading) -> li
         _by_name([turn for turn in labels if not turn.is_heading or turn.written_time], filled),
     ):
         # A short dialogue quoted deep in an article does not make it a transcript.
-        before = sum(index < candidates[0].index for index in filled) if candidates else 0
+        before = sum(index < candidates[0].line for index in filled) if candidates else 0
         if candidates and before <= max(12, len(filled) // 4):
             return candidates
     return []
@@ -100,8 +105,7 @@ def _by_role(labels: list[_Turn], reading: Reading) -> list[_Turn]:
         and (
             squash(turn.label) in _SURE_LABELS
             or reading.speaker(turn.label)
-            or role not in sure
-            and role != "tool"
+            or role not in {*sure, "tool"}
         )
     ]
     return turns if {"user", "assistant"} <= {roles[turn.label] for turn in turns} else []
@@ -131,7 +135,7 @@ def _by_name(labels: list[_Turn], filled: list[int]) -> list[_Turn]:
     speakers = {turn.label for turn in turns}
     if len(speakers) == 1:
         return (
-            turns if squash(turns[0].label) in _SURE_LABELS and turns[0].index == filled[0] else []
+            turns if squash(turns[0].label) in _SURE_LABELS and turns[0].line == filled[0] else []
         )
     recurring = sum(counts[label] > 1 for label in speakers)
     has_assistant = any(squash(label) in _SURE_LABELS for label in speakers)
@@ -141,15 +145,15 @@ def _by_name(labels: list[_Turn], filled: list[int]) -> list[_Turn]:
 
 
 def _read_turns(turns: list[_Turn], lines: list[str], reading: Reading) -> list[Message]:
-    preamble = lines[: turns[0].index]
+    preamble = lines[: turns[0].line]
     day = next(filter(None, (_read_day(line, reading) for line in reversed(preamble))), None)
     introduction = "\n".join(preamble).strip()
     # A title goes; a longer introduction is kept, though nobody said it.
     messages = [Message("system", introduction)] if len(introduction) > 200 else []
     aliases = _QUIZ if turns[0].label == "Q" else {}
-    for turn, end in zip(turns, [*(turn.index for turn in turns[1:]), len(lines)], strict=True):
+    for turn, end in zip(turns, [*(turn.line for turn in turns[1:]), len(lines)], strict=True):
         day = said = _read_time(turn.written_time, day, reading.clock)
-        body = _without_rules([turn.text, *lines[turn.index + 1 : end]])
+        body = _without_rules([turn.text, *lines[turn.line + 1 : end]])
         is_followed = end < len(lines) and any(map(str.strip, body[:-1]))
         if is_followed and (next_day := _read_day(body[-1], reading)):
             body, day = _without_rules(body[:-1]), next_day

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from memcomp.archives.joins.chains import collapse_chains
 from memcomp.archives.joins.threads import Thread, Threads
 from memcomp.archives.options import ReadOptions
-from memcomp.archives.records import CUT_MARK, Call, Dropped, Record, Status, complete
+from memcomp.archives.records import CUT_MARK, Call, Dropped, Record, Status, complete, derive_id
 from memcomp.archives.times import to_seconds
 from memcomp.conversation import Message
 
@@ -75,10 +75,18 @@ def _join_session(threads: list[Thread], guess_side_calls: bool) -> Iterator[Rec
     messages = [message for message in first.request if message.role == "system"]
     messages += _interleave(threads)
     origin = min((call.origin for call in calls), key=lambda origin: origin.order)
-    # Ids of calls can repeat between logs, so only a session or a chain names a conversation.
-    conversation_id = first.session_id or (first.call_id if first.names_conversation else None)
+    conversation_id = first.session_id or _name_after(first)
     records = sum(call.records for call in calls)
     yield complete(messages, conversation_id, first.user_id, first.format, origin, records)
+
+
+def _name_after(first: Call) -> str | None:
+    """An id from the opening call, which stays the same as the conversation goes on."""
+    if first.names_conversation and first.call_id:
+        return first.call_id
+    if first.call_id is None and first.time is None:
+        return None
+    return derive_id(first.user_id, first.call_id, first.time, first.request, first.reply)
 
 
 def _interleave(threads: list[Thread]) -> list[Message]:
@@ -103,14 +111,12 @@ def _find_side_threads(threads: list[Thread]) -> set[Thread]:
     )
     names = {call.name for call in main.calls}
     established = sum(counts[name] for name in names) > 1
-    side = set()
-    for thread in threads:
-        other_name = names.isdisjoint(call.name for call in thread.calls)
-        if _looks_like_side_call(thread) and not _looks_like_side_call(main):
-            side.add(thread)
-        elif other_name and established and len(thread.calls) == 1:
-            side.add(thread)
-    return side
+    return {
+        thread
+        for thread in threads
+        if (_looks_like_side_call(thread) and not _looks_like_side_call(main))
+        or (established and len(thread.calls) == 1 and thread.calls[0].name not in names)
+    }
 
 
 def _looks_like_side_call(thread: Thread) -> bool:

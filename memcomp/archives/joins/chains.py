@@ -6,7 +6,7 @@ from memcomp.archives.records import Call
 
 
 def collapse_chains(calls: list[Call]) -> tuple[list[Call], list[Call]]:
-    """Each chain as one call, and the calls on branches that were left. `calls` are in time order."""
+    """Each chain as one call, and the calls on abandoned branches. `calls` are in time order."""
     by_id = {call.call_id: index for index, call in enumerate(calls) if call.call_id}
     parents = {
         index: by_id[call.previous_id]

@@ -1,7 +1,10 @@
 """The rows of one conversation id, from any number of files, as conversations."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from memcomp.archives.records import Dropped, Record, Row, complete
 
@@ -12,14 +15,9 @@ def join(rows: list[Row]) -> Iterator[Record]:
     """`rows` share a key and are in input order."""
     for conversation_id, group in _split_by_repeated_id(rows).items():
         for user_id, own in _split_by_user(group).items():
-            distinct: dict[object, Row] = {}
-            for row in own:
-                identity = _identify(row, ids_are_messages=conversation_id == row.conversation_id)
-                if earlier := distinct.get(identity):
-                    detail = f"the row is delivered again at {row.origin}"
-                    yield Dropped("merged", "duplicate", detail, earlier.origin)
-                distinct[identity] = row
-            messages = [m for row in _in_order(list(distinct.values())) for m in row.messages]
+            distinct, repeated = _drop_repeats(own, conversation_id == own[0].conversation_id)
+            yield from repeated
+            messages = [message for row in _in_order(distinct) for message in row.messages]
             first = own[0]
             yield complete(
                 messages, conversation_id, user_id, first.format, first.origin, len(distinct)
@@ -54,17 +52,37 @@ def _split_by_user(rows: list[Row]) -> dict[str | None, list[Row]]:
     return {user: sorted(own, key=lambda row: row.origin.order) for user, own in by_user.items()}
 
 
-def _identify(row: Row, ids_are_messages: bool) -> object:
-    """Text alone never makes a duplicate: a person can say "Yes." twice."""
-    role = row.messages[0].role
-    if row.message_id is not None and ids_are_messages:
-        # A JSON log may write one reply's blocks on several lines, under one id.
-        return row.message_id, role, row.sequence, row.messages if row.format == "messages" else ()
-    if row.sequence is not None:
-        return row.sequence, row.messages
-    if row.time is not None and row.time % 60:  # to the second, at least
-        return row.time, row.messages
-    return row.origin
+def _drop_repeats(rows: list[Row], ids_are_messages: bool) -> tuple[list[Row], list[Dropped]]:
+    """Text alone never makes a duplicate: a person can say "Yes." twice. The last copy stands."""
+    times = {row.time for row in rows if row.time is not None}
+    to_the_second = len(times) > 1 and any(time % 60 for time in times)
+    seen_in_file: Counter[object] = Counter()
+    places: dict[object, int] = {}
+    distinct: list[Row] = []
+    repeated = []
+    for row in rows:
+        said = tuple((m.role, m.content, m.tool_calls) for m in row.messages)
+        identities: list[object] = []
+        if row.message_id is not None and ids_are_messages:
+            identities.append(("id", row.message_id, row.sequence, said))
+            if row.time is not None:  # a corrected copy; without the time, ids may just restart
+                identities.append(("id", row.message_id, row.sequence, row.time, said[0][0]))
+        elif row.sequence is not None:
+            identities.append(("sequence", row.sequence, row.time, said))
+        elif row.time is not None:
+            # Under a coarse clock, only another file's copy is surely the same row.
+            seen_in_file[row.origin.file, row.time, said] += not to_the_second
+            identities.append((row.time, said, seen_in_file[row.origin.file, row.time, said]))
+        place = next((places[key] for key in identities if key in places), len(distinct))
+        places.update(dict.fromkeys(identities, place))
+        if place < len(distinct):
+            first = distinct[place].origin
+            detail = f"the row was already delivered at {first}"
+            repeated.append(Dropped("merged", "duplicate", detail, row.origin))
+            distinct[place] = replace(row, origin=first)
+        else:
+            distinct.append(row)
+    return distinct, repeated
 
 
 def _in_order(rows: list[Row], by_sequence: bool = True) -> list[Row]:
