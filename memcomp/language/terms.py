@@ -8,9 +8,9 @@ from msgspec import Struct
 from memcomp.language import foreign
 from memcomp.language.english import words as english
 from memcomp.language.english.grammar import word_map
+from memcomp.language.english.lexicon import may_be_name, rarity
 
-_COMMON_ZIPF = 6.4
-_RARE_ZIPF = 3.0
+_DATE_WEIGHT = 0.05  # a date is valued once, for dating the note, however it is written
 _DIGITS = re.compile(r"\d")
 _LEMMAS = word_map(
     """has=have hasn't=have owns=have own=have isn't=is likes=like enjoys=like enjoy=like
@@ -33,15 +33,24 @@ def wording(text: str, language: str) -> Wording:
     words = english.split_words(text)
     weights: dict[str, float] = {}
     names, numbers = [], []
-    for each in words:
+    for at, each in enumerate(words):
         if not each.term:
             continue
         weights[each.term] = each.weight
         if each.classes & english.NUMBER:
             numbers.append(each.term)
-        elif is_name(each, opens=each is words[0]):
+            if _is_part_of_date(words, at):
+                weights[each.term] = _DATE_WEIGHT
+        elif is_name(each, opens=at == 0):
             names.append(each.term)
     return Wording(weights, tuple(names), tuple(numbers), words)
+
+
+def _is_part_of_date(words: english.Words, at: int) -> bool:
+    beside = words[max(0, at - 1) : at + 2]
+    return any(
+        each.classes & english.TIME and each.classes & english.CAPITALISED for each in beside
+    )
 
 
 def is_name(word: english.Word, opens: bool) -> bool:
@@ -49,14 +58,11 @@ def is_name(word: english.Word, opens: bool) -> bool:
     if word.classes & (english.QUOTED | english.IDENTIFIER):
         return True
     named = word.classes & english.CAPITALISED and not word.classes & english.TIME
-    return bool(named and word.term and (not opens or word.weight > 0.55))
+    return bool(named and word.term and (not opens or may_be_name(word.key)))
 
 
 def _foreign_wording(text: str, language: str) -> Wording:
-    weights = {
-        term: min(1.0, max(0.1, (_COMMON_ZIPF - zipf) / (_COMMON_ZIPF - _RARE_ZIPF)))
-        for term, zipf in foreign.content_terms(text, language)
-    }
+    weights = {term: max(0.1, rarity(zipf)) for term, zipf in foreign.content_terms(text, language)}
     numbers = tuple(term for term in weights if _DIGITS.search(term))
     return Wording(weights | dict.fromkeys(numbers, 1.0), (), numbers, [])
 

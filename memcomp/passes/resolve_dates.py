@@ -1,14 +1,20 @@
 """Relative times become dates, counted from the day of the message and never from today."""
 
-from typing import Literal
+import dataclasses
+import re
+from datetime import date
 
 from msgspec.structs import replace
 
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.times import replace_times, resolve_times
+from memcomp.language.times import Tense, TimeMention, replace_times, resolve_times
 
 _VERBATIM = frozenset({"instruction", "call", "result", "list", "timeline", "dated"})
+_WEEK = re.compile(r"(?:in |on )?(weekend|week) of \d.*", re.I)
+_DAY = re.compile(
+    r"on (?:(?:night|morning|afternoon|evening) of )?(\d\d? [A-Z]\w+(?: \d{4})?)", re.I
+)
 
 
 def resolve_dates(memory: Memory) -> tuple[Memory, list[Remark]]:
@@ -26,7 +32,7 @@ def resolve_dates(memory: Memory) -> tuple[Memory, list[Remark]]:
 
 def _resolved(unit: Unit, language: str) -> Unit:
     assert unit.said is not None
-    tense: Literal["past", "future"] | None = None
+    tense: Tense = None
     if unit.modality == "planned":
         tense = "future"
     elif unit.kind == "event" and unit.modality == "actual":
@@ -34,14 +40,35 @@ def _resolved(unit: Unit, language: str) -> Unit:
     mentions = resolve_times(unit.text, unit.said, language, tense)
     if not mentions:
         return unit
-    short = unit.short
-    if short:
-        short = replace_times(short, resolve_times(short, unit.said, language, tense))
+    text = replace_times(unit.text, mentions)
+    short = unit.short or unit.text
+    kept = resolve_times(short, unit.said, language, tense) if unit.short else mentions
+    if language == "en":
+        kept = [_briefer(mention, short, unit.said) for mention in kept]
+    short = replace_times(short, kept)
     return replace(
         unit,
-        text=replace_times(unit.text, mentions),
-        short=short,
+        text=text,
+        short="" if short == text else short,
         start=min(mention.start for mention in mentions),
         end=max(mention.end for mention in mentions),
         tags=unit.tagged("dated"),
     )
+
+
+def _briefer(mention: TimeMention, text: str, said: date) -> TimeMention:
+    """A wording for tight budgets, which leans on the date under which every note stands."""
+    words = mention.replacement
+    if words is None:
+        return mention
+    if week := _WEEK.fullmatch(words):
+        if mention.end < said and (said - mention.end).days <= 7:
+            words = f"prior {week[1]}"
+        elif mention.start > said and (mention.start - said).days <= 7:
+            words = f"{'following' if week[1] == 'week' else 'coming'} {week[1]}"
+        elif week[1] == "week" and mention.start <= said <= mention.end:
+            words = "that week"
+    elif day := _DAY.fullmatch(words):
+        after_number = text[: mention.span[0]].rstrip()[-1:].isdigit()
+        words = f"on {day[1]}" if after_number else day[1]
+    return dataclasses.replace(mention, replacement=words)

@@ -113,6 +113,7 @@ def _relation(unit: Unit, name: Name, role: str, entity: str, place: int) -> Uni
         object=entity,
         said=unit.said,
         mentions=(entity,),
+        covers=(unit.id,),
         tags=("own", "self"),
         origin=unit.origin,
     )

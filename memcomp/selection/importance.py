@@ -16,7 +16,7 @@ P = dict(
     own=1.0,
     self=0.8,
     third=0.5,
-    addressed=0.4,
+    addressed=0.35,
     event=1.3,
     dated=1.3,
     answer=1.3,
@@ -25,7 +25,7 @@ P = dict(
     preference=1.2,
     linked=0.9,
     unresolved=0.3,
-    generic=0.4,
+    generic=0.2,
     order=0.3,
     media=0.3,
     request=0.35,
@@ -38,7 +38,7 @@ P = dict(
     power=1.0,
     local=0.3,
     echo=0.5,
-    spread=0.15,
+    spread=0.0,
     later=0.9,
     recency=0.1,
     uptake=0.3,
@@ -88,7 +88,7 @@ class Importance:
         gains: dict[Hashable, int] = {}
         occasion = unit.start or unit.said or unit.turns[0] // 40
         for term, weight in said.weights.items():
-            if weight < 0.1:
+            if weight <= 0.1 and term not in said.names:
                 continue
             if term in said.names:
                 weight = max(weight, 0.7) + P["name"]
@@ -108,7 +108,7 @@ class Importance:
             gains[owner, term] = round(worth * (1 - local))
             gains[owner, term, occasion] = round(worth * local)
         value = 0.0 if unit.kind == "relation" else standing * P["base"]
-        value -= SCALE * P["floor"] * cost
+        value -= SCALE * P["floor"] * (cost if text == unit.text else cost + 8)
         urgent = [_PRIORITY_VALUE[tag] for tag in PRIORITY if tag in unit.tags]
         if urgent and "superseded" not in unit.tags and text == unit.text:
             value += urgent[0]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import PRIORITY
-from memcomp.ir.units import Memory
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.terms import wording
 from memcomp.options import Weights
 from memcomp.render.layout import Layout
 from memcomp.selection.greedy import fill_greedily
@@ -16,6 +17,7 @@ from memcomp.tokens import Tokenizer
 
 _USE_AT_LEAST = 0.98
 _REFILLS = 3
+_THING_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +71,7 @@ def _pose(
     renderings = [
         (at, text)
         for at, unit in enumerate(units)
-        # What follows a note may refer to any part of it.
-        for text in (unit.text, "" if unit.id in needed or unit.short == unit.text else unit.short)
-        if text
+        for text in _renderings(unit, unit.language or memory.language, unit.id in needed)
     ]
     costs = tokenizer.count_each([layout.entry(units[at], text) for at, text in renderings])
     importance = Importance(memory, weights)
@@ -96,6 +96,17 @@ def _pose(
         at: [places[need] for need in unit.needs] for at, unit in enumerate(units) if unit.needs
     }
     return Problem(options, budget_tokens, tokenizer.count_each(heading_texts), needs, rivals)
+
+
+def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
+    if not unit.short or unit.short == unit.text:
+        return (unit.text,)
+    if is_needed:  # what follows may refer to any thing in it
+        kept = wording(unit.short, language).weights
+        full = wording(unit.text, language).weights
+        if any(weight > _THING_WEIGHT and term not in kept for term, weight in full.items()):
+            return (unit.text,)
+    return (unit.text, unit.short)
 
 
 def _shed(ledger: Ledger, excess_tokens: int) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from memcomp.frontend.embedded.markup import without_code
 from memcomp.language.clause import Clause
 from memcomp.language.english.analysis import Audience, analyse_sentence
-from memcomp.language.english.condense import condense
+from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.sentences import split_sentences
 from memcomp.language.english.words import (
     CAPITALISED,
@@ -125,7 +125,7 @@ def _named_items(text: str) -> list[Clause]:
         topic = re.split(r" (?:that|which|to|you) ", introduction[1])[0]
         words = [each for each in split_words(topic) if each.key != "popular"]
         if any(each.term and not each.classes & LIGHT for each in words):
-            lead += " " + join_words(condense(words)[0])
+            lead += " " + condensed_text(words)
     short = f"{lead}, among others: {', '.join(names[:_SHORT_LIST_ITEMS])}"
     return [
         Clause(

@@ -18,7 +18,7 @@ from memcomp.language import foreign
 from memcomp.language.clause import Clause
 from memcomp.language.detect import detect_language
 from memcomp.language.english.analysis import Audience, analyse
-from memcomp.language.english.condense import condense
+from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import join_words, split_words
 
 _SAMPLE_CHARACTERS = 4000
@@ -104,7 +104,7 @@ def _read_turn(message: Message, audience: Audience, language: str) -> list[Clau
         personal = {"health", "pinned", "instruction", "self"}
         clauses = [replace(each, tags=each.tags - personal) for each in clauses]
     for caption in parts.captions:
-        clauses.append(Clause(join_words(condense(split_words(caption))[0]), frozenset({"media"})))
+        clauses.append(Clause(condensed_text(split_words(caption)), frozenset({"media"})))
     clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)
     return clauses
 

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from memcomp.language.clause import Clause
-from memcomp.language.english import grammar, stance, vocabulary
+from memcomp.language.english import grammar, stance, verbs, vocabulary
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.clauses import (
     has_verb,
@@ -153,7 +153,7 @@ def _wonders(words: Words) -> bool:
 
 def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     spoken = {each.key for each in words}
-    note, own = condense(words)
+    note, own, time_words = condense(words)
     note = note or words
     keys = {each.key for each in note}
     if own:
@@ -184,7 +184,7 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         predicate, value = read_claim(text)
     if predicate and not spoken.isdisjoint(("also", "another", "second")):
         tags.add("additional")
-    shorter = None if tags & {"health", "pinned"} else shorten(note, own)
+    shorter = None if tags & {"health", "pinned"} else shorten(note, own, time_words)
     return Clause(
         text,
         frozenset(tags),
@@ -237,7 +237,7 @@ def _points_back(note: Words, own: bool) -> bool:
 
 def _is_event(note: Words, own: bool) -> bool:
     if own and (note[0].classes & PAST or note[0].key == "had"):
-        return note[0].key != "used"
+        return note[0].key != "used" and not note[0].classes & LIGHT or note[0].key in verbs.BASE_OF
     for at, current in enumerate(note[:5]):
         if current.classes & PAST and at:
             return not note[at - 1].classes & AUXILIARY and note[at - 1].key not in ("it's", "been")

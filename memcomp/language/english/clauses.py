@@ -104,7 +104,11 @@ def _is_boundary(words: Words, start: int, at: int, scoped: bool) -> bool:
 
 
 def says_something(words: Words) -> bool:
-    return any(each.term and not each.classes & LIGHT for each in words)
+    return any(
+        each.term
+        and (not each.classes & LIGHT or (each.classes & CAPITALISED and each is not words[0]))
+        for each in words
+    )
 
 
 def starts_clause(words: Words) -> bool:

@@ -3,8 +3,10 @@
 Only words that carry no claim are removed. Negations, hedges, numbers and names always stay.
 """
 
+from typing import NamedTuple
+
 from memcomp.language.english import grammar, verbs, vocabulary
-from memcomp.language.english.clauses import has_verb
+from memcomp.language.english.clauses import has_verb, starts_clause
 from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
@@ -21,6 +23,7 @@ from memcomp.language.english.words import (
     TIME,
     Word,
     Words,
+    join_words,
     word,
 )
 
@@ -28,6 +31,13 @@ _ADVERBS = grammar.word_set(
     "always never usually often sometimes still only probably mostly once first rarely almost now"
 )
 _KEEPS_ARTICLE = grammar.word_set("few little lot couple bit last next other same past day night")
+_OPENS_CLAUSE = grammar.SUBORDINATORS | grammar.word_set("that which who where i , : -")
+_QUALIFIERS = (
+    grammar.HEDGES
+    | grammar.SUBORDINATORS
+    | _ADVERBS
+    | grammar.word_set("ideally someday eventually past future back then theory earlier later")
+)
 _END = word(",")
 
 
@@ -68,21 +78,48 @@ _ANYWHERE = _phrases(
 )
 
 
-def condense(words: Words) -> tuple[Words, bool]:
-    """The note, and whether its subject is the speaker."""
+class Condensed(NamedTuple):
+    words: Words
+    own: bool  # whether the speaker is the subject
+    time_words: int = 0  # how many words at the end are a time that was moved there
+
+
+def condense(words: Words) -> Condensed:
+    words = _without_preamble(words)
     at = _subject_position(words)
     if at is None:
         elided = _has_elided_subject(words)
-        if elided and words[0].key in ("been", "am", "can", "do", "have", "would"):
-            words = _predicate([word("have"), *words] if words[0].key == "been" else words)
-        return _trim(words, own=elided), elided
+        if elided:
+            auxiliary = [word("have")] if words[0].key == "been" else []
+            words = _predicate([*auxiliary, word(words[0].key), *words[1:]])
+        return Condensed(_trim(words, own=elided), elided)
     lead, predicate = words[:at], _predicate(words[at + 1 :])
-    plain_lead = lead[:-1] if lead and lead[-1].key == "," else lead
-    if plain_lead and plain_lead[-1].classes & TIME and len(predicate) < 9:
-        simple = not any(each.key in grammar.SUBORDINATORS for each in predicate)
-        if simple and not has_verb(plain_lead):
-            return _trim(predicate + _lowered(plain_lead), own=True), True
-    return _trim(_lowered(lead) + predicate, own=True), True
+    time = lead[:-1] if lead and lead[-1].key == "," else lead
+    if time and time[-1].classes & TIME and not has_verb(time):
+        if not any(each.key in _OPENS_CLAUSE for each in predicate):
+            moved = _trim(time, own=True)
+            return Condensed(_trim(predicate, own=True) + moved, True, len(moved))
+    return Condensed(_trim(_lowered(lead) + predicate, own=True), True)
+
+
+def condensed_text(words: Words) -> str:
+    return join_words(condense(words).words)
+
+
+def _without_preamble(words: Words) -> Words:
+    """Drop an opening such as "On the bright side," or "I'm thrilled that"."""
+    for at, current in enumerate(words[:7]):
+        if current.key in ("that", ",", ":") and at and starts_clause(words[at + 1 : at + 6]):
+            lead = words[:at]
+            if current.key == "that":
+                reacts = lead[-1].key in vocabulary.FEELINGS and lead[0].key in ("i", lead[-1].key)
+                return words[at + 1 :] if reacts and len(lead) < 5 else words
+            return words if has_verb(lead) else words[at + 1 :]
+        if current.weight > 0.3 or current.classes & (NEGATION | TIME | NUMBER):
+            break
+        if current.key in _QUALIFIERS or (at and current.classes & CAPITALISED):
+            break
+    return words
 
 
 def _subject_position(words: Words) -> int | None:

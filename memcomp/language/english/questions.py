@@ -4,7 +4,7 @@ import re
 
 from memcomp.language.english import grammar, verbs, vocabulary
 from memcomp.language.english.clauses import says_something, strip_closers, strip_openers
-from memcomp.language.english.condense import condense
+from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import (
     AUXILIARY,
     FUNCTION,
@@ -34,9 +34,9 @@ def describe_request(words: Words) -> str:
     text = join_words(words)
     match = _REQUEST.match(text)
     if not match:
-        return "asked: " + join_words(condense(words)[0])
+        return "asked: " + condensed_text(words)
     frame = match[0].lower()
-    rest = join_words(condense(split_words(text[match.end() :]))[0])
+    rest = condensed_text(split_words(text[match.end() :]))
     if frame.endswith(("you ", "please ", "also ", "can ", "could ")):
         return f"asked to {rest}"
     if "help me" in frame:
@@ -95,7 +95,7 @@ def complete_answer(question: str, answer: str) -> str | None:
     if not rest:
         return None
     if rest[0].key != "i":
-        topic = join_words(condense(asked + rest)[0])
+        topic = condensed_text(asked + rest)
         lead = "" if keys[0] in ("what", "which", "who") else f"{keys[0]} "
         return f"{lead}{topic}: {answer}" if says_something(asked + rest) else None
     auxiliary = {"are": "am", "were": "was"}.get(keys[split], keys[split])
@@ -104,8 +104,8 @@ def complete_answer(question: str, answer: str) -> str | None:
         return None
     if auxiliary == "did" and verb[0].classes & PRESENT:
         verb, auxiliary = [word(verbs.past_tense(verb[0].key)), *verb[1:]], "do"
-    statement = join_words(
-        condense([word("I"), *([] if auxiliary == "do" else [word(auxiliary)]), *verb])[0]
+    statement = condensed_text(
+        [word("I"), *([] if auxiliary == "do" else [word(auxiliary)]), *verb]
     )
     if keys[0] == "where" and keys[-1] in _WHERE_VERBS:
         bare = split_words(answer)[0].key not in grammar.PREPOSITIONS

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from memcomp.language.english import grammar, vocabulary
+from memcomp.language.english import grammar, lexicon, vocabulary
 from memcomp.language.english.words import (
     CAPITALISED,
     FUNCTION,
@@ -37,7 +37,7 @@ def find_names(words: Words) -> list[Name]:
         end = at
         while end < len(words) and _continues_name(words, at, end):
             end += 1
-        if end > at and (end - at > 1 or at > 0 or words[0].weight > 0.45):
+        if end > at and (end - at > 1 or at > 0 or lexicon.may_be_name(words[0].key)):
             text = join_words(words[at:end]).removesuffix("'s")
             names.append(Name(text, at, end, _role(words, at, end)))
         at = max(end, at + 1)

@@ -1,52 +1,114 @@
-"""A note's shorter rendering: the same words, without a closing phrase that says little."""
+"""A note's shorter rendering. It says less than the note, and nothing that the note does not."""
 
 from memcomp.language.english import grammar
 from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.words import (
-    AUXILIARY,
+    CAPITALISED,
     FUNCTION,
     GERUND,
+    KIN,
     LIGHT,
     NEGATION,
     NUMBER,
     PAST,
     PREPOSITION,
     PRESENT,
+    PUNCTUATION,
+    QUOTED,
+    THING,
     TIME,
     Words,
 )
 
-_JOINTS = grammar.word_set(", : ( and that that's who which where when while so because")
+_JOINTS = grammar.word_set(", : ( and but that that's who which where when while so because")
 # A phrase that holds one of these limits what came before it.
-_LIMITS = grammar.HEDGES | grammar.word_set("but except instead until only or than unless")
+_LIMITS = grammar.HEDGES | grammar.word_set("except instead until only or than unless")
+_PAIRS = grammar.word_set("between both either so too as")
+# What follows these is their object, whichever preposition leads to it.
+_INCOMPLETE = grammar.word_set("put puts putting turn turned turning keeps keep keeping kept")
+_NOUN = THING | CAPITALISED | QUOTED | TIME
 _WORD_COST = 0.3
 
 
-def shorten(words: Words, own: bool) -> Words | None:
-    if len(words) < 5 or any(each.classes & NEGATION for each in words):
+def shorten(words: Words, own: bool, time_words: int = 0) -> Words | None:
+    """Without a weak closing phrase or words of praise. The last `time_words` words stay."""
+    if any(each.classes & NEGATION for each in words):
         return None  # less of a denial denies more
-    best, best_gain, tail_gain = 0, 0.3, 0.0
+    body, time = words[: len(words) - time_words], words[len(words) - time_words :]
+    short = _without_ornament(body[: _end(body, own)])
+    return short + time if len(short) < len(body) else None
+
+
+def _end(words: Words, own: bool) -> int:
+    best, best_gain, tail_gain = len(words), 0.15, 0.0
     for at in range(len(words) - 1, 1, -1):
         current = words[at]
         if current.key in _LIMITS or current.classes & (NUMBER | TIME):
             break
-        tail_gain += _WORD_COST - current.weight
-        is_joint = current.key in _JOINTS or (current.classes & PREPOSITION and current.key != "of")
+        tail_gain += _WORD_COST - max(current.weight, 1.0 if current.classes & CAPITALISED else 0)
+        is_joint = current.key in _JOINTS or (
+            current.classes & PREPOSITION and current.key not in ("of", "up", "off", "over")
+        )
         if is_joint and tail_gain > best_gain and _stands_alone(words[:at], own):
             best, best_gain = at, tail_gain
-    return words[:best] if best else None
+    return best
 
 
 def _stands_alone(head: Words, own: bool) -> bool:
     last, before = head[-1], head[-2]
-    if last.classes & (FUNCTION | LIGHT | PAST | AUXILIARY) or not last.term:
+    if not last.term or not last.classes & _NOUN or last.classes & PAST:
         return False
-    if last.classes & (PRESENT | GERUND) and before.classes & FUNCTION and before.key != "of":
+    if last.classes & PRESENT and before.key in ("to", "i", "we", "and"):
         return False
     if head[0].key in grammar.SUBORDINATORS or before.key in grammar.COPULAS:
         return False
-    if sum(each.key == "(" for each in head) != sum(each.key == ")" for each in head):
+    keys = [each.key for each in head]
+    if keys.count("(") != keys.count(")") or not _PAIRS.isdisjoint(keys):
         return False
-    if any(each.key in ("between", "both", "either", "so", "too") for each in head):
+    if not _INCOMPLETE.isdisjoint(keys) or {"how", "what", "when", "that", "while"} & set(
+        keys[-3:]
+    ):
         return False
     return own or has_verb(head[:-1])
+
+
+def _without_ornament(words: Words) -> Words:
+    kept: Words = []
+    for at, current in enumerate(words[:-1]):
+        following = words[at + 1]
+        if at == 0 and current.key == "we" and following.classes & PAST:
+            if not any(each.key in ("together", "each", "ourselves") for each in words):
+                continue
+        elif at and _is_ornament(words, at):
+            continue
+        kept.append(current)
+    return [*kept, words[-1]]
+
+
+def _is_ornament(words: Words, at: int) -> bool:
+    """Whether the word is an adjective of attitude, right before the thing that it describes."""
+    before, current, following = words[at - 1], words[at], words[at + 1]
+    if current.key == "our":
+        return not following.classes & KIN and words[0].key == "we"
+    if current.key not in _ORNAMENTS or current.classes & CAPITALISED:
+        return False
+    if before.key in grammar.COPULAS | {
+        "a",
+        "an",
+        "it's",
+        "more",
+        "most",
+        "too",
+        "and",
+        "how",
+        "had",
+    }:
+        return False
+    described = following.classes & THING and not following.classes & (GERUND | FUNCTION)
+    return bool(described and not before.classes & PUNCTUATION)
+
+
+_ORNAMENTS = grammar.word_set(
+    """good fun tasty yummy delicious cozy peaceful relaxing inspiring special little big huge
+    vibrant different various perfect crazy awesome amazing great cool nice beautiful lovely"""
+)

@@ -1,11 +1,11 @@
 """Text to classified words. It splits on white space alone, so identifiers stay exact."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from msgspec import Struct
 
-from memcomp.language.english import grammar, verbs, vocabulary
+from memcomp.language.english import grammar, lexicon, verbs, vocabulary
 
 # Word classes, as bits.
 FUNCTION = 1
@@ -25,6 +25,7 @@ QUOTED = 8192
 IDENTIFIER = 16384
 KIN = 32768
 NEGATION = 65536
+THING = 131072  # a concrete noun or an activity, or a word too rare to be known
 
 _CLASSES = (
     (FUNCTION, grammar.FUNCTION_WORDS | vocabulary.INTENSIFIERS),
@@ -39,10 +40,15 @@ _CLASSES = (
     (KIN, vocabulary.KIN),
     (NEGATION, grammar.NEGATIONS),
 )
-_LIGHT_WEIGHT = 0.06
-_TIME_WEIGHT = 0.2
-_RARE_ZIPF = 3.0  # rarer words gain nothing more, or typos would outrank everything
-_COMMON_ZIPF = 6.4
+_TIME_WEIGHT = 0.1
+# From a common word of each sense to a rare one. An unknown word may be a typo.
+_WEIGHTS: dict[lexicon.Sense, tuple[float, float]] = {
+    "thing": (0.4, 1.1),
+    "unknown": (0.8, 0.8),
+    "fact": (0.2, 0.6),
+    "general": (0.1, 0.35),
+    "talk": (0.05, 0.05),
+}
 
 _CHUNKS = re.compile(r'(?<!\w)(?:"[^"\n]{1,90}"|`[^`\n]{1,200}`)[,;:.!?)]*|\S+')
 _EDGES = re.compile(r"([(\[*]*)(.*?)([,;:.!?)\]*…]*)", re.S)
@@ -95,7 +101,8 @@ def word(text: str) -> Word:
     classes = _classes(text, bare)
     if classes & (FUNCTION | INTERJECTION):
         return Word(text, key, classes, "", 0.0)
-    return Word(text, key, classes, stem(bare), _weight(bare, classes))
+    added, weight = _weighed(bare, classes)
+    return Word(text, key, classes | added, stem(bare), weight)
 
 
 def stem(key: str) -> str:
@@ -130,28 +137,17 @@ def _classes(text: str, key: str) -> int:
     return classes
 
 
-def _weight(key: str, classes: int) -> float:
+def _weighed(key: str, classes: int) -> tuple[int, float]:
+    """The classes that the lexicon adds, and the word's weight."""
     if classes & (NUMBER | IDENTIFIER):
-        return 1.0
-    if classes & LIGHT:
-        return _LIGHT_WEIGHT
+        return 0, 1.0
     if classes & TIME:
-        return _TIME_WEIGHT
-    zipf = _frequencies().get(key, _RARE_ZIPF)
-    weight = max(0.1, (_COMMON_ZIPF - zipf) / (_COMMON_ZIPF - _RARE_ZIPF))
-    if classes & KIN:
-        return max(weight, 0.6)
-    if key.endswith(("ly", "ness", "ful", "ous", "ive", "able", "ible")):
-        return weight / 2  # manner and quality, seldom a thing
-    return weight
-
-
-@cache
-def _frequencies() -> dict[str, float]:
-    import wordfreq  # slow to import, and `memcomp --help` must not wait for it
-
-    bands = wordfreq.get_frequency_list("en", "small")
-    return {entry: 9 - band / 100 for band, entries in enumerate(bands) for entry in entries}
+        return 0, _TIME_WEIGHT
+    sense = "thing" if classes & KIN else "talk" if classes & LIGHT else lexicon.sense_of(key)
+    least, most = _WEIGHTS[sense]
+    rarity = lexicon.rarity(lexicon.frequencies().get(key, lexicon.RARE_ZIPF))
+    added = LIGHT if sense == "talk" else THING if sense in ("thing", "unknown") else 0
+    return added, least + (most - least) * rarity
 
 
 @lru_cache(maxsize=1 << 16)
@@ -185,9 +181,9 @@ def _spelled_out(core: str) -> list[str]:
         return ["I"]
     if core.isupper() and "'" not in core and len(core) < 5:
         return [core]  # "IM", "RN" and "ATM" are not chat spellings
-    if core.isalpha() and _DRAWN_OUT.search(core) and key not in _frequencies():
+    if core.isalpha() and _DRAWN_OUT.search(core) and key not in lexicon.frequencies():
         forms = (_DRAWN_OUT.sub(letters, core) for letters in (r"\1", r"\1\1"))
-        core = max(forms, key=lambda form: _frequencies().get(form.lower(), 0))
+        core = max(forms, key=lambda form: lexicon.frequencies().get(form.lower(), 0))
         key = core.lower()
     if key in grammar.SPELLINGS:
         return ["I" if part == "i" else part for part in grammar.SPELLINGS[key].split()]
