@@ -2,12 +2,13 @@
 
 from memcomp.language.foreign import chinese, german, japanese, other, spanish
 from memcomp.language.foreign.clauses import stretches
-from memcomp.language.foreign.notes import ForeignClause, as_assistants, read_note
+from memcomp.language.foreign.notes import ForeignClause, as_assistants, names_in, read_note
 from memcomp.language.foreign.profile import Labels, Profile
 from memcomp.language.foreign.terms import weighted_terms
 
-__all__ = ["ForeignClause", "Labels", "analyse", "content_terms", "is_negated", "labels"]
+__all__ = ["ForeignClause", "Labels", "analyse", "complete_answer", "content_terms", "is_negated", "labels", "name_terms"]
 
+_LONGEST_QUESTION = 72  # bytes
 _PROFILES = {
     "es": spanish.PROFILE,
     "de": german.PROFILE,
@@ -30,10 +31,26 @@ def analyse(message_text: str, language: str, from_assistant: bool = False) -> l
     return [as_assistants(clause) for clause in clauses] if from_assistant else clauses
 
 
+def complete_answer(question: str, answer: str, language: str) -> str | None:
+    """A bare answer as a note, after its question: "¿Dónde vives? en Madrid".
+
+    None if the question is too long to be worth repeating.
+    """
+    if len(question.encode(errors="replace")) > _LONGEST_QUESTION or not content_terms(question, language):
+        return None
+    return question + ("" if language in ("zh", "ja") else " ") + answer
+
+
 def content_terms(text: str, language: str) -> list[tuple[str, float]]:
     """Each content word of `text` once, in lower case, with its Zipf frequency."""
     language, profile = _profile(language)
     return weighted_terms(profile.fold(text), language, profile)
+
+
+def name_terms(text: str, language: str) -> list[str]:
+    """Those of `content_terms` that are part of a name or a title."""
+    names = names_in(text, _profile(language)[1])
+    return [term for term, _ in content_terms(" ".join(names), language)]
 
 
 def is_negated(text: str, language: str) -> bool:

@@ -12,6 +12,8 @@ from memcomp.language.sentence_spans import sentence_spans
 Kind = Literal["statement", "question", "greeting", "filler"]
 
 _LONGEST_JOINED = 160  # bytes, which compare across scripts about as tokens do
+_MOST_SEGMENTS = 8
+_SPECIFIC = re.compile(r"[\d《「]")
 _LEAD = re.compile(r"(?:[\s¡¿*#>•~～,，、:：;；–—…-]|\d\d?[.)、] ?(?!\d))*")
 _TRAIL = " \t*.!?…。！？~～,，、;；:："
 _DECORATION = re.compile(r"(?:[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]| [:;]-?[()dp]|[ .!。！])+\Z")
@@ -44,10 +46,22 @@ def stretches(folded: str, profile: Profile) -> list[Stretch]:
 
 def _goes_on(before: Stretch, stretch: Stretch, folded: str, profile: Profile) -> bool:
     """Whether a statement starts with a pronoun, and so belongs with the one before it."""
-    if stretch.kind != "statement" or not profile.leans_back.re.match(folded, *stretch.spans[0]):
+    if stretch.kind != "statement":
+        return False
+    if _keeps_subject(before, stretch.spans[0], folded, profile):
+        return len(before.spans) < _MOST_SEGMENTS
+    if not profile.leans_back.re.match(folded, *stretch.spans[0]):
         return False
     words = "".join(folded[start:end] for start, end in before.spans + stretch.spans)
     return len(words.encode(errors="replace")) <= _LONGEST_JOINED
+
+
+def _keeps_subject(before: Stretch, segment: Span, folded: str, profile: Profile) -> bool:
+    """Alone, the "works at a bank" that follows "my mother" would be taken for the speaker."""
+    return bool(
+        profile.subjectless.re.match(folded, *segment)
+        and profile.other_subject.re.search(folded, *before.spans[0])
+    )
 
 
 class _Sentence:
@@ -73,6 +87,10 @@ class _Sentence:
         for stretch in self._found:
             if stretch.kind == "statement":
                 stretch.tags |= self._tags
+            elif profile.yes.re.fullmatch(folded, *stretch.spans[0]):
+                stretch.tags.add("affirmation")
+            elif profile.no.re.fullmatch(folded, *stretch.spans[0]):
+                stretch.tags.add("denial")
         return self._found
 
     def _take(self, whole: Span) -> None:
@@ -95,20 +113,29 @@ class _Sentence:
             folded[whole[0] - 1 : whole[0]] == "¿" or bool(profile.asks.re.match(folded, first, last))
         )
         stands_alone = not self._is_open and (asks or profile.new_clause.re.match(folded, first, last))
+        if self._current and not asks and _keeps_subject(self._current, whole, folded, profile):
+            stands_alone = False
         if self._current is None or (stands_alone and self._current.kind != "question"):
             self._current = Stretch("question" if asks else "statement", [(first, last)])
             self._found.append(self._current)
         else:
+            if not self._is_open and profile.afterthought.re.match(folded, first, last):
+                self._current.core = self._current.core or len(self._current.spans)
             self._current.spans.append((whole[0], last))
         self._is_open = profile.unfinished.re.search(folded, first, last) is not None
 
     def _pleasantry(self, whole: Span, first: int, last: int) -> Kind | None:
         folded, profile = self._folded, self._profile
+        health = profile.tags.get("health")
+        if _SPECIFIC.search(folded, first, last) or (health and health.re.search(folded, first, last)):
+            return None
         if any(profile.greeting.re.fullmatch(folded, start, last) for start in {whole[0], first}):
             return "greeting"
         follows_greeting = bool(self._found) and self._found[-1].kind == "greeting"
         if follows_greeting and profile.vocative.re.fullmatch(folded, first, last):
             return "greeting"
+        if profile.no.re.fullmatch(folded, *whole) or profile.yes.re.fullmatch(folded, *whole):
+            return "filler"
         if first >= last or any(
             profile.filler.re.fullmatch(folded, start, last) for start in {whole[0], first}
         ):

@@ -58,11 +58,13 @@ PROFILE = Profile(
         r"\b(?:wenn|falls|obwohl|ob|vielleicht|eventuell|würde|sagt|sagte|meint|meinte|glaube|denke|hoffe|vermute|dachte)\b"
     ),
     leans_back=Pattern(r"(?:er|sie|es(?! gibt| ist (?:wichtig|ratsam|sinnvoll|normal))|das (?:ist|war|hat|macht)|dort|da|dabei|dafür|deshalb|deswegen|seine?|ihre?)\b"),
+    yes=Pattern(r"ja|jep|genau"),
+    no=Pattern(r"nein|nee|nö"),
     asks=Pattern(r"(?:kannst|könntest|können|hast|weißt|kennst|gibt|was|wie|wo|wann|warum|welche\w?)\b(?! ich)"),
-    negation=Pattern(r"\b(?:nicht(?! nur)|kein\w{0,2}|nie|niemals|nichts|nix|niemand\w{0,2}|weder)\b"),
+    negation=Pattern(r"\b(?:nicht?(?! nur)|kein\w{0,2}|nie|niemals|nichts|nix|niemand\w{0,2}|weder)\b"),
     correction=Pattern(r"\b(?:ich meinte|korrektur|mich (?:geirrt|vertan)|stimmt nicht|doch nicht|stattdessen)\b"),
     contrast=Pattern(r"\b(?:aber|obwohl|sondern|außer|jedoch|allerdings)\b"),
-    possible=Pattern(r"\b(?:vielleicht|eventuell|evtl|möglicherweise|wahrscheinlich|vermutlich|überlege|könnte|falls|würde)\b"),
+    possible=Pattern(r"\b(?:vielleicht|eventuell|evtl|möglicherweise|wahrscheinlich|vermutlich|überlege|könnte|falls|wenn|würde)\b"),
     planned=Pattern(r"\b(?:werde|will|wollen|möchte|möchten|plane|planen|nächste[nms]?|übermorgen|demnächst|(?<!heute )(?<!jeden )(?<!am )morgen)\b|\bhaben? (?:ich )?vor,"),
     event=Pattern(r"\b(?:hab|habe|haben|hat|bin|sind|ist)\b.{0,80}?\b(?:\w{0,5}ge\w{3,}(?:t|en)|(?:be|ver|er)\w{3,}t|\w+iert|begonnen|bekommen|verloren|bestanden)(?=$|,| und)|\b(?:war|waren|ging|kam|wurde|gestern)\b"),
     # Every noun has a capital, so a name is known by the word before it.
@@ -82,7 +84,8 @@ PROFILE = Profile(
     claims=(
         ("lives_in", Pattern(rf"{_i('wohnen?|leben?')} in (?!eine|der |de[mn] ){_VALUE}")),
         ("lives_in", Pattern(rf"{_i('bin|sind')}(?: von \w+)? nach (?P<value>[\w. -]{{2,40}}?) (?:um)?gezogen")),
-        ("works_at", Pattern(rf"{_i('arbeite')}(?: als [\w -]{{3,30}}?)? (?:bei|beim|für) {_VALUE}")),
+        ("lives_in", Pattern(rf"{_i('wohnen?|leben?')} nicht mehr in [\w -]{{2,30}}, sondern in {_VALUE}")),
+        ("works_at", Pattern(rf"{_i('arbeite')}(?: als [\w -]{{3,30}}?)? (?:bei|beim|für) (?:der |dem |die )?{_VALUE}")),
         ("works_at", Pattern(rf"{_i('habe?|bin')} (?:bei|zu) (?P<value>[\w&. -]{{2,40}}?) (?:angefangen|gewechselt)")),
         ("job", Pattern(rf"{_i('arbeite')} als {_VALUE}")),
         ("job", Pattern(rf"{_i('bin')} (?P<value>\w*(?:lehrer|ingenieur|entwickler|pfleger|designer|architekt|journalist|programmierer)(?:in)?|\w*(?:arzt|ärztin|anwalt|anwältin)|krankenschwester)\b")),

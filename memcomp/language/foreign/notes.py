@@ -10,6 +10,8 @@ from memcomp.language.foreign.clauses import Stretch
 from memcomp.language.foreign.profile import Profile
 from memcomp.language.foreign.terms import weighted_terms
 
+_LONGEST_FRAGMENT = 18  # bytes
+_ARTICLE_IN_NAME = re.compile(r"(?:El|La|Los|Las) [A-Z]")
 _COMMAS = {"zh": "，", "ja": "、"}
 _QUOTED = re.compile(r'[《「『“„«"]([^》」』”“»"\n]{1,60})[》」』”“»"]')
 
@@ -35,12 +37,13 @@ class ForeignClause:
 def read_note(stretch: Stretch, message: str, folded_message: str, language: str, profile: Profile) -> ForeignClause:
     written = _joined(message, stretch.spans, language)
     if stretch.kind in ("greeting", "filler"):
-        return ForeignClause(written, frozenset({stretch.kind}))
+        return ForeignClause(written, frozenset({stretch.kind, *stretch.tags}))
     folded = profile.fold(written)
     unquoted = _QUOTED.sub(lambda quoted: "_" * len(quoted.group()), folded)
     tags = stretch.tags | {tag for tag, pattern in profile.tags.items() if pattern.re.search(unquoted)}
-    has_content = bool(weighted_terms(folded, language, profile))
-    names = _names(written, profile)
+    terms = weighted_terms(folded, language, profile)
+    has_content = bool(terms)
+    names = names_in(written, profile)
     if stretch.kind == "question":
         wants = has_content and not tags.isdisjoint({"request", "self", "instruction"})
         tags &= {"self", "health", "instruction"} if wants else set()
@@ -52,15 +55,23 @@ def read_note(stretch: Stretch, message: str, folded_message: str, language: str
     negated = profile.negation.re.search(unquoted) is not None
     modality = _modality(unquoted, profile)
     predicate, value = _claim(written, folded, profile) if modality == "actual" else ("", "")
+    if other := profile.other_subject.re.search(unquoted):
+        tags |= set() if "anaphoric" in tags else {"self"}
+        if other.start() == 0:
+            tags.discard("own")
     if predicate:
         tags |= {"self", "own"}
+    is_event = modality == "actual" and profile.event.re.search(unquoted) is not None
+    is_bare = len(terms) <= 2 and len(written.encode(errors="replace")) <= _LONGEST_FRAGMENT
+    if is_bare and not (tags or negated or is_event or profile.other_subject.re.search(unquoted)):
+        tags.add("fragment")
     text = _condensed(written, negated, profile)
     return ForeignClause(
         text,
         frozenset(_settled(tags, bool(names))),
         negated=negated,
         modality=modality,
-        is_event=modality == "actual" and profile.event.re.search(unquoted) is not None,
+        is_event=is_event,
         names=names,
         predicate=predicate,
         object=value,
@@ -119,12 +130,14 @@ def _claim(written: str, folded: str, profile: Profile) -> tuple[str, str]:
     for predicate, pattern in profile.claims:
         claim = pattern.re.search(folded)
         # A denial in another part of the note ("no longer in Berlin, but in Rome") does no harm.
-        if claim and not profile.negation.re.search(claim.group()):
+        if not claim or profile.negation.re.search(claim.group().rpartition(", ")[2]):
+            continue
+        if not profile.other_subject.re.search(folded, 0, claim.start("value")):
             return predicate, written[claim.start("value") : claim.end("value")]
     return "", ""
 
 
-def _names(written: str, profile: Profile) -> tuple[str, ...]:
+def names_in(written: str, profile: Profile) -> tuple[str, ...]:
     quoted = _QUOTED.findall(written)
     named = (name.group(name.lastindex or 0) for name in profile.name.re.finditer(_QUOTED.sub("_", written)))
     return tuple(dict.fromkeys([*quoted, *named]))
@@ -143,6 +156,11 @@ def _condensed(written: str, negated: bool, profile: Profile) -> str:
         pieces.append(written[done:start])
         done = max(done, end)
     text = ("".join(pieces) + written[done:]).strip() or written
+    own = profile.tags.get("own")
+    first_word = folded.partition(" ")[0]
+    is_plain = first_word in profile.empty_words or (own and own.re.fullmatch(first_word))
+    if is_plain and text[:2] == written[:2] and not _ARTICLE_IN_NAME.match(written):
+        text = text[0].lower() + text[1:]
     for pattern, replacement in profile.rewrites:
         text = pattern.re.sub(replacement, text)
     return text

@@ -62,7 +62,12 @@ class Profile:
     vocative: Pattern = field(default_factory=_never)  # a whole segment beside a greeting
     new_clause: Pattern = field(default_factory=_never)  # a segment that can stand alone
     unfinished: Pattern = field(default_factory=_never)  # a segment that needs what follows
+    afterthought: Pattern = field(default_factory=_never)  # a segment that only comments
     leans_back: Pattern = field(default_factory=_never)  # a start that needs what went before
+    other_subject: Pattern = field(default_factory=_never)  # "my mother", as a note's subject
+    subjectless: Pattern = field(default_factory=_never)  # a start that keeps the last subject
+    yes: Pattern = field(default_factory=_never)
+    no: Pattern = field(default_factory=_never)
     asks: Pattern = field(default_factory=_never)  # the start of a question
     question: Pattern = field(default_factory=_never)  # a question without a question mark
 

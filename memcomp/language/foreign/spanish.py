@@ -9,10 +9,10 @@ from memcomp.language.times.rules import numbered
 _I_VERB = (
     r"(?:soy|estoy|tengo|voy|vivo|trabajo (?=en|como|de|para|desde)|quiero|necesito|prefiero|odio|juego (?=a)"
     r"|estudio (?!de)|toco|tomo|suelo (?=\w+r\b)|puedo|hago|llevo|sigo|pienso|creo|busco|corro|salgo|empiezo|acabo|bebo|leo"
-    r"|conozco|he|fui|tuve|estuve|hice|vi|(?!qué|porqué|café|bebé|josé|puré|cliché|esté|aquí|así|allí|ahí|maní|esquí|marroquí)"
+    r"|(?<=no )como|conozco|he|fui|tuve|estuve|hice|vi|(?!qué|porqué|café|bebé|josé|puré|cliché|esté|aquí|así|allí|ahí|maní|esquí|marroquí)"
     r"[a-zñ]{3,}[éí]|\w{2,}(?<!ltimos)(?<!ximos)(?<!ismos)[aei]mos|somos)(?:\b|(?<= ))"
 )
-_I_CLAUSE = rf"(?:(?:ahora|también|además|ya|hoy|ayer|mañana|nunca|todavía) )?(?:no )?(?:yo\b|me |nos |mis? |{_I_VERB})"
+_I_CLAUSE = rf"(?:(?:ahora|también|además|ya|hoy|ayer|mañana|nunca|todavía) )?(?:no )?(?:yo\b|(?:me|nos) (?:llamo|gust|encant|mud|he |han |hemos |voy )|mis? |{_I_VERB})"
 _VALUE_END = r"(?=$|[,;(]| (?:y|con|desde|hace|por|para|en|como|porque|ahora|hoy|ayer|el \w+ pasado|la semana|el mes|el año|este|esta|pero|que)\b)"
 _VALUE = rf"(?P<value>[\w&.' -]{{2,40}}?){_VALUE_END}"
 _START = r"(?:^|, (?:pero |sino que )?)(?:(?:yo|ahora|actualmente|ya|todavía|hoy|ayer|hace \w+ \w+|el \w+ pasado|la semana pasada),? )*"
@@ -31,7 +31,7 @@ PROFILE = Profile(
     numbers=numbered("dos tres cuatro cinco seis siete ocho nueve diez once doce", first=2),
     divider=Pattern(rf"[,;] | (?=¿)| (?=(?:y|pero) {_I_CLAUSE})"),
     opener=Pattern(
-        r"(?:(?:hola|buenos días|buenas (?:tardes|noches))(?: de nuevo| otra vez)?|oye|pues|ah|oh|ay|uf|vaya|wow|(?:j[ae]){2,}j?"
+        r"(?:(?:hola+|buenos días|buenas (?:tardes|noches))(?: de nuevo| otra vez)?|oye|pues|ah|oh|ay|uf|vaya|wow|(?:j[ae]){2,}j?"
         r"|ok|o sea|por cierto|por favor|además|en realidad|de hecho|la verdad es que|es que|resulta que"
         r"|te cuento que|y|pero|(?:bueno|vale|claro|mira|sí|si|no|entonces|perdón|la verdad)$)\b"
     ),
@@ -39,7 +39,7 @@ PROFILE = Profile(
     padding=Pattern(r"\b(?:realmente|sinceramente|básicamente|literalmente|totalmente|súper) "),
     own_subject=Pattern(r"yo (?!y )"),
     greeting=Pattern(
-        r"(?:hola|hey|buenas|buen día|buenos días|buenas (?:tardes|noches))(?: \w+){0,2}(?<! soy)(?<! que)"
+        r"(?:hola|hey|buenas|buen día|buenos días|buenas (?:tardes|noches))(?: (?!soy|estoy|tengo|vivo|no|me|noticias)\w+){0,2}|hola+(?: q| que| qué) tal"
         r"|adi[óo]s|chao|chau|hasta (?:luego|pronto|mañana|la próxima)|nos vemos(?: pronto)?|saludos|un (?:saludo|abrazo)"
         r"|(?:muchas |mil |muchísimas )?gracias(?: a ti| de nuevo| por (?:(?:tu|su|la|el|los|las|tus) )?\w+)?|de nada|no hay de qué"
         r"|(?:encantad[oa]|mucho gusto|un placer)(?: \w+){0,3}|(?:qu[ée] tal|c[óo]mo (?:estás?|estas|te va|va))(?: \w+){0,2}"
@@ -48,7 +48,7 @@ PROFILE = Profile(
     ),
     filler=Pattern(
         r"qué \w+|(?:muy )?bien|genial|perfecto|estupendo|de acuerdo|entendido|por supuesto|claro que sí|y tú"
-        r"|lo siento(?: mucho)?|me alegr[oa]\b.{0,40}|(?:eso )?suena .{1,24}|no (?:te preocupes|pasa nada|hay problema)"
+        r"|lo siento(?: mucho)?|me alegr[oa](?: mucho)?(?: (?:de )?(?:que te|o[ií]r|saber|escuchar|poder ayudar).{0,30})?|(?:eso )?suena (?:muy )?\w+|no (?:te preocupes|pasa nada|hay problema)"
         r"|estoy (?:muy )?bien|estoy aquí para .*|no dudes en .*|si (?:necesitas|tienes) (?:algo|más|alguna).*|avísame"
         r"|como (?:una? )?(?:ia|modelo de lenguaje|asistente).*|lo tendré en cuenta|tienes razón|buena idea"
     ),
@@ -60,6 +60,13 @@ PROFILE = Profile(
         r"|(?:^|(?<=[.!?,] ))(?:ayer|hoy|mañana|ahora|antes|a partir de ahora|(?:hace|en|el|la|desde|este|esta|por|para|según) [\w ]{1,16})$"
     ),
     leans_back=Pattern(r"(?:él|ella|ellos|ellas|eso|esto|allí|ahí|sus?|es(?! (?:importante|recomendable|mejor|normal|posible|que)\b)|era|fue|son|está|tiene|se llaman?|l[oa]s? (?:he|hice|vi|\w+[éí]))\b"),
+    other_subject=Pattern(
+        r"\b(?:mis?|nuestr[oa]) (?:[mp]adres?|[mp]a[mp]á|herman|hij|espos|marido|mujer|novi|pareja|amig|abuel"
+        r"|tí[oa]|prim[oa]|jef|compañer|perr|gat)\w*"
+    ),
+    subjectless=Pattern(r"(?:(?:no|también|ahora) )?(?:le |les |se |(?:vive|trabaja|estudia|tiene|es|está|come|quiere|toma|juega|\w+ó)\b)"),
+    yes=Pattern(r"s[íi]|claro(?: que sí)?|así es"),
+    no=Pattern(r"no|nunca|para nada"),
     asks=Pattern(r"(?:qué|cuál|cómo|dónde|cuándo|cuánt\w+|quién|puedes|podrías|sabes|me (?:puedes|podrías|recomiendas))\b"),
     negation=Pattern(r"\b(?:no(?! solo| sólo| obstante)|nunca|jamás|tampoco|ni|nadie|ningun[oa]?|ningún|dej[ée] de|dejado de)\b"),
     correction=Pattern(r"\b(?:en realidad|me equivoqué|quise decir|quería decir|mejor dicho|corrijo|corrección)\b"),

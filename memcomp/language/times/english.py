@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from memcomp.language.times import periods
 from memcomp.language.times.english_wording import reword
 from memcomp.language.times.periods import LAST, NEXT, THIS, Period, Precision
-from memcomp.language.times.rules import ISO_RULE, Grammar, Phrase, numbered, one_of
+from memcomp.language.times.rules import ISO_RULE, Grammar, Phrase, Rule, numbered, one_of
 
 _MONTHS = numbered(
     "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug "
@@ -176,12 +176,12 @@ def _over_the_weekend(phrase: Phrase) -> Period | None:
     return periods.named_unit(phrase.said, "weekend", THIS, phrase.tense)
 
 
-def _counted(phrase: Phrase, sign: int) -> Period | None:
-    if _INEXACT_COUNT.search(phrase.before):
+def _counted(phrase: Phrase, sign: int, unit: Precision | None = None) -> Period | None:
+    if not phrase.group("roughly") and _INEXACT_COUNT.search(phrase.before):
         return None
     words = re.split("[ -]", phrase.group("count"))
     count = sum(int(w) if w.isdigit() else _NUMBERS.get(w) or 10 * _TENS[w] for w in words)
-    unit = _UNITS[phrase.group("unit")]
+    unit = unit or _UNITS[phrase.group("unit")]
     return periods.shifted(phrase.said, unit, sign * count) if 0 < count < 100 else None
 
 
@@ -202,57 +202,106 @@ def _weeks_from_day(phrase: Phrase) -> Period | None:
     return periods.day(weeks.start + timedelta(phrase.said.weekday() + _DAYS[phrase.group("word")]))
 
 
-GRAMMAR = Grammar(
-    cue=r"\d|day|last|this|n[e]?xt|ago\b| back|week|tom|tmr|tmw|toni|yest|from now|in (?:a|[a-z]+ (?:mo|y))"
-    r"|jan|feb|march|april|may|ju[nl]|aug|sep|oct|nov|dec",
-    absolute=(
-        ISO_RULE,
-        (r"(?<![\w/.])(\d\d?)[/.](\d\d?)[/.]((?:19|20)\d\d)\b", _numeric),
-        (rf"{_LEAD}{_DAY}(?: of |[ -]){_MONTH}(?:,?[ -]{_YEAR})?", _written),
-        (rf"{_LEAD}{_MONTH}\.? (?:the )?{_DAY}(?![:%]|[.,]\d)(?:,? {_YEAR})?", _written),
-        (rf"\b{_MONTH},? (?:of )?{_YEAR}", _written),
-        (rf"\b(?:in|since|until|during|by|from|of|early|late|mid)[ -]{_MONTH}(?!'s)", _written),
-        (rf"\b{_SEASON} (?:of )?{_YEAR}(?:/\d\d\b)?", _written_season),
-        (
-            rf"\b(?:in|since|until|during|by|from|around|before|after) {_YEAR}(?![.,:/-]\d| [a-z]{{2,}}s\b(?<!was))",
-            lambda phrase: periods.year(int(phrase.group("year"))),
-        ),
+def _named_ago(phrase: Phrase) -> Period | None:
+    """ "Two Saturdays ago", "three summers ago"."""
+    days = _counted(phrase, -1, "day")
+    if days is None:
+        return None
+    said, earlier = phrase.said, (phrase.said - days.start).days - 1
+    if name := phrase.group("season"):
+        last = periods.named_season(said, _SEASONS[name], LAST, None)
+        return last and periods.season(last.start.year - earlier, _SEASONS[name])
+    last = periods.named_weekday(said, _WEEKDAYS[phrase.group("weekday")], LAST, None)
+    return last and periods.day(last.start - timedelta(weeks=earlier))
+
+
+_A_YEAR = {"0000"}
+_A_DAY = {"0" * digits + ending for digits in (1, 2) for ending in ("", "st", "nd", "rd", "th")}
+_A_WHICH = {"last", "this", "next", "nxt"}
+_A_MONTH = set(_MONTHS)
+_A_WEEKDAY = {name for name in _WEEKDAYS if name.endswith("day")}
+_A_UNIT = {lead + unit + s for lead in ("", "0", "00") for unit in _UNITS for s in ("", "s")}
+_A_NAME = {*_WEEKDAYS, *_MONTHS, *_SEASONS}
+_A_PART = {"morning", "afternoon", "evening", "night", "nite"}
+_OF_A_YEAR = ({"year"}, _A_WHICH, _A_NAME)
+_OF_A_WEEK = (_A_WEEKDAY, _A_WHICH, {"week"})
+
+_ABSOLUTE = (
+    Rule(*ISO_RULE, (_A_YEAR,)),
+    Rule(r"(?<![\w/.])(\d\d?)[/.](\d\d?)[/.]((?:19|20)\d\d)\b", _numeric, (_A_YEAR,)),
+    Rule(rf"{_LEAD}{_DAY}(?: of |[ -]){_MONTH}(?:,?[ -]{_YEAR})?", _written, (_A_MONTH, _A_DAY)),
+    Rule(
+        rf"{_LEAD}{_MONTH}\.? (?:the )?{_DAY}(?![:%]|[.,]\d)(?:,? {_YEAR})?",
+        _written,
+        (_A_MONTH, _A_DAY),
     ),
-    relative=(
-        (
-            rf"\b(?:(?:the )?(?P<twice>day (?:before(?= y)|after(?= [t2](?!o?day)))) )?(?P<word>{one_of(_DAYS)})\b{_PART}",
-            _day_word,
-        ),
-        (r"\blast (?P<part>night|nite|evening)\b", lambda p: periods.shifted(p.said, "day", -1)),
-        (r"\bthis (?P<part>morning|afternoon|evening)\b", lambda p: periods.day(p.said)),
-        (rf"{_WHICH_ONE} (?!day|night){_UNIT}\b", _unit),
-        (
-            rf"\b(?:the )?{_UNIT} (?:before last|after next)\b(?! [a-z]*(?:day|week|month|year|night))",
-            _two_away,
-        ),
-        (rf"{_WHICH_ONE} (?:{_WEEKDAY}{_PART}|{_MONTH}(?! \d)|{_SEASON})", _named),
-        (rf"\b{_FULL_WEEKDAY}{_PART},? (?:of )?{_WHICH_ONE} week\b", _weekday_of_week),
-        (rf"{_WHICH_ONE} week,? (?:on )?{_FULL_WEEKDAY}{_PART}", _weekday_of_week),
-        (rf"\b(?:{_MONTH}|(?:the )?{_SEASON}) (?:of )?{_WHICH_ONE} year\b", _part_of_year),
-        (rf"\b{_MONTH} {_DAY},? (?:of )?{_WHICH_ONE} year\b", _part_of_year),
-        (rf"\b(?:the )?{_DAY} (?:of )?{_MONTH},? {_WHICH_ONE} year\b", _part_of_year),
-        (rf"{_WHICH_ONE} year,? in (?:{_MONTH}|(?:the )?{_SEASON})", _part_of_year),
-        (rf"\b{_FULL_WEEKDAY}{_PART}", _bare_weekday),
-        (r"\bover the weekend\b", _over_the_weekend),
-        (
-            rf"{_ROUGHLY}{_COUNT} ?{_UNIT}s? (?:ago|back(?![ -]to\b| (?:pay|in|on)\b))\b",
-            lambda p: _counted(p, -1),
-        ),
-        (rf"{_ROUGHLY}{_COUNT} ?{_UNIT}s? from now\b", lambda p: _counted(p, 1)),
-        (
-            rf"\bin {_ROUGHLY}{_COUNT} ?{_UNIT}s?\b(?P<time>'?s? time\b| from now\b)?(?![-']| or | and a )",
-            _in_a_while,
-        ),
-        (
-            rf"{_COUNT} {_UNIT}s? (?:(?P<ago>ago)|from) (?P<word>[a-z]+day|tomorrow|next \w+|last \w+)\b",
-            _weeks_from_day,
-        ),
-        (rf"\b(?:this time|(?:the )?same \w+) {_WHICH_ONE} {_UNIT}\b", lambda _: None),
+    Rule(rf"\b{_MONTH},? (?:of )?{_YEAR}", _written, (_A_MONTH, _A_YEAR)),
+    Rule(
+        rf"\b(?:in|since|until|during|by|from|of|early|late|mid)[ -]{_MONTH}(?!'s)",
+        _written,
+        (_A_MONTH,),
     ),
-    reword=reword,
+    Rule(rf"\b{_SEASON} (?:of )?{_YEAR}(?:/\d\d\b)?", _written_season, (_A_YEAR,)),
+    Rule(
+        rf"\b(?:in|since|until|during|by|from|around|before|after) {_YEAR}"
+        r"(?![.,:/-]\d| [a-z]{2,}s\b(?<!was))",
+        lambda phrase: periods.year(int(phrase.group("year"))),
+        (_A_YEAR,),
+    ),
 )
+_RELATIVE = (
+    Rule(
+        r"\b(?:(?:the )?(?P<twice>day (?:before(?= y)|after(?= [t2](?!o?day)))) )?"
+        rf"(?P<word>{one_of(_DAYS)})\b{_PART}",
+        _day_word,
+        ({word.replace("2", "0") for word in _DAYS},),
+    ),
+    Rule(
+        r"\b(?:last (?=n|e)|this (?!n))(?P<part>morning|afternoon|evening|night|nite)\b",
+        lambda phrase: periods.shifted(phrase.said, "day", -phrase.match.group().startswith("last")),
+        (_A_PART, _A_WHICH),
+    ),
+    Rule(rf"{_WHICH_ONE} (?!day|night){_UNIT}\b", _unit, (_A_UNIT, _A_WHICH)),
+    Rule(
+        rf"\b(?:the )?{_UNIT} (?:before last|after next)\b(?! [a-z]*(?:day|week|month|year|night))",
+        _two_away,
+        (_A_UNIT, {"before", "after"}, _A_WHICH),
+    ),
+    Rule(rf"{_WHICH_ONE} (?:{_WEEKDAY}{_PART}|{_MONTH}(?! \d)|{_SEASON})", _named, (_A_NAME, _A_WHICH)),
+    Rule(rf"\b{_FULL_WEEKDAY}{_PART},? (?:of )?{_WHICH_ONE} week\b", _weekday_of_week, _OF_A_WEEK),
+    Rule(rf"{_WHICH_ONE} week,? (?:on )?{_FULL_WEEKDAY}{_PART}", _weekday_of_week, _OF_A_WEEK),
+    Rule(rf"\b(?:{_MONTH}|(?:the )?{_SEASON}) (?:of )?{_WHICH_ONE} year\b", _part_of_year, _OF_A_YEAR),
+    Rule(rf"\b{_MONTH} {_DAY},? (?:of )?{_WHICH_ONE} year\b", _part_of_year, _OF_A_YEAR),
+    Rule(rf"\b(?:the )?{_DAY} (?:of )?{_MONTH},? {_WHICH_ONE} year\b", _part_of_year, _OF_A_YEAR),
+    Rule(rf"{_WHICH_ONE} year,? in (?:{_MONTH}|(?:the )?{_SEASON})", _part_of_year, _OF_A_YEAR),
+    Rule(rf"\b{_FULL_WEEKDAY}{_PART}", _bare_weekday, (_A_WEEKDAY,)),
+    Rule(r"\bover the weekend\b", _over_the_weekend, ({"weekend"}, {"over"})),
+    Rule(
+        rf"{_ROUGHLY}{_COUNT} ?{_UNIT}s? (?:ago|back(?![ -]to\b| (?:pay|in|on)\b))\b",
+        lambda phrase: _counted(phrase, -1),
+        (_A_UNIT, {"ago", "back"}),
+    ),
+    Rule(rf"{_COUNT} (?:{_FULL_WEEKDAY[:-2]}|{_SEASON[:-2]})s ago\b", _named_ago, ({"ago"},)),
+    Rule(
+        rf"{_ROUGHLY}{_COUNT} ?{_UNIT}s? from now\b",
+        lambda phrase: _counted(phrase, 1),
+        (_A_UNIT, {"from"}, {"now"}),
+    ),
+    Rule(
+        rf"\bin {_ROUGHLY}{_COUNT} ?{_UNIT}s?\b(?P<time>'?s? time\b| from now\b)?(?![-']| or | and a )",
+        _in_a_while,
+        (_A_UNIT, {"in"}),
+    ),
+    Rule(
+        rf"{_COUNT} {_UNIT}s? (?:(?P<ago>ago)|from) (?P<word>[a-z]+day|tomorrow|next \w+|last \w+)\b",
+        _weeks_from_day,
+        (_A_UNIT, {"ago", "from"}),
+    ),
+    Rule(
+        rf"\b(?:this time|(?:the )?same \w+) {_WHICH_ONE} {_UNIT}\b",
+        lambda _: None,
+        (_A_UNIT, {"time", "same"}),
+    ),
+)
+
+GRAMMAR = Grammar(None, _ABSOLUTE, _RELATIVE, reword)

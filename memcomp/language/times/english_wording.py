@@ -11,16 +11,22 @@ _SEASONS = ("spring", "summer", "autumn", "winter")
 
 # "my last year", "over the last month", "the next week": counted from something other than today.
 _DETERMINER = re.compile(
-    r"\b(?:the|my|his|our|their|your|its|an?|one|every|each|very|to-|second to) \Z"
+    r"\b(?:the|my|his|our|their|your|its|an?|every|each|very|to-|second to) \Z"
 )
 _OWNER = re.compile(r"(?:\bher|(?<!\bit)(?<!\bthat)'s|\b(?:in|for|over|during) (?:this|that)) \Z")
 _OWNED = re.compile(r" (?:at|in|as|of|here|there|was|before)\b")
 _PART_OF = re.compile(r" of\b(?! course)|-[a-z]")
 _FIGURATIVE_BEFORE = re.compile(
-    r"(?:\b(?:no|better|brighter|born)|\b(?:feels?|felt|seems?|seemed|it) (?:just )?like(?: it (?:was|were))?(?: just| only)?"
-    r"|\b(?:world|leaders|youth|kids|generation|technology|society)(?: of)?"
-    r"|\b(?:who|where|what|person|man|woman) (?:i|we|he|she|you|it|they) (?:am|are|is)|\beven|\bstill) \Z"
+    r"(?:\b(?:no|better|brighter|born)"
+    r"|\b(?:feels?|felt|seems?|seemed|it) (?:just )?like(?: it (?:was|were))?(?: just| only)?) \Z"
 )
+_NOWADAYS_BEFORE = re.compile(
+    r"\b(?:world|youth|generation|technology|society|even|still|live in"
+    r"|(?!as |end |rest |most |all |much |part |half |instead |because )\w+ of"
+    r"|(?:who|where|what|person|man|woman) (?:i|we|he|she|you|it|they) (?:am|are|is)) \Z"
+)
+# "Made this last week" has a date; "this last week was hard" is the days up to now.
+_ROLLING = re.compile(r"(?:\A|(?<![a-z]{2}ed)(?<!made)(?<!took)(?<!got)(?<!did)(?<!ought)(?<!saw) )this \Z")
 _FIGURATIVE_AFTER = re.compile(
     r"'s (?:[a-z-]+ )?(?:world|society|age|economy|youth|standards|market|climate|culture|generation|landscape)\b"
 )
@@ -44,7 +50,7 @@ _STRANDED = re.compile(
     r"|(?:look|named)\w* after|(?:it|them|us|at|you) all) \Z"
 )
 _TO_A_DATE = re.compile(
-    r"\b(?:from|mov|postpon|reschedul|push|chang|shift|extend|delay|switch|bump|forward|compar|prior|up|back|close)"
+    r"\b(?:from|mov|postpon|reschedul|push|chang|shift|extend|delay|switch|bump|forward|compar|prior|(?<!you )(?<!been )up|back|close)"
     r"[^.,;]{0,32}to \Z"
 )
 _OWN_PREPOSITION = re.compile(r"\b(?:on|in) \Z")
@@ -58,7 +64,10 @@ def reword(phrase: Phrase, period: Period) -> tuple[Span, str] | None:
     if phrase.after.startswith("'s"):
         if _IS_CONTRACTION.match(phrase.after):
             return (start, end + 2), f"{name} is"
-        return (start, end + 2), f"the {name.replace(' ', '-') if ' of ' in name else name}"
+        part, _, first = name.rpartition(" of ")
+        if period.precision == "week":
+            return (start, end + 2), f"the {name.replace(' ', '-')}"
+        return (start, end + 2), f"the {first} {part}".rstrip()
     is_rough = bool(phrase.group("roughly") or phrase.group("tilde"))
     if _stands_as_noun(phrase):
         return (start, end), f"about {name}" if is_rough else name
@@ -94,6 +103,8 @@ def _means_no_date(phrase: Phrase) -> bool:
     if words.startswith(("last", "next", "nxt")):
         if _DETERMINER.search(before) or _PART_OF.match(after):
             return True
+        if _ROLLING.search(before) and phrase.group("unit") in ("week", "month", "year"):
+            return True
         if words.startswith("last") and _OWNER.search(before):
             return not before.endswith("her ") or bool(
                 _OWNED.match(after) or _PREPOSITION.search(before[:-4])
@@ -102,6 +113,7 @@ def _means_no_date(phrase: Phrase) -> bool:
         _DETERMINER.search(before)
         or _FIGURATIVE_AFTER.match(after)
         or _FIGURATIVE_BEFORE.search(before)
+        or (words in ("today", "tomorrow") and _NOWADAYS_BEFORE.search(before))
     ):
         return True
     return _is_title(phrase)

@@ -115,8 +115,10 @@ def _recurring(said: date, periods: list[Period], which: int, tense: Tense) -> P
         return current_period
     if tense:
         return before if tense == "past" else after
-    nearest = before if said - before.end < after.start - said else after
-    return nearest if said.year in (nearest.start.year, nearest.end.year) else None
+    in_this_year = [p for p in (before, after) if said.year in (p.start.year, p.end.year)]
+    if len(in_this_year) == 1:
+        return in_this_year[0]
+    return after if (after.start - said).days < 120 else None  # "this winter", said in autumn
 
 
 def written_date(

@@ -1,7 +1,7 @@
 """Runs a language's rules over a text, and lets the longest phrase win."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -11,6 +11,10 @@ from memcomp.language.cues import Span, fold
 from memcomp.language.times.periods import Period, Precision, Tense
 
 _CONTEXT_CHARS = 48
+_WORDS_ONLY = bytes(
+    ord("0") if chr(byte).isdecimal() else byte if chr(byte).isalpha() else ord(" ")
+    for byte in range(256)
+)
 _QUOTED = re.compile(
     r'`[^`\n]{1,200}`|"[^"\n]{1,200}"|“[^”\n]{1,200}”|[《「『][^》」』\n]{1,100}[》」』]'
 )
@@ -60,38 +64,53 @@ class Phrase(NamedTuple):
 Reader = Callable[[Phrase], Period | None]
 
 
-@dataclass(frozen=True)
-class Grammar:
-    """One language's time phrases.
+class Rule(NamedTuple):
+    """A reader returns None for a vague or ambiguous phrase, which then hides those inside it.
 
-    A reader returns None for a vague or ambiguous phrase, which then also hides the shorter
-    phrases inside it. `reword` returns None where the context shows that no date is meant.
+    The pattern is tried only on a text with one word from each set in `needs`. A number counts
+    as a word, spelt with noughts: "0000" for a year.
     """
 
-    cue: str  # a cheap pattern that every text with a phrase matches
-    absolute: Sequence[tuple[str, Reader]]
-    relative: Sequence[tuple[str, Reader]]
+    pattern: str
+    read: Reader
+    needs: tuple[Set[str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """One language's time phrases. `reword` returns None where no date is meant after all."""
+
+    cue: str | None  # a cheap pattern that rules out most texts, if the rules name no `needs`
+    absolute: Sequence[Rule | tuple[str, Reader]]
+    relative: Sequence[Rule | tuple[str, Reader]]
     reword: Callable[[Phrase, Period], tuple[Span, str] | None]
 
     @cached_property
-    def _cue(self) -> re.Pattern[str]:
-        return re.compile(self.cue)
+    def _rules(self) -> list[tuple[re.Pattern[str], Rule, bool]]:
+        return [
+            (re.compile(rule[0]), Rule(*rule), rules is self.relative)
+            for rules in (self.absolute, self.relative)
+            for rule in rules
+        ]
 
     @cached_property
-    def _rules(self) -> list[tuple[re.Pattern[str], Reader, bool]]:
-        return [
-            (re.compile(pattern), read, rules is self.relative)
-            for rules in (self.absolute, self.relative)
-            for pattern, read in rules
-        ]
+    def _key_words(self) -> frozenset[str]:
+        return frozenset().union(*(words for _, rule, _ in self._rules for words in rule.needs[:1]))
 
     def mentions(self, text: str, said: date, tense: Tense) -> list[TimeMention]:
         folded = fold(text)
-        if not self._cue.search(folded):
+        words: list[str] = []
+        if self.cue is None:
+            words = folded.encode("ascii", "replace").translate(_WORDS_ONLY).decode().split()
+            if self._key_words.isdisjoint(words):
+                return []
+        elif not re.search(self.cue, folded):
             return []
+        present = set(words)
         matches = [
-            (match, read, relative)
-            for pattern, read, relative in self._rules
+            (match, rule.read, relative)
+            for pattern, rule, relative in self._rules
+            if not any(map(present.isdisjoint, rule.needs))
             for match in pattern.finditer(folded)
         ]
         if not matches:
