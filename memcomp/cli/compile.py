@@ -10,8 +10,10 @@ import typer
 
 from memcomp.archives.options import ReadOptions
 from memcomp.cli.compile_options import TokenizerName, with_compile_options, with_front_end_options
+from memcomp.cli.model_options import ModelName, require_model, with_model_options
 from memcomp.cli.read_options import with_read_options
 from memcomp.errors import MemcompError
+from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ class Emit(StrEnum):
 
 
 @with_read_options
+@with_model_options
 @with_front_end_options
 @with_compile_options
 def compile_command(
@@ -41,6 +44,8 @@ def compile_command(
         Emit, typer.Option(help="The memory, the IR after or before the passes, or the remarks.")
     ] = Emit.memory,
     front_end_options: FrontEndOptions,
+    model: ModelName = None,
+    model_options: ModelOptions,
     read_options: ReadOptions,
 ) -> None:
     """Print the memory of one conversation or document.
@@ -54,7 +59,7 @@ def compile_command(
     from memcomp.archives import read_one
 
     conversation = read_one(file, read_options)
-    with _compiler(compile_options, tokenizer, front_end_options) as compiler:
+    with _compiler(compile_options, tokenizer, front_end_options, model, model_options) as compiler:
         compiled = compiler.compress(conversation)
     if not compiled.selected:
         cause = "is worth keeping" if compiled.solver.status == "all_fit" else "fits the budget"
@@ -63,6 +68,7 @@ def compile_command(
 
 
 @with_read_options
+@with_model_options
 @with_front_end_options
 @with_compile_options
 def explain_command(
@@ -74,6 +80,8 @@ def explain_command(
     compile_options: CompileOptions,
     tokenizer: TokenizerName = "auto",
     front_end_options: FrontEndOptions,
+    model: ModelName = None,
+    model_options: ModelOptions,
     read_options: ReadOptions,
 ) -> None:
     """Say why a phrase was kept, merged or dropped.
@@ -86,7 +94,7 @@ def explain_command(
     from memcomp.compiler.explanation import explain
 
     conversation = read_one(file, read_options)
-    with _compiler(compile_options, tokenizer, front_end_options) as compiler:
+    with _compiler(compile_options, tokenizer, front_end_options, model, model_options) as compiler:
         story = explain(phrase, conversation, compiler.compress(conversation))
     if not story:
         raise MemcompError(f"{phrase!r} is neither in {file} nor in its notes; try fewer words")
@@ -94,12 +102,19 @@ def explain_command(
 
 
 def _compiler(
-    options: CompileOptions, tokenizer: str, front_end: FrontEndOptions
+    options: CompileOptions,
+    tokenizer: str,
+    front_end: FrontEndOptions,
+    model: str | None,
+    model_options: ModelOptions,
 ) -> "MemoryCompiler":
     from memcomp.compiler import MemoryCompiler
 
+    require_model(model, model_options)
     return MemoryCompiler(
         options.budget_tokens,
+        model,
+        model_options=model_options,
         compression_ratio=options.compression_ratio,
         tokenizer=tokenizer,
         style=options.style,

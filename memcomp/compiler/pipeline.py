@@ -9,6 +9,7 @@ from memcomp.ir.units import Memory
 from memcomp.options import CompileOptions
 from memcomp.passes.manager import Step, optimize
 from memcomp.render import layout_for
+from memcomp.selection.importance import Importance
 from memcomp.selection.prune import prune_by_importance
 from memcomp.selection.solver import SolverReport
 from memcomp.tokens import Tokenizer
@@ -58,7 +59,8 @@ def compile_memory(
     optimized, steps = optimize(memory, options.passes)
     started, budget = time.perf_counter(), options.budget_for(source_tokens)
     layout = layout_for(options.style, optimized)
-    chosen = prune_by_importance(optimized, budget, layout, tokenizer, options.weights)
+    importance = Importance(optimized, memory, options.weights)
+    chosen = prune_by_importance(optimized, importance, budget, layout, tokenizer)
     pruning = Step(
         "prune_by_importance",
         len(optimized.units),

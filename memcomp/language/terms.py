@@ -64,7 +64,8 @@ def is_name(word: english.Word, opens: bool) -> bool:
 def _foreign_wording(text: str, language: str) -> Wording:
     weights = {term: max(0.1, rarity(zipf)) for term, zipf in foreign.content_terms(text, language)}
     numbers = tuple(term for term in weights if _DIGITS.search(term))
-    return Wording(weights | dict.fromkeys(numbers, 1.0), (), numbers, [])
+    names = tuple(term for term in foreign.name_terms(text, language) if term in weights)
+    return Wording(weights | dict.fromkeys(numbers, 1.0), names, numbers, [])
 
 
 def skeleton(text: str, language: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from memcomp.ir.edit import joined_turns
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.english.analysis import Audience, make_note
+from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.questions import complete_answer, complete_yes_or_no
 

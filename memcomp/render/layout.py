@@ -5,6 +5,7 @@ from datetime import date
 from typing import Protocol
 
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.grammar import PREPOSITIONS, SUBORDINATORS
 from memcomp.language.foreign import labels
 from memcomp.language.times import format_day
 
@@ -13,6 +14,7 @@ Headings = Sequence[tuple[Hashable, str]]
 Block = tuple[date, int]
 
 _UNDATED_BLOCK_TURNS = 40
+_CLAUSE_OPENERS = PREPOSITIONS | SUBORDINATORS | {"prior", "last", "next", "maybe"}
 
 
 class Layout(Protocol):
@@ -49,6 +51,22 @@ class Wordbook:
             return f"{text} ({self.labels.outdated})"
         other_year = unit.said is None or unit.said.year != unit.closed.year
         return f"{text} ({self.labels.until.format(self.day(unit.closed, other_year))})"
+
+    def in_a_row(self, notes: Sequence[Note]) -> list[str]:
+        """One speaker's notes for one line. After a note on someone else, theirs names them."""
+        texts, elsewhere = [], False
+        for unit, text in notes:
+            english = (unit.language or self.language) == "en"
+            if (
+                elsewhere
+                and english
+                and "own" in unit.tags
+                and text.split(" ", 1)[0] not in _CLAUSE_OPENERS
+            ):
+                text = f"{self.names[unit.speaker]} {text}"
+            elsewhere = "third_party" in unit.tags or bool(unit.subject)
+            texts.append(self.marked(unit, text))
+        return texts
 
 
 def block_of(unit: Unit) -> Block:

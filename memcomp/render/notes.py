@@ -8,9 +8,10 @@ from memcomp.render.layout import Blocks, Headings, Note, Wordbook, day_of
 
 class NotesLayout:
     """8 May 2023
-    Ada: moved to Lisbon; sister Ana is a nurse
+     Ada: moved to Lisbon; sister Ana is a nurse
 
-    The year stands on the first heading of each year.
+    The year stands on the first heading of each year. The indent is free, and often saves a token:
+    vocabularies hold most names only with a space in front.
     """
 
     def __init__(self, memory: Memory) -> None:
@@ -22,9 +23,9 @@ class NotesLayout:
     def headings(self, unit: Unit) -> Headings:
         block = self._blocks[unit]
         label = self._words.names[unit.speaker] + self._words.labels.colon.rstrip()
-        line = ((block, unit.speaker), label)
         if (day := day_of(block)) is None:
-            return (line,)
+            return (((block, unit.speaker), label),)
+        line = ((block, unit.speaker), self._gap + label)
         return ((day.year, f" {day.year}"), (day, self._words.day(day, False) + "\n"), line)
 
     def entry(self, unit: Unit, text: str) -> str:
@@ -37,6 +38,6 @@ class NotesLayout:
                 lines.append(words.day(day, with_year=day.year != year))
                 year = day.year
             for speaker, said in by_speaker.items():
-                joined = words.labels.note_separator.join(words.marked(*note) for note in said)
-                lines.append(words.names[speaker] + words.labels.colon + joined)
+                label = (self._gap if day else "") + words.names[speaker] + words.labels.colon
+                lines.append(label + words.labels.note_separator.join(words.in_a_row(said)))
         return "\n".join(lines)

@@ -48,7 +48,7 @@ class SubjectsLayout:
             lines = [self._title(subject)]
             for _, by_speaker in self._blocks.group(grouped[subject]):
                 for said in by_speaker.values():
-                    marked = (self._words.marked(*note) for note in said)
+                    marked = self._words.in_a_row(said)
                     lines.append(
                         self._lead(said[0][0]) + self._words.labels.note_separator.join(marked)
                     )

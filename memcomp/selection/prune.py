@@ -7,7 +7,6 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import PRIORITY
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import wording
-from memcomp.options import Weights
 from memcomp.render.layout import Layout
 from memcomp.selection.greedy import fill_greedily
 from memcomp.selection.importance import SCALE, Importance
@@ -31,9 +30,9 @@ class Selection:
 
 
 def prune_by_importance(
-    memory: Memory, budget_tokens: int, layout: Layout, tokenizer: Tokenizer, weights: Weights
+    memory: Memory, importance: Importance, budget_tokens: int, layout: Layout, tokenizer: Tokenizer
 ) -> Selection:
-    problem = _pose(memory, budget_tokens, layout, tokenizer, weights)
+    problem = _pose(memory, importance, budget_tokens, layout, tokenizer)
     ledger, report = solve(problem)
 
     def written() -> tuple[str, int]:
@@ -53,17 +52,17 @@ def prune_by_importance(
         text, tokens = written()
     if tokens > budget_tokens:
         text, tokens = "", 0
-    importance = {}
+    worths = {}
     for option in problem.options:
         if option.text == memory.units[option.unit].text:
             worth = option.value + sum(option.gains.values())
-            importance[memory.units[option.unit].id] = worth / SCALE
+            worths[memory.units[option.unit].id] = worth / SCALE
     selected = tuple(memory.units[at].id for at in sorted(ledger.chosen))
-    return Selection(text, tokens, selected, importance, _remarks(memory, ledger), report)
+    return Selection(text, tokens, selected, worths, _remarks(memory, ledger), report)
 
 
 def _pose(
-    memory: Memory, budget_tokens: int, layout: Layout, tokenizer: Tokenizer, weights: Weights
+    memory: Memory, importance: Importance, budget_tokens: int, layout: Layout, tokenizer: Tokenizer
 ) -> Problem:
     units = memory.units
     places = {unit.id: at for at, unit in enumerate(units)}
@@ -74,7 +73,6 @@ def _pose(
         for text in _renderings(unit, unit.language or memory.language, unit.id in needed)
     ]
     costs = tokenizer.count_each([layout.entry(units[at], text) for at, text in renderings])
-    importance = Importance(memory, weights)
     heading_places: dict[Hashable, int] = {}
     heading_texts: list[str] = []
     options = []

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from memcomp.frontend.embedded.markup import without_code
 from memcomp.language.clause import Clause
-from memcomp.language.english.analysis import Audience, analyse_sentence
+from memcomp.language.english.analysis import analyse_sentence
+from memcomp.language.english.notes import Audience
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.sentences import split_sentences
 from memcomp.language.english.words import (
@@ -68,7 +69,7 @@ def read_assistant_turn(text: str, audience: Audience) -> list[Clause]:
         sentences = split_sentences(text.replace("**", ""))
         return [clause for each in sentences for clause in _read_sentence(each, audience, True)]
     opening = split_sentences(text[:_SHORT_TURN_CHARACTERS].split("\n", 1)[0].replace("**", ""))
-    chosen = [each for each in opening[:2] if each[-1] in ".!" and _has_specifics(each)]
+    chosen = [each for each in opening[:2] if each[-1] in ".!" and _has_specifics(each, audience)]
     chosen += [each for each in _commitments(text) if each not in chosen]
     clauses = [clause for each in chosen for clause in _read_sentence(each, audience, False)]
     clauses += _named_items(text)
@@ -91,9 +92,14 @@ def _commitments(text: str) -> list[str]:
     return found[:_MOST_COMMITMENTS]
 
 
-def _has_specifics(text: str) -> bool:
-    words = split_words(text)
-    return any(each.term and each.classes & _SPECIFIC for each in words[1:])
+def _has_specifics(text: str, audience: Audience) -> bool:
+    """Whether it holds a number, or a name other than the listener's."""
+    return any(
+        each.term
+        and each.classes & _SPECIFIC
+        and each.key.removesuffix("'s") not in audience.people
+        for each in split_words(text)[1:]
+    )
 
 
 def _read_sentence(sentence: str, audience: Audience, chatting: bool) -> list[Clause]:
@@ -108,7 +114,7 @@ def _read_sentence(sentence: str, audience: Audience, chatting: bool) -> list[Cl
     clauses = []
     for clause in analyse_sentence(sentence, audience):
         personal = chatting and "own" in clause.tags
-        specific = role != "information" or personal or _has_specifics(f"- {clause.text}")
+        specific = role != "information" or personal or _has_specifics(f"- {clause.text}", audience)
         tags = clause.tags - {"health", "pinned"} | {role if specific else "advice"}
         clauses.append(replace(clause, tags=tags))
     return clauses

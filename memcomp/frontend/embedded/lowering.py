@@ -6,8 +6,6 @@ which is why a live chat can lower only its new turns.
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.embedded.assistant import read_assistant_turn
 from memcomp.frontend.embedded.markup import take_apart
@@ -17,7 +15,8 @@ from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
 from memcomp.language.clause import Clause
 from memcomp.language.detect import detect_language
-from memcomp.language.english.analysis import Audience, analyse
+from memcomp.language.english.analysis import analyse
+from memcomp.language.english.notes import Audience
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import join_words, split_words
 
@@ -99,10 +98,7 @@ def _read_turn(message: Message, audience: Audience, language: str) -> list[Clau
     if language == "en":
         clauses = analyse(parts.prose, audience)
     else:
-        clauses = [_from_foreign(each) for each in foreign.analyse(parts.prose, language)]
-    if from_assistant:
-        personal = {"health", "pinned", "instruction", "self"}
-        clauses = [replace(each, tags=each.tags - personal) for each in clauses]
+        clauses = list(map(_from_foreign, foreign.analyse(parts.prose, language, from_assistant)))
     for caption in parts.captions:
         clauses.append(Clause(condensed_text(split_words(caption)), frozenset({"media"})))
     clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)
@@ -113,6 +109,7 @@ def _from_foreign(clause: foreign.ForeignClause) -> Clause:
     return Clause(
         " ".join(clause.text.split()),
         frozenset(clause.tags),
+        short=clause.short,
         negated=clause.negated,
         modality=clause.modality,
         is_event=clause.is_event,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memcomp.conversation import Conversation, Message
 from memcomp.ir.units import Entity
-from memcomp.language.english.analysis import Audience
+from memcomp.language.english.notes import Audience
 from memcomp.language.foreign import labels
 
 _LONGEST_NAME = 60

@@ -93,7 +93,7 @@ def _is_boundary(words: Words, start: int, at: int, scoped: bool) -> bool:
         return False
     if is_question(after) and after[1].key in ("you", "is", "are", "do"):
         return has_verb(before) and before[0].key not in grammar.SUBORDINATORS
-    if not starts_clause(after):
+    if not starts_clause(after) and not _gives_order(words[at : at + 4]):
         return False
     opened = strip_openers(before, frozenset())
     if opened and opened[0].key in grammar.SUBORDINATORS:
@@ -101,6 +101,14 @@ def _is_boundary(words: Words, start: int, at: int, scoped: bool) -> bool:
     if key == "because" and any(earlier.key in grammar.NEGATIONS for earlier in before):
         return False  # "I didn't leave because I was bored" may deny the reason, not the leaving
     return has_verb(opened)
+
+
+def _gives_order(words: Words) -> bool:
+    """As in ", so keep that in mind" and ", please call"."""
+    keys = [each.key for each in words[1:]]
+    return "please" in keys[:2] or (
+        len(keys) > 1 and keys[0] == "so" and keys[1] in verbs.BASE_VERBS
+    )
 
 
 def says_something(words: Words) -> bool:
@@ -145,10 +153,15 @@ def has_verb(words: Words) -> bool:
     for current in words:
         if current.classes & AUXILIARY or previous.key in _PERSONAL or current.key == "been":
             return True
-        if _is_verb(current, previous):
+        if _is_verb(current, previous) or _ends_in_is(previous, current):
             return True
         previous = current
     return False
+
+
+def _ends_in_is(previous: Word, current: Word) -> bool:
+    """As in "Work's been busy", where no noun follows for a possessive to own."""
+    return previous.key.endswith("'s") and bool(current.classes & (FUNCTION | LIGHT | PAST))
 
 
 def _is_verb(current: Word, previous: Word) -> bool:

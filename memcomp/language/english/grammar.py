@@ -39,6 +39,9 @@ NEGATIONS = word_set("not no never nothing nobody none neither nor nowhere witho
 HEDGES = word_set(
     "might may maybe perhaps possibly probably considering potentially if unless hopefully whether"
 )
+FREQUENCY_ADVERBS = word_set(
+    "always never usually often sometimes still only probably mostly once first rarely almost now"
+)
 FUNCTION_WORDS = (
     DETERMINERS
     | SUBJECTS
@@ -100,6 +103,4 @@ SPELLINGS = word_map(
 )
 CLITICS = word_map("'m=am 're=are 've=have 'll=will 'd=would n't=not")
 # After these, "'s" is a verb; after anything else it may be a possessive and stays.
-CLITIC_HOSTS = word_set(
-    "it he she that there here what who where how when everything something nothing everyone"
-)
+CLITIC_HOSTS = word_set("it he she that there here what who where how when")

@@ -38,7 +38,7 @@ def describe_request(words: Words) -> str:
     frame = match[0].lower()
     rest = condensed_text(split_words(text[match.end() :]))
     if frame.endswith(("you ", "please ", "also ", "can ", "could ")):
-        return f"asked to {rest}"
+        return "asked to " + re.sub(r"^(\w+) me ", r"\1 ", rest)
     if "help me" in frame:
         return f"asked for help {'with' if frame.endswith('with ') else 'to'} {rest}"
     if "tell me" in frame or "explain" in frame:
@@ -55,7 +55,8 @@ def _question_words(question: str) -> Words:
 
 
 def _as_speaker(words: Words) -> Words:
-    return [word(_FIRST_PERSON.get(each.key, each.text)) for each in words if each.key != "ever"]
+    flipped = [word(_FIRST_PERSON.get(each.key, each.text)) for each in words if each.key != "ever"]
+    return [word("me") if at and each.key == "i" else each for at, each in enumerate(flipped)]
 
 
 def complete_yes_or_no(question: str, agrees: bool) -> Words | None:

@@ -30,13 +30,23 @@ _INSTRUCTION = re.compile(
       | \bi\ prefer\ (?:\w+\ ){0,2}(?:answers|replies|responses|units)\b""",
     re.I | re.X,
 )
-PIN_REQUEST = re.compile(
+_PIN_REQUEST = re.compile(
     r"""^(?:(?:and|also|oh|ok|okay|just|please|important)\W+)*(?:(?:can|could|will)\ you\ (?:please\ )?)?
         (?:remember(?:\ that|\ this\W|:|,|(?=\ (?:my|i|i'm|we|our)\b))|(?:keep|bear)\ in\ mind(?:\ that)?
         |(?:don'?t|do\ not|never)\ forget(?:\ that|:|,|(?=\ (?:my|i|i'm)\b))|(?:make\ a\ )?note\ that
         |for\ future\ reference)\W*""",
     re.I | re.X,
 )
+
+
+def pinned_part(sentence: str) -> str:
+    """What follows "remember that", unless the speaker is only reminiscing."""
+    request = _PIN_REQUEST.match(sentence)
+    if not request:
+        return ""
+    rest = sentence[request.end() :]
+    asks = "?" in rest and not re.search(r"(?i)\b(?:can|could|will) you", request[0])
+    return "" if asks or re.match(r"(?:time|day|night)\b", rest) else rest
 
 
 def modality(keys: set[str], text: str) -> Modality:

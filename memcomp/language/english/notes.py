@@ -1,0 +1,189 @@
+"""One statement to a note, with the tags that say what kind of statement it is."""
+
+import re
+
+from msgspec import Struct
+
+from memcomp.language.clause import Clause
+from memcomp.language.english import grammar, lexicon, stance, verbs
+from memcomp.language.english.claims import read_claim
+from memcomp.language.english.clauses import has_verb
+from memcomp.language.english.condense import condense
+from memcomp.language.english.shorten import shorten
+from memcomp.language.english.words import (
+    AUXILIARY,
+    CAPITALISED,
+    FUNCTION,
+    KIN,
+    LIGHT,
+    NEGATION,
+    NUMBER,
+    PAST,
+    PREPOSITION,
+    PRESENT,
+    THING,
+    TIME,
+    Words,
+    join_words,
+    word,
+)
+
+_FIRST_PERSON = grammar.word_set("i me my we us our myself mine")
+_SECOND_PERSON = grammar.word_set("you your yours yourself")
+_THIRD_PERSON = grammar.word_set(
+    "it it's its they they're them their he he's him his she she's her that's"
+)
+_POINTERS = grammar.word_set("there one ones that this those these")
+_LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
+_GENERALISATION = re.compile(r"it's (?:been |always |like )*(?:\w+ )?(?:to|how|when|that|what)\b")
+
+
+class Audience(Struct, frozen=True):
+    """Whom a message is for: `name` stands in for "you" where there is exactly one listener."""
+
+    people: frozenset[str] = frozenset()  # lower-case names and nicknames used to address them
+    name: str = ""
+    is_assistant: bool = False
+
+
+def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
+    spoken = {each.key for each in words}
+    note, own, time_words = condense(words)
+    note = note or words
+    if own:
+        tags.add("own")
+    elif _opens_with_person(note):
+        tags.add("third_party")
+    if own or not spoken.isdisjoint(_FIRST_PERSON):
+        tags.add("self")
+    if not spoken.isdisjoint(_SECOND_PERSON):
+        tags.add("addressed")
+        note = _name_listener(note, audience.name) if audience.name else note
+    text, keys = join_words(note), {each.key for each in note}
+    tags.update(_shape(words, note, text, own))
+    if stance.is_preference(keys):
+        tags.add("preference")
+    if stance.is_about_health(keys) and not tags.isdisjoint(("self", "anaphoric", "third_party")):
+        tags.add("health")
+    modality = stance.modality(keys, text)
+    negated = any(each.classes & NEGATION for each in note)
+    predicate, value = "", ""
+    if modality == "actual" and not negated and "anaphoric" not in tags:
+        predicate, value = read_claim(text)
+    if predicate and not spoken.isdisjoint(("also", "another", "second")):
+        tags.add("additional")
+    shorter = None if "health" in tags or "pinned" in tags else shorten(note, own, time_words)
+    return Clause(
+        text,
+        frozenset(tags),
+        short=join_words(shorter) if shorter else "",
+        negated=negated,
+        modality=modality,
+        is_event=_is_event(note, own),
+        predicate=predicate,
+        object=value,
+    )
+
+
+def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
+    tags = []
+    if not own:
+        if _is_order(spoken):
+            tags.append("order")
+        elif not has_verb(spoken):
+            tags.append("fragment")
+    if _is_verdict(spoken, note, own):
+        tags.append("verdict")
+    if _GENERALISATION.match(text):
+        tags.append("generic")
+    elif _points_back(note, own):
+        tags.append("anaphoric")
+    return tags
+
+
+def _opens_with_person(note: Words) -> bool:
+    first = note[0]
+    if first.classes & KIN or first.key in ("he", "she", "they", "he's", "she's", "his", "her"):
+        return True
+    return bool(first.classes & CAPITALISED) and lexicon.may_be_name(first.key)
+
+
+def _is_order(words: Words) -> bool:
+    first = words[0]
+    if first.key in ("let", "do", "be"):
+        return True
+    base = first.key in verbs.BASE_VERBS and len(words) > 1
+    return (
+        base
+        and not (first.classes & THING and has_verb(words[1:4]))
+        and not (words[1].classes & AUXILIARY)
+    )
+
+
+def _is_verdict(spoken: Words, note: Words, own: bool) -> bool:
+    """Whether it only passes judgement, as "the view was amazing" and "love that photo" do."""
+    if own:
+        admires = note[0].key in ("loves", "likes", "loved", "loving") and len(note) < 7
+        pointers = ("that", "those", "your", "how", "it", "this")
+        return admires and any(each.key in pointers for each in spoken[1:5])
+    for at, current in enumerate(note):
+        if current.key in _LINKING:
+            rest = note[at + 1 :]
+            judged = any(each.classes & LIGHT for each in rest[:3])
+            return judged and not any(
+                each.classes & (THING | CAPITALISED | NUMBER | NEGATION) for each in rest
+            )
+    return False
+
+
+def _points_back(note: Words, own: bool) -> bool:
+    """Whether the note holds a pronoun that nothing earlier in it can stand for."""
+    for at, current in enumerate(note):
+        if current.key in _THIRD_PERSON or (current.key in _POINTERS and _stands_bare(note, at)):
+            return True
+        is_noun = current.term and not current.classes & (LIGHT | TIME | PAST | PRESENT)
+        if current.classes & KIN or (is_noun and (at > 0 or not own)):
+            return False
+    return False
+
+
+def _stands_bare(note: Words, at: int) -> bool:
+    if at + 1 == len(note):
+        return True
+    current, following = note[at], note[at + 1]
+    if following.key in ("of", "day", "time", "i", "we") or following.classes & TIME:
+        return current.key == "there"
+    if current.key == "there":
+        return not following.classes & AUXILIARY
+    return bool(following.classes & (FUNCTION | PAST))
+
+
+def _is_event(note: Words, own: bool) -> bool:
+    first = note[0]
+    if own and (first.classes & PAST or first.key == "had"):
+        return first.key not in ("used", "felt", "thought", "wanted", "excited", "loved")
+    for at, current in enumerate(note[:5]):
+        if at and (current.classes & PAST or current.key == "had"):
+            return not note[at - 1].classes & AUXILIARY and note[at - 1].key not in _LINKING
+    return False
+
+
+def _name_listener(note: Words, name: str) -> Words:
+    """Put the listener's name for "you", except where "you" may mean anyone."""
+    named = list(note)
+    for at, current in enumerate(note):
+        following = note[at + 1] if at + 1 < len(note) else word(",")
+        if current.key in ("your", "yours"):
+            named[at] = word(f"{name}'s")
+        elif current.key == "you" and (at == 0 or note[at - 1].key not in ("if", "when")):
+            agreed = {"are": "is", "have": "has", "were": "was"}.get(following.key)
+            is_object = at > 0 and (
+                note[at - 1].classes & PREPOSITION or not following.classes & (AUXILIARY | PRESENT)
+            )
+            if agreed:
+                named[at : at + 2] = [word(name), word(agreed)]
+            elif (
+                is_object or following.classes & PAST or following.key in ("will", "must", "should")
+            ):
+                named[at] = word(name)
+    return named

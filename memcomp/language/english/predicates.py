@@ -1,0 +1,96 @@
+"""What follows "I", in the third person and without empty auxiliaries."""
+
+from memcomp.language.english import grammar, verbs
+from memcomp.language.english.phrases import PhraseTable
+from memcomp.language.english.trim import without_intensifiers
+from memcomp.language.english.words import (
+    AUXILIARY,
+    CAPITALISED,
+    FUNCTION,
+    GERUND,
+    NUMBER,
+    PAST,
+    PRESENT,
+    TIME,
+    Word,
+    Words,
+    word,
+)
+
+_PHRASES = PhraseTable(
+    """would love to > wants to, would like to > wants to, would like > wants, would love > wants,
+    can not wait to > eager to, can not wait for > eager for, have got to > has to,
+    have got > has, am planning to > plans to, am planning on > planning, am hoping to > hopes to,
+    am thinking of > considering, am thinking about > considering, am looking to > wants to,
+    was thinking of > considering, was thinking about > considering,
+    have been thinking of > considering, have been thinking about > considering,
+    have been meaning to > means to, think i will > will probably, guess i will > will probably,
+    think i might > might, had the chance to > got to, had the opportunity to > got to,
+    had a chance to > got to, got the chance to > got to, got a chance to > got to,
+    do not > doesn't, have not > hasn't, am not > isn't, ain't > isn't, do have > has,
+    do love > loves, do like > likes, do enjoy > enjoys, do want > wants, do need > needs"""
+)
+_NOT_VERBS = PAST | GERUND | FUNCTION | CAPITALISED | NUMBER | TIME
+
+
+def as_predicate(words: Words) -> Words:
+    words = without_intensifiers(words)
+    at = 0
+    while at < len(words) - 1 and _is_adverb(words, at):
+        at += 1
+    return words[:at] + _verb_phrase(words[at:]) if words else []
+
+
+def _is_adverb(words: Words, at: int) -> bool:
+    key = words[at].key
+    if key == "no" or (key == "longer" and at):
+        return True
+    return key in grammar.FREQUENCY_ADVERBS or (key.endswith("ly") and key not in verbs.BASE_VERBS)
+
+
+def _verb_phrase(words: Words) -> Words:
+    if found := _PHRASES.match(words, 0):
+        replacement, length = found
+        if replacement[0].key != "considering" or _is_gerund(words, length):
+            return replacement + _agreed(words[length:])
+    verb, rest = words[0], words[1:]
+    adverbs = next((at for at in range(len(rest)) if not _is_adverb(rest, at)), 0)
+    if verb.key == "am" and _is_gerund(rest, adverbs):
+        return _agreed(rest)
+    if verb.key == "have" and len(rest) > 1:
+        if rest[0].key == "been" and _is_gerund(rest, 1):
+            return rest[1:]
+        lasting = any(each.key in ("for", "since") for each in rest)  # "has lived here for years"
+        if rest[0].key.endswith("ed") and rest[1].classes & FUNCTION and not lasting:
+            return rest
+    if _may_be_present(verb):
+        return [word(verbs.third_person(verb.key)), *_agreed(rest)]
+    return words
+
+
+def _is_gerund(words: Words, at: int) -> bool:
+    return at < len(words) and bool(words[at].classes & GERUND)
+
+
+def _may_be_present(verb: Word) -> bool:
+    if verb.key in ("am", "have", "do", "like", "own"):
+        return True
+    if verb.classes & _NOT_VERBS or verb.key in verbs.SAME_IN_PAST or not verb.key.isalpha():
+        return False
+    return verb.key in verbs.BASE_VERBS or not verb.key.endswith("s")
+
+
+def _agreed(words: Words) -> Words:
+    """Put the second verb of "live in Rome and work at Acme" in the third person too."""
+    for at, current in enumerate(words[:-2]):
+        verb, following = words[at + 1], words[at + 2]
+        if current.key in grammar.SUBJECTS or current.key in grammar.MODALS:
+            break
+        if current.key == "to" and verb.classes & (PRESENT | AUXILIARY):
+            break
+        known = verb.key in verbs.BASE_VERBS or verb.classes & FUNCTION
+        if current.key in ("and", "but") and known and _may_be_present(verb):
+            has_object = following.classes & (FUNCTION | NUMBER | GERUND | CAPITALISED)
+            if verb.classes & FUNCTION or has_object:
+                return [*words[: at + 1], *as_predicate(words[at + 1 :])]
+    return words

@@ -1,0 +1,169 @@
+"""Removes the words of a clause that carry no claim: articles, intensifiers, gush."""
+
+from memcomp.language.english import grammar, lexicon, vocabulary
+from memcomp.language.english.phrases import PhraseTable
+from memcomp.language.english.words import (
+    CAPITALISED,
+    FUNCTION,
+    GERUND,
+    KIN,
+    LIGHT,
+    NEGATION,
+    NUMBER,
+    PAST,
+    PRESENT,
+    PUNCTUATION,
+    THING,
+    TIME,
+    Word,
+    Words,
+    word,
+)
+
+_PHRASES = PhraseTable(
+    """in order to > to, as well as > and, a lot of > lots of, a bunch of >, a ton of > lots of,
+    a couple of > a couple, a little bit of > a little, a bit of > a little, some of the > some,
+    all of the > all, all of my > all my, helps me > helps, helped me > helped,
+    helping me > helping, due to the fact that > because, a big fan of > a fan of,
+    a huge fan of > a fan of, do not > don't, does not > doesn't, did not > didn't, is not > isn't,
+    are not > aren't, was not > wasn't, were not > weren't, have not > haven't, has not > hasn't,
+    had not > hadn't, can not > can't, could not > couldn't, will not > won't,
+    would not > wouldn't, should not > shouldn't, i am > I'm, i will > I'll, i would > I'd,
+    i have been > I've been, we are > we're, we will > we'll, we have been > we've been,
+    we have got > we have, they are > they're, it is been > it's been, he is been > he's been,
+    she is been > she's been, that is been > that's been, it is > it's, he is > he's,
+    she is > she's, that is > that's, there is > there's, let us > let's"""
+)
+# Without its article, each of these means something else: "few", "last week", "day".
+_KEEPS_ARTICLE = grammar.word_set(
+    "few little lot couple bit while last next other same past day night one"
+)
+_PEOPLE = grammar.word_set("he she they him her them you your he's she's they're")
+_NOT_BEFORE_GUSH = grammar.word_set("had is was it's not most more has")
+_TIME_OPENERS = grammar.word_set("last next this on in yesterday today tomorrow tonight")
+_PLAIN = FUNCTION | LIGHT | PRESENT | PAST | GERUND | KIN | NUMBER
+
+
+def trim(words: Words) -> Words:
+    kept: Words = []
+    at, count = 0, len(words)
+    while at < count:
+        current = words[at]
+        if current.classes & (FUNCTION | LIGHT | PUNCTUATION):
+            if current.key in _PHRASES.first_words and (found := _PHRASES.match(words, at)):
+                kept += found[0]
+                at += found[1]
+                continue
+            if _is_spare(kept, words, at):
+                at += 1
+                continue
+            if current.key == "-" and kept:
+                current = word(":")
+        kept.append(current)
+        at += 1
+    return lowered(_with_article_agreed(kept))
+
+
+def without_intensifiers(words: Words) -> Words:
+    return [each for at, each in enumerate(words) if at > 4 or not _is_intensifier(words, at)]
+
+
+def _is_intensifier(words: Words, at: int) -> bool:
+    current = words[at]
+    key = current.key
+    if key not in vocabulary.INTENSIFIERS and key not in ("so", "pretty", "real"):
+        return False
+    before = words[at - 1] if at else word(",")
+    after = words[at + 1] if at + 1 < len(words) else word(",")
+    if before.classes & NEGATION or (at and current.classes & CAPITALISED):
+        return False
+    if key in ("so", "pretty", "real"):
+        modifies = after.term and not after.classes & CAPITALISED and after.key != "far"
+        return bool(modifies and (before.key in grammar.COPULAS or after.key in vocabulary.PRAISE))
+    if key == "just":
+        return not after.classes & NUMBER and after.key not in ("one", "like", "as", "in")
+    if key == "even":
+        return after.key not in ("if", "though", "when") and before.key not in ("an", "break")
+    return not (key == "super" and after.classes & CAPITALISED)
+
+
+def _is_spare(kept: Words, words: Words, at: int) -> bool:
+    current = words[at]
+    key = current.key
+    before = kept[-1] if kept else word(",")
+    after = words[at + 1] if at + 1 < len(words) else word(",")
+    if current.classes & PUNCTUATION:
+        return key in ",-" and (before.key in ",:" or after.key in ("and", "but", "or"))
+    if _is_intensifier(words, at):
+        return True
+    if after.classes & PUNCTUATION or (at and current.classes & CAPITALISED):
+        return False
+    if key in grammar.ARTICLES:
+        return _is_spare_article(key, kept, after)
+    if key == "my":
+        return after.key != "own" and not _names_someone(kept)
+    if key == "some":
+        return bool(kept and after.term) and not after.classes & TIME and before.key != "for"
+    if key == "such":
+        return after.key in ("a", "an")
+    if key in grammar.DEMONSTRATIVES:
+        # Alone with its noun it points at something; "this Harry Potter quiz" only introduces.
+        described = at + 2 < len(words) and words[at + 2].term and not words[at + 2].classes & TIME
+        opens_phrase = after.term and not after.classes & (TIME | PAST | PRESENT | NUMBER)
+        return bool(kept and described and opens_phrase and after.key not in ("past", "coming"))
+    if key in vocabulary.PRAISE and after.weight > 0.3 and not after.classes & (GERUND | TIME):
+        attributive = at > 0 and words[at - 1].key not in grammar.COPULAS
+        return attributive and before.key not in _NOT_BEFORE_GUSH
+    return False
+
+
+def _is_spare_article(key: str, kept: Words, after: Word) -> bool:
+    if after.key in _KEEPS_ARTICLE or (key != "the" and after.key in grammar.TIME_UNITS):
+        return False
+    if len(kept) == 1 and kept[0].key in ("is", "was", "isn't"):
+        return False
+    if len(kept) > 1 and kept[-1].key == "of" and kept[-2].classes & CAPITALISED:
+        return not after.classes & CAPITALISED  # the middle of a title
+    return key == "the" or not (after.classes & NUMBER and after.key.isalpha())
+
+
+def _names_someone(words: Words) -> bool:
+    """Whether a noun that follows could be taken for another person's, were its "my" dropped."""
+    for at, each in enumerate(words):
+        if each.classes & KIN or each.key in _PEOPLE:
+            return True
+        if each.term and each.classes & CAPITALISED and not each.classes & TIME:
+            if (
+                words[at - 1].key in ("with", "met", "told")
+                if at
+                else lexicon.may_be_name(each.key)
+            ):
+                return True
+    return False
+
+
+def _with_article_agreed(words: Words) -> Words:
+    """Removing a word can leave "is an teacher"."""
+    if len(words) > 2 and words[1].key in ("a", "an") and words[2].text.islower():
+        initial = words[2].key[0]
+        if initial in "aeio" and not words[2].key.startswith(("eu", "one")):
+            words[1] = word("an")
+        elif initial not in "aeiouh":
+            words[1] = word("a")
+    return words
+
+
+def lowered(words: Words) -> Words:
+    """Lower a first word that has its capital only from opening the sentence."""
+    if not words or not words[0].classes & CAPITALISED or not words[0].text[1:].islower():
+        return words
+    first = words[0]
+    titled = len(words) > 1 and words[1].classes & CAPITALISED and words[1].term
+    plain = first.classes & _PLAIN or first.key in grammar.TIME_UNITS
+    if first.classes & THING:
+        plain = plain or (first.key.endswith("s") and lexicon.sense_of(first.key) == "thing")
+    elif not first.classes & TIME:
+        plain = plain or lexicon.sense_of(first.key) == "fact"
+    if first.key in _TIME_OPENERS or (plain and not titled):
+        return [word(first.key), *words[1:]]
+    return words
