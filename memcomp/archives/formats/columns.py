@@ -63,13 +63,18 @@ def map_columns(names: tuple[str, ...], given: tuple[tuple[str, str], ...]) -> C
             guess("role", " ".join(_FLAGS))
     if not {"role", "text"} <= columns.keys() and not asked & {"role", "text"}:
         if "text" in columns:
-            free[squash(columns["text"])] = columns.pop("text")
+            text = columns.pop("text")
+            free[squash(text)] = text
+        before = dict(free)
         guess("response", _PAIR_NAMES["response"])
         speaks_as_user = squash(columns.get("response", "")) in ("assistant", "bot", "ai")
         guess("prompt", _PAIR_NAMES["prompt"] + " message" + " user" * speaks_as_user)
         if {"prompt", "response"} <= columns.keys():
             columns.pop("role", None)
         else:
+            free = before
+            for field in _PAIR_NAMES.keys() - asked:
+                columns.pop(field, None)
             guess("text", _USUAL_NAMES["text"])
     for field in ("conversation", "user", "time", "sequence", "id", "name"):
         guess(field, _USUAL_NAMES[field])

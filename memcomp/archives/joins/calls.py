@@ -1,12 +1,12 @@
 """One user's model calls as conversations: sessions, response chains and side calls."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
+from memcomp.archives.joins import side_calls
 from memcomp.archives.joins.chains import collapse_chains
 from memcomp.archives.joins.threads import Thread, Threads
 from memcomp.archives.options import ReadOptions
@@ -14,16 +14,13 @@ from memcomp.archives.records import CUT_MARK, Call, Dropped, Record, Status, co
 from memcomp.archives.times import to_seconds
 from memcomp.conversation import Message
 
-_SIDE_NAME = re.compile(r"title|summar|classif|moderat|guard|suggest|follow.?up|rewrit|judge", re.I)
-_SIDE_PROMPT = re.compile(
-    r"\b(title|name|tags|summary)\b[^.\n]{0,60}\b(this|the|following)\s+(chat|conversation|thread)\b",
-    re.IGNORECASE,
-)
+_SIDE_CALL = "it serves the application, not the user; --call-name overrides this guess"
 
 
 def join(calls: list[Call], options: ReadOptions) -> Iterator[Record]:
     """`calls` share a key and are in input order."""
     wanted: dict[object, Call] = {}
+    is_side_call = side_calls.judge_names(calls)
     for call in calls:
         identity = (
             call.call_id or call.time or call.origin,
@@ -35,6 +32,8 @@ def join(calls: list[Call], options: ReadOptions) -> Iterator[Record]:
             yield _drop(
                 call, "skipped", "filtered_call", "--call-name or --skip-call leaves it out"
             )
+        elif not options.call_names and is_side_call(call):
+            yield _drop(call, "skipped", "side_call", _SIDE_CALL)
         elif wanted.setdefault(identity, call) is not call:
             yield _drop(
                 call, "merged", "duplicate", f"the call is also at {wanted[identity].origin}"
@@ -57,17 +56,17 @@ def join(calls: list[Call], options: ReadOptions) -> Iterator[Record]:
 
 def _join_session(threads: list[Thread], guess_side_calls: bool) -> Iterator[Record]:
     if len(threads) > 1:
-        side, retried = (
-            _find_side_threads(threads) if guess_side_calls else set(),
-            _find_retries(threads),
-        )
-        for thread in threads:
-            for call in thread.calls if thread in side else ():
-                detail = "it shares no message with its session; --call-name overrides this guess"
-                yield _drop(call, "skipped", "side_call", detail)
-            for call in thread.calls if thread in retried and thread not in side else ():
-                yield _drop(call, "skipped", "abandoned_branch", "the prompt was sent again")
-        threads = [thread for thread in threads if thread not in side and thread not in retried]
+        side = side_calls.find_threads(threads) if guess_side_calls else set()
+        threads = [thread for thread in threads if thread not in side]
+        retried = _find_retries(threads)
+        echoed = _find_echoes(threads) - retried
+        for call in _calls_of(side):
+            yield _drop(call, "skipped", "side_call", _SIDE_CALL)
+        for call in _calls_of(retried):
+            yield _drop(call, "skipped", "abandoned_branch", "the prompt was sent again")
+        for call in _calls_of(echoed):
+            yield _drop(call, "merged", "duplicate", "a later request repeats its reply")
+        threads = [thread for thread in threads if thread not in retried and thread not in echoed]
     calls = [call for thread in threads for call in thread.calls]
     if not calls:
         return
@@ -78,6 +77,11 @@ def _join_session(threads: list[Thread], guess_side_calls: bool) -> Iterator[Rec
     conversation_id = first.session_id or _name_after(first)
     records = sum(call.records for call in calls)
     yield complete(messages, conversation_id, first.user_id, first.format, origin, records)
+
+
+def _calls_of(threads: set[Thread]) -> list[Call]:
+    calls = (call for thread in threads for call in thread.calls)
+    return sorted(calls, key=lambda call: call.origin.order)
 
 
 def _name_after(first: Call) -> str | None:
@@ -102,34 +106,17 @@ def _interleave(threads: list[Thread]) -> list[Message]:
     return [message for _, message in (sorted(timed, key=lambda pair: pair[0]) if dated else timed)]
 
 
-def _find_side_threads(threads: list[Thread]) -> set[Thread]:
-    """Titles, moderation and the like: they share the session, but none of its messages."""
-    counts = Counter(call.name for thread in threads for call in thread.calls)
-    main = max(
-        threads,
-        key=lambda t: (not _looks_like_side_call(t), len(t.calls), counts[t.calls[0].name]),
-    )
-    names = {call.name for call in main.calls}
-    established = sum(counts[name] for name in names) > 1
-    return {
-        thread
-        for thread in threads
-        if (_looks_like_side_call(thread) and not _looks_like_side_call(main))
-        or (established and len(thread.calls) == 1 and thread.calls[0].name not in names)
-    }
-
-
-def _looks_like_side_call(thread: Thread) -> bool:
-    call = thread.calls[0]
-    prompts = (m.content[:400] for m in call.request if m.role != "assistant")
-    asks_about_chat = len(thread.calls) == 1 and any(map(_SIDE_PROMPT.search, prompts))
-    return asks_about_chat or all(_SIDE_NAME.search(call.name) for call in thread.calls)
-
-
 def _find_retries(threads: list[Thread]) -> set[Thread]:
     """A first prompt that was answered twice, where a later call shows which answer stood."""
-    openers = {thread.marks[0] for thread in threads if len(thread.calls) > 1}
+    openers = {thread.marks[0] for thread in threads if len(thread.calls) > 1 and thread.marks}
     return {t for t in threads if len(t.calls) == 1 and len(t.marks) == 2 and t.marks[0] in openers}
+
+
+def _find_echoes(threads: list[Thread]) -> set[Thread]:
+    """Replies whose request was lost, and which a later request repeats in their place."""
+    orphans = {t for t in threads if all(m.role == "system" for m in t.calls[0].request)}
+    others = {mark for thread in threads if thread not in orphans for mark in thread.marks}
+    return {thread for thread in orphans if others.issuperset(thread.marks)}
 
 
 def _in_time_order(calls: list[Call]) -> list[Call]:

@@ -65,19 +65,21 @@ class Threads:
             thread.replies.difference_update(range(held, len(thread.marks)))
             del thread.messages[held:], thread.marks[held:]
         thread.calls.append(call)
+        prompt = max((i for i, m in enumerate(request) if m.role == "user"), default=0)
         for index, message in enumerate((*request[sent:], *call.reply), sent):
             if index >= len(request):
                 thread.replies.add(len(thread.marks))
-            if index >= history and message.timestamp is None:
+            if index >= prompt and message.timestamp is None:
                 message = replace(message, timestamp=call.said)
-            self._append(thread, message)
+            # A reply whose request was lost cannot vouch for the turns before it.
+            self._append(thread, message, is_anchor=bool(request))
 
-    def _append(self, thread: Thread, message: Message) -> None:
+    def _append(self, thread: Thread, message: Message, is_anchor: bool) -> None:
         place, own = (thread, len(thread.marks)), mark(message)
         thread.messages.append(message)
         thread.marks.append(own)
         before = thread.marks[-2] if len(thread.marks) > 1 else ()
-        for scope in {thread.session_id, None}:
+        for scope in {thread.session_id, None} if is_anchor else ():
             self._places.setdefault((scope, own), []).append(place)
             self._places.setdefault((scope, (before, own)), []).append(place)
 
