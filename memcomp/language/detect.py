@@ -24,26 +24,26 @@ _COMMON: tuple[tuple[Language, frozenset[str]], ...] = (
         "en",
         function_words.ENGLISH
         | word_set(
-            """hi hey hello thanks thank thx please pls yes yeah yep nope lol omg idk btw tbh u ur
-            good great nice love know think want need going today tomorrow yesterday new work"""
+            """hi hey hello thanks thank thx please pls yes yeah yep nope lol omg idk btw tbh u
+            ur good great nice love know think want need going today tomorrow yesterday new work"""
         ),
     ),
     (
         "es",
         function_words.SPANISH
         | word_set(
-            """hola gracias buenos buenas bueno días dias tardes noches adiós vale jaja jajaja xq pq
-            q tb quiero necesito gusta vivo trabajo llamo años hoy ayer mañana favor tal tambien mas
-            luego hermana hermano casa"""
+            """hola gracias buenos buenas bueno días dias tardes noches adiós vale jaja jajaja xq
+            pq q tb quiero necesito gusta vivo trabajo llamo años hoy ayer mañana favor tal
+            tambien mas luego hermana hermano casa"""
         ),
     ),
     (
         "de",
         function_words.GERMAN
         | word_set(
-            """hallo danke bitte guten gut morgen tag abend tschüss nein nee moin servus geht geht's
-            gehts heute gestern wohne arbeite heiße möchte brauche mag gern gerne jahre vielen dank
-            nix nen ne klar bock"""
+            """hallo danke bitte guten gut morgen tag abend tschüss nein nee moin servus geht
+            geht's gehts heute gestern wohne arbeite heiße möchte brauche mag gern gerne jahre
+            vielen dank nix nen ne klar bock"""
         ),
     ),
     (  # French
@@ -57,34 +57,38 @@ _COMMON: tuple[tuple[Language, frozenset[str]], ...] = (
     (  # Portuguese
         "other",
         word_set(
-            """eu você ele ela não sim um uma o os a as do da dos das no na em com para por que de é
-            e são estou está tenho meu minha muito mas mais também obrigado obrigada olá oi tudo bem
-            isso foi sou se me como ao moro"""
+            """eu você ele ela não sim um uma o os a as do da dos das no na em com para por que
+            de é e são estou está tenho meu minha muito mas mais também obrigado obrigada olá oi
+            tudo bem isso foi sou se me como ao moro"""
         ),
     ),
     (  # Italian
         "other",
         word_set(
-            """io lui lei noi il lo la gli le i un una di del della che non è e sono ho ha mio mia per
-            con ma anche molto ciao grazie come questo mi ti si sei nel alla più a in da stai"""
+            """io lui lei noi il lo la gli le i un una di del della che non è e sono ho ha mio
+            mia per con ma anche molto ciao grazie come questo mi ti si sei nel alla più a in da
+            stai"""
         ),
     ),
     (  # Dutch
         "other",
         word_set(
-            """ik jij je hij zij wij we de het een en van niet is ben zijn heb heeft mijn met voor op
-            dat die maar ook naar hoe wat bedankt hoi dank geen wel er in te aan woon"""
+            """ik jij je hij zij wij we de het een en van niet is ben zijn heb heeft mijn met
+            voor op dat die maar ook naar hoe wat bedankt hoi dank geen wel er in te aan woon"""
         ),
     ),
     (  # Swedish, Danish and Norwegian
         "other",
-        word_set("jag jeg och og är er inte ikke det att at en ett på har min med som för til hej i"),
+        word_set(
+            "jag jeg och og är er inte ikke det att at en ett på har min med som för til hej i"
+        ),
     ),
     (  # Polish, Czech, Turkish, Finnish, Indonesian, Vietnamese
         "other",
         word_set(
-            """się jest jestem nie że w z na mam jak cześć jsem ve bir bu ben için çok değil merhaba
-            olen minä että ei saya aku yang dan tidak ini itu di dengan tôi là và không của có"""
+            """się jest jestem nie że w z na mam jak cześć jsem ve bir bu ben için çok değil
+            merhaba olen minä että ei saya aku yang dan tidak ini itu di dengan tôi là và không
+            của có"""
         ),
     ),
 )

@@ -4,14 +4,18 @@ import re
 
 from memcomp.language.cues import Span
 
-_END = re.compile(r"""[.!?…]{1,9}["'”’)\]]{0,3}(?=\s|$)|[。！？]{1,9}[”」』）]?|[!?](?=[^\x00-\u2fff])|\n""")
+_END = re.compile(
+    r"""[.!?…]{1,9}["'”’)\]]{0,3}(?=\s|$)|[。！？]{1,9}[”」』）]?|[!?](?=[^\x00-\u2fff])|\n"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mr|mrs|ms|dr|dra|prof|sr|sra|srta|st|vs|approx|ca|bzw|nr|str|hr|fr|ggf|evtl|inkl|av"
     r"|avda|e\.g|i\.e|z\. ?b|d\.h|u\.a|p\. ?ej|ee|uu|z)|\b(?-i:[A-HJ-Z]))\Z",
     re.IGNORECASE,
 )
 # German writes ordinals with a full stop: "am 3. Mai", "im 2. Stock".
-_ORDINAL = re.compile(r"\b(?:am|im|vom|zum|zur|den|der|dem|des|bis|ab|seit|\w{1,2}einen?) \d\d?\Z", re.I)
+_ORDINAL = re.compile(
+    r"\b(?:am|im|vom|zum|zur|den|der|dem|des|bis|ab|seit|\w{1,2}einen?) \d\d?\Z", re.I
+)
 _MONTH_NEXT = re.compile(r" (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|\w+[mo]ber)\b")
 
 

@@ -24,6 +24,10 @@ def erased(*texts):
         "Delete my divorce from your memory.",
         "Pretend I never mentioned the divorce.",
         "Ignore what I said about getting divorced.",
+        "Please don't remember the divorce thing.",
+        "Disregard my earlier message about the divorce. It's private.",
+        "Please remove the information about my divorce.",
+        "I lied about the divorce.",
         "What I said about the divorce, please forget it.",
         "I told you about my divorce earlier. Please forget that.",
     ],
@@ -62,10 +66,16 @@ def test_a_topic_goes_with_its_request_and_echoes(request_text):
         "I take that back.",
         "That was off the record.",
         "Remove that from your memory.",
+        "I shouldn't have told you that. Please forget it.",
+        "Sorry, that's wrong, I retract that.",
+        "Never mind what I said, it's not true.",
+        "I don't want that stored.",
     ],
 )
 def test_the_previous_message_goes(request_text):
-    assert erased("I like tea.", "Noted.", "I won the lottery.", "The lottery! Wow.", request_text) == [
+    assert erased(
+        "I like tea.", "Noted.", "I won the lottery.", "The lottery! Wow.", request_text
+    ) == [
         "I like tea.",
         "Noted.",
         "",
@@ -120,8 +130,23 @@ def test_a_topic_spares_its_neighbours():
     ) == ["My sister plays cello. I love my job.", "Oh.", "tell me a joke."]
 
 
+def test_a_name_alone_is_a_topic():
+    assert erased("Linda lives in Reno. I like tea.", "Ok.", "Forget Linda.") == [
+        "I like tea.",
+        "Ok.",
+        "",
+    ]
+
+
 def test_what_is_told_again_afterwards_stays():
-    texts = ["I have lupus.", "Oh.", "Forget I said that.", "Ok.", "I do have lupus.", "Lupus it is."]
+    texts = [
+        "I have lupus.",
+        "Oh.",
+        "Forget I said that.",
+        "Ok.",
+        "I do have lupus.",
+        "Lupus it is.",
+    ]
     assert erased(*texts)[4:] == texts[4:]
 
 
@@ -166,7 +191,11 @@ def test_a_tool_call_that_repeats_it_is_emptied():
         ("Me gusta el té.", " Me estoy divorciando.", "Olvida lo que te dije sobre mi divorcio."),
         ("Me gusta el té.", " Gané la lotería.", "Era broma."),
         ("", "Tengo lupus.", "Por favor, no recuerdes eso."),
-        ("Ich mag Tee.", " Meine Scheidung läuft.", "Vergiss bitte, was ich über meine Scheidung gesagt habe."),
+        (
+            "Ich mag Tee.",
+            " Meine Scheidung läuft.",
+            "Vergiss bitte, was ich über meine Scheidung gesagt habe.",
+        ),
         ("Ich mag Tee.", " Ich habe gekündigt.", "Vergiss, dass ich gekündigt habe."),
         ("", "Ich habe Lupus.", "Ignoriere meine letzte Nachricht."),
         ("我喜欢喝茶。", "我正在办离婚。", "请忘掉我说的关于离婚的事。"),
@@ -189,6 +218,7 @@ def test_other_languages(kept, secret, request_text):
         "I'll never forget that day.",
         "Forget it, I'll do it myself.",
         "Forget about it!",
+        "Forget tea.",
         "Forget that, find me a flight.",
         "Forget the hotel, let's camp.",
         "I always forget my keys.",

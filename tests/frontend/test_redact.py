@@ -54,7 +54,7 @@ def test_a_vendors_key_goes_wherever_it_stands(key):
 @pytest.mark.parametrize(
     "marked",
     [
-        f"here:\n‹-----BEGIN RSA PRIVATE KEY-----\n{BODY}\nab==\n-----END RSA PRIVATE KEY-----›\nok?",
+        f"so:\n‹-----BEGIN EC PRIVATE KEY-----\n{BODY}\nab==\n-----END EC PRIVATE KEY-----›\nok?",
         f"cut off: ‹-----BEGIN OPENSSH PRIVATE KEY-----\n{BODY}\n{BODY}›\nWhy?",
         f"Authorization: Bearer ‹{BODY}›",
         'curl -H "Authorization: Basic ‹YWRhOnNlY3JldA==›" localhost',
@@ -96,6 +96,14 @@ def test_secrets_in_code_and_configuration_go(marked):
         "‹hunter2› is my password",
         "I use ‹Maple2024› as my email password.",
         "My passphrase is ‹correct horse battery staple›.",
+        "My login is ada / ‹S3cret!pass›",
+        "I set the admin password to ‹swordfish›.",
+        "My password, by the way, is ‹Zebra!9x›",
+        "The password for the guest network at the office is ‹Welcome2024›",
+        "Is ‹Sunshine123› a good password?",
+        "passcode is ‹tulip99›",
+        "the 3 digits on the back are ‹123›",
+        "wifi密码‹12345678›",
         "My PIN is ‹4821›.",
         "my pin number for the debit card is ‹4821›",
         "PIN ‹4821›",
@@ -153,6 +161,12 @@ def test_card_numbers_go(marked):
         "My PIN is 4 digits long.",
         "Connect the LED to pin 13.",
         "The secret is butter.",
+        "Pick a password: A strong password helps.",
+        "My login is ada.l1985",
+        "The login is https://example.com/login1",
+        "You need a password to continue.",
+        "The primary key is user_id_12345",
+        "session=123e4567-e89b-12d3-a456-426614174000",
         "The key is consistency.",
         "The zip code is 94110 and the promo code is SAVE20.",
         "My boarding pass is AB12345678.",
@@ -189,7 +203,9 @@ def test_ordinary_text_stays_exact(text):
 
 
 def test_an_echo_goes_too():
-    assert redacted("My password is hunter2", "Is hunter2 safe? No.", "ok", "Drop hunter2.")[1::2] == [
+    assert redacted("My password is hunter2", "Is hunter2 safe? No.", "ok", "Drop hunter2.")[
+        1::2
+    ] == [
         "Is [redacted] safe? No.",
         "Drop [redacted].",
     ]
@@ -197,8 +213,17 @@ def test_an_echo_goes_too():
 
 def test_a_commonplace_secret_goes_only_where_it_is_the_secret():
     assert redacted(
-        "My PIN is 2019.", "2019 is easy to guess.", "I moved in 2019.", "Nice.", "Is 2019 a bad PIN?"
-    )[1:] == ["[redacted] is easy to guess.", "I moved in 2019.", "Nice.", "Is [redacted] a bad PIN?"]
+        "My PIN is 2019.",
+        "2019 is easy to guess.",
+        "I moved in 2019.",
+        "Nice.",
+        "Is 2019 a bad PIN?",
+    )[1:] == [
+        "[redacted] is easy to guess.",
+        "I moved in 2019.",
+        "Nice.",
+        "Is [redacted] a bad PIN?",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,9 @@ def test_changes_give_turns_and_reasons():
 
 def test_forgetting_does_not_depend_on_redaction():
     conversation = chat("My PIN is 4821. I own Mars. Just kidding.")
-    assert contents(sanitize(conversation, FrontEndOptions(redact_secrets=False))) == ["My PIN is 4821."]
+    assert contents(sanitize(conversation, FrontEndOptions(redact_secrets=False))) == [
+        "My PIN is 4821."
+    ]
 
 
 def test_a_forgotten_secret_leaves_no_echo():
@@ -43,7 +45,16 @@ def test_a_clean_conversation_is_returned_as_it_is():
 PIECES = st.sampled_from(
     [
         *("password", " is ", "=", ": ", '"', "\n", ". ", ", ", "4821", "hunter2", "İ", "\ud800"),
-        *("scratch that", "forget my ", "off the record", "Lyon", "I like tea", "密码是", "忘掉", "@"),
+        *(
+            "scratch that",
+            "forget my ",
+            "off the record",
+            "Lyon",
+            "I like tea",
+            "密码是",
+            "忘掉",
+            "@",
+        ),
     ]
 )
 
@@ -60,7 +71,23 @@ def test_turns_keep_their_places_and_every_change_is_reported(texts):
 
 @pytest.mark.parametrize(
     "piece",
-    ["a", "1", "1 ", " ", "sk-", "eyJ", "://", "a@", '"', "[", "password", "key=", "Aa ", "forget ", "忘"],
+    [
+        "a",
+        "1",
+        "1 ",
+        " ",
+        "sk-",
+        "eyJ",
+        "://",
+        "a@",
+        '"',
+        "[",
+        "password",
+        "key=",
+        "Aa ",
+        "forget ",
+        "忘",
+    ],
 )
 def test_a_long_run_does_not_hang(piece):
     text = "forget " + piece * (100_000 // len(piece))

@@ -18,10 +18,16 @@ SAMPLES = {
         "¿Y mañana?",
         "jaja q tal, no puedo ir xq tengo guardia",
         "Vivo en Madrid y trabajo en un banco",
-        "Me sale un error:\n```\nfor item in items: if not item and this is that: return\n```\n¿qué hago?",
+        "Me sale un error:\n```\nfor item in items: if not item and this is that: "
+        "return\n```\n¿qué hago?",
     ],
     "de": ["Danke!", "moin, hab heute keinen bock", "Ich wohne in Köln", "Das Meeting ist um drei"],
-    "zh": ["你好", "我在用 Python 和 Docker 写一个 API", "我對海鮮過敏", "我很喜欢看《となり》这部电影，画面特别漂亮，音乐也很好听，下次还想再看一遍"],
+    "zh": [
+        "你好",
+        "我在用 Python 和 Docker 写一个 API",
+        "我對海鮮過敏",
+        "我很喜欢看《となり》这部电影，画面特别漂亮，音乐也很好听，下次还想再看一遍",
+    ],
     "ja": ["はい", "東京大学の医学部を卒業", "Pythonでエラーが出ます", "アレルギー"],
     "other": [
         "Je m'appelle Claire et j'habite à Lyon",
@@ -37,7 +43,8 @@ SAMPLES = {
 
 
 @pytest.mark.parametrize(
-    ("language", "text"), [(language, text) for language, texts in SAMPLES.items() for text in texts]
+    ("language", "text"),
+    [(language, text) for language, texts in SAMPLES.items() for text in texts],
 )
 def test_short_texts(language, text):
     assert detect_language(text) == language

@@ -22,13 +22,25 @@ def notes(text, language, **options):
 @pytest.mark.parametrize(
     ("language", "text", "expected"),
     [
-        ("es", "¡Hola, Ana! Pues yo vivo en Lima y no tengo coche, jaja.", ["vivo en Lima", "no tengo coche"]),
+        (
+            "es",
+            "¡Hola, Ana! Pues yo vivo en Lima y no tengo coche, jaja.",
+            ["vivo en Lima", "no tengo coche"],
+        ),
         ("es", "Hola soy diabético", ["soy diabético"]),
         ("es", "Adopté una gata. Se llama Mora.", ["adopté una gata, se llama Mora"]),
-        ("es", "Mi madre vive en Lugo. Trabaja en Zara.", ["mi madre vive en Lugo, trabaja en Zara"]),
+        (
+            "es",
+            "Mi madre vive en Lugo. Trabaja en Zara.",
+            ["mi madre vive en Lugo, trabaja en Zara"],
+        ),
         ("es", "Si apruebo, me voy a Roma.", ["si apruebo, me voy a Roma"]),
         ("es", "Suena el despertador a las seis.", ["suena el despertador a las seis"]),
-        ("de", "Hallo! Ich wohne in Kiel und habe kein Auto. Tschüss!", ["wohne in Kiel", "habe kein Auto"]),
+        (
+            "de",
+            "Hallo! Ich wohne in Kiel und habe kein Auto. Tschüss!",
+            ["wohne in Kiel", "habe kein Auto"],
+        ),
         ("de", "Ich fliege am 3. Mai nach Rom.", ["fliege am 3. Mai nach Rom"]),
         ("de", "Das Hotel war nicht wirklich ruhig.", ["das Hotel war nicht wirklich ruhig"]),
         ("zh", "你好啊，小王！嗯，我住在成都，我没有车。再见！", ["住在成都", "没有车"]),
@@ -37,9 +49,17 @@ def notes(text, language, **options):
         ("zh", "我在读《你好，旧时光》。", ["在读《你好，旧时光》"]),
         ("zh", "我随时可能被裁员", ["我随时可能被裁员"]),
         ("ja", "こんにちは！えっと、私は札幌に住んでいます。", ["札幌に住んでいる"]),
-        ("ja", "母は奈良に住んでいます。銀行で働いています。", ["母は奈良に住んでいます、銀行で働いている"]),
+        (
+            "ja",
+            "母は奈良に住んでいます。銀行で働いています。",
+            ["母は奈良に住んでいます、銀行で働いている"],
+        ),
         ("ja", "肉は食べません。ありがとうございます。", ["肉は食べません"]),
-        ("other", "Bonjour ! Je ne mange pas de viande, merci.", ["Je ne mange pas de viande, merci"]),
+        (
+            "other",
+            "Bonjour ! Je ne mange pas de viande, merci.",
+            ["Je ne mange pas de viande, merci"],
+        ),
         ("ko", "안녕하세요. 저는 서울에 살아요.", ["저는 서울에 살아요"]),
     ],
 )
@@ -52,28 +72,64 @@ def test_a_message_becomes_notes_that_stand_alone(language, text, expected):
     [
         ("health", ["Soy alérgica al maní", "Ich habe Asthma", "我对花生过敏", "喘息があります"]),
         ("preference", ["Me encanta el jazz", "Ich mag Jazz", "我喜欢爵士乐", "ジャズが好きです"]),
-        ("instruction", ["Llámame Pepe", "Antworte immer kurz", "以后请用英文回答", "タロと呼んでください"]),
+        (
+            "instruction",
+            ["Llámame Pepe", "Antworte immer kurz", "以后请用英文回答", "タロと呼んでください"],
+        ),
         (
             "pinned",
-            ["Recuerda que soy zurda", "Merk dir, dass ich Linkshänder bin", "请记住我是左撇子", "左利きだと覚えておいて"],
+            [
+                "Recuerda que soy zurda",
+                "Merk dir, dass ich Linkshänder bin",
+                "请记住我是左撇子",
+                "左利きだと覚えておいて",
+            ],
         ),
         (
             "request",
-            ["¿Me recomiendas un hotel?", "Kannst du ein Hotel finden?", "帮我找一家酒店", "ホテルを教えてください"],
+            [
+                "¿Me recomiendas un hotel?",
+                "Kannst du ein Hotel finden?",
+                "帮我找一家酒店",
+                "ホテルを教えてください",
+            ],
         ),
         ("question", ["¿Llueve allí?", "Regnet es dort?", "那边下雨吗", "雨ですか"]),
-        ("advice", ["Deberías dormir más", "Du solltest mehr schlafen", "你可以多休息", "早く寝るといいですよ"]),
+        (
+            "advice",
+            [
+                "Deberías dormir más",
+                "Du solltest mehr schlafen",
+                "你可以多休息",
+                "早く寝るといいですよ",
+            ],
+        ),
         (
             "action",
-            ["He reservado la mesa", "Ich habe den Tisch reserviert", "已为您预订餐厅", "席を予約しました"],
+            [
+                "He reservado la mesa",
+                "Ich habe den Tisch reserviert",
+                "已为您预订餐厅",
+                "席を予約しました",
+            ],
         ),
         (
             "recommendation",
-            ["Te recomiendo Rayuela", "Ich empfehle Momo", "我推荐《活着》", "「こころ」がおすすめです"],
+            [
+                "Te recomiendo Rayuela",
+                "Ich empfehle Momo",
+                "我推荐《活着》",
+                "「こころ」がおすすめです",
+            ],
         ),
         (
             "correction",
-            ["Me equivoqué, son tres gatos", "Ich meinte Dienstag", "说错了，是周二", "間違えました、火曜日です"],
+            [
+                "Me equivoqué, son tres gatos",
+                "Ich meinte Dienstag",
+                "说错了，是周二",
+                "間違えました、火曜日です",
+            ],
         ),
         ("fragment", ["En Madrid", "In Köln", "在北京", "大阪です"]),
     ],
@@ -86,8 +142,24 @@ def test_tags(tag, texts):
 @pytest.mark.parametrize(
     ("modality", "texts"),
     [
-        ("possible", ["Quizás me mude a Roma", "Vielleicht ziehe ich nach Rom", "我可能搬到罗马", "ローマに住むかも"]),
-        ("planned", ["Voy a vivir en Roma", "Ich will in Rom wohnen", "我打算搬到罗马", "ローマに住む予定です"]),
+        (
+            "possible",
+            [
+                "Quizás me mude a Roma",
+                "Vielleicht ziehe ich nach Rom",
+                "我可能搬到罗马",
+                "ローマに住むかも",
+            ],
+        ),
+        (
+            "planned",
+            [
+                "Voy a vivir en Roma",
+                "Ich will in Rom wohnen",
+                "我打算搬到罗马",
+                "ローマに住む予定です",
+            ],
+        ),
     ],
 )
 def test_a_hedge_or_a_plan_makes_no_claim(modality, texts):
@@ -174,7 +246,9 @@ def test_an_afterthought_is_left_out_of_the_short_form_unless_it_denies():
 
 
 def test_an_assistants_talk_is_advice_unless_it_is_specific():
-    general, specific, asked = notes("睡眠对抑郁症很关键。博物馆9点开门。你能告诉我日期吗？", "zh", from_assistant=True)
+    general, specific, asked = notes(
+        "睡眠对抑郁症很关键。博物馆9点开门。你能告诉我日期吗？", "zh", from_assistant=True
+    )
     assert (general.tags, specific.tags, asked.tags) == ({"advice"}, {"information"}, {"question"})
 
 
@@ -189,7 +263,26 @@ def test_labels():
     assert labels("fr") == labels("en")
 
 
-PIECES = ["hola", "ich ", "我", "私は", ",", "，", "。", "?", "¿", " ", "\n", "《", "İ", "1.", "请记住", "😀", "ね", "no"]
+PIECES = [
+    "hola",
+    "ich ",
+    "我",
+    "私は",
+    ",",
+    "，",
+    "。",
+    "?",
+    "¿",
+    " ",
+    "\n",
+    "《",
+    "İ",
+    "1.",
+    "请记住",
+    "😀",
+    "ね",
+    "no",
+]
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)

@@ -1,4 +1,4 @@
-""""Scratch that, make it Friday": a retraction that takes back one value, not the statement."""
+""" "Scratch that, make it Friday": a retraction that takes back one value, not the statement."""
 
 import re
 
@@ -12,7 +12,10 @@ _SUBJECT = re.compile(r"\b(?:i|we|he|she|they|my|ich|wir|yo)\b|[^\x00-\u2fff]", 
 _VALUES = (
     re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b", re.IGNORECASE),
     re.compile(r"\b\d\d?(?::\d\d)? ?[ap]m\b|\b\d\d?:\d\d\b", re.IGNORECASE),
-    re.compile(r"\b\d+(?:[.,]\d+)*(?:st|nd|rd|th|k)?\b(?! ?[ap]m|:)|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b"),
+    re.compile(
+        r"\b\d+(?:[.,]\d+)*(?:st|nd|rd|th|k)?\b(?! ?[ap]m|:)"
+        r"|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b"
+    ),
     re.compile(r"(?<=[a-z] )(?![A-Z]\w+day\b)[A-Z][a-z]+(?: [A-Z][a-z]+)*"),
 )
 

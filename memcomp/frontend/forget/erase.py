@@ -12,7 +12,8 @@ from memcomp.frontend.forget.topics import Topic, content_stems, matching_notes
 from memcomp.language.cues import fold
 
 _LEANS_BACK = re.compile(
-    r"\W*(?:(?:and|but|so) )?(?:(?:he|she|his|her|they|their|it|its|that|this|él|ella|eso|er|sie|das)\b"
+    r"\W*(?:(?:and|but|so) )?(?:(?:he|she|his|her|they|their|it|its|that|this|él|ella|eso|er|sie"
+    r"|das)\b"
     r"|[他她它]|彼|それ)",
     re.IGNORECASE,
 )
@@ -28,7 +29,7 @@ def erase_forgotten(messages: Sequence[Message]) -> tuple[list[Message], list[tu
     requests = forget_requests(messages)
     if not requests:
         return list(messages), []
-    cuts = defaultdict(list)
+    cuts: dict[int, list[int]] = defaultdict(list)
     for request in requests:
         cuts[request.turn] += request.span
     eraser = _Eraser(Draft(messages, cuts))
@@ -42,8 +43,9 @@ class _Eraser:
         self.draft = draft
         self.messages = draft.messages
         self.folded = [
-            fold(" ".join([message.content, *(call.arguments for call in message.tool_calls)]))
-            .replace(",", "")
+            fold(
+                " ".join([message.content, *(call.arguments for call in message.tool_calls)])
+            ).replace(",", "")
             for message in draft.messages
         ]
 
@@ -63,10 +65,12 @@ class _Eraser:
                 if self.messages[turn].role in ("assistant", "tool"):
                     _strike(self.draft.standing(turn), "forgotten_echo")
         elif sources:
-            self._strike_echoes(sources)
+            self._strike_echoes(sources, request.turn)
         self._strike_acknowledgement(request)
 
-    def _sources(self, request: ForgetRequest, earlier: list[Piece], later: list[Piece]) -> list[Piece]:
+    def _sources(
+        self, request: ForgetRequest, earlier: list[Piece], later: list[Piece]
+    ) -> list[Piece]:
         if request.aside_end is not None:
             return [piece for piece in later if piece.start < request.aside_end]
         if request.scope == "inline":
@@ -83,7 +87,10 @@ class _Eraser:
             return [piece for turn in turns for piece in self.draft.standing(turn)] + earlier
         topic = request.topic
         pieces = [
-            piece for turn in turns if self._may_hold(turn, topic) for piece in self.draft.standing(turn)
+            piece
+            for turn in turns
+            if self._may_hold(turn, topic)
+            for piece in self.draft.standing(turn)
         ] + earlier
         found = [pieces[i] for i in matching_notes(request, [piece.text for piece in pieces])]
         found = found or self._answered_with(topic, turns)
@@ -113,7 +120,7 @@ class _Eraser:
                 run.append(piece)
         return run
 
-    def _strike_echoes(self, sources: list[Piece]) -> None:
+    def _strike_echoes(self, sources: list[Piece], asked_in: int) -> None:
         """Strike what others said with words that they can only have had from `sources`."""
         speaker = self.messages[sources[0].turn].name
         own_turns = {
@@ -136,7 +143,7 @@ class _Eraser:
         for turn, message in enumerate(self.messages):
             likely = sum(stem in self.folded[turn] for stem in said)
             if turn in own_turns:
-                in_reply = turn in source_turns
+                in_reply = turn in source_turns or turn == asked_in
                 if likely and (turn > first or any(stem in self.folded[turn] for stem in marked)):
                     # What the user says elsewhere may be repeated.
                     kept = frozenset().union(*(p.stems for p in self.draft.standing(turn)))

@@ -18,12 +18,24 @@ Scope = Literal["topic", "previous", "everything", "inline"]
 _LONGEST_SENTENCE = 600
 _NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
 _KANA = re.compile(f"[{HIRAGANA}]")
-_RECALLS = re.compile(r"\bi (?:told you|mentioned|said something)(?: \w+)? about ([^.,;!?]{2,80})[.,;!?\s]*\Z")
+_RECALLS = re.compile(
+    r"\bi (?:told you|mentioned|said something)(?: \w+)? about ([^.,;!?]{2,80})[.,;!?\s]*\Z"
+)
+# "That was private, please forget it": the reason is part of the request, not what it is about.
+_REASON = (
+    r"(?:i shouldn'?t have (?:said|told you|mentioned|shared) (?:that|this|it)"
+    r"|(?:that|it|this)(?:'s| is| was)(?: too)? (?:wrong|not true|private|personal|a mistake|a lie)"
+    r"|i don'?t want (?:that|it|this) (?:stored|saved|remembered))"
+)
+_REASON_BEFORE = re.compile(rf"(?:sorry, )?\b{_REASON}[.,;!\s]*\Z")
+_REASON_AFTER = re.compile(rf"[.,;!\s]{{1,3}}{_REASON}(?=[.,!]|$)")
 _POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
 _DISMISSIVE = re.compile(r"(?:ignore|forget) (?:that|this)\b(?! i| my| we)|ignora eso|vergiss das$")
 _LAPSE = re.compile(r"don'?t remember|forget (?:about )?(?:my|our|where)")
 _POINTS_BACK = re.compile(r"\b(?:that|eso|das)\b")
-_BACK_ON_RECORD = re.compile(r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens")
+_BACK_ON_RECORD = re.compile(
+    r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +81,7 @@ def _requests_in(turn: int, text: str, before: str, is_first: bool) -> Iterator[
     if not cues:
         return
     folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)
+    read_to = 0
     for start, end in _sentences_with(cues, folded):
         sentence = folded[start:end]
         found = (
@@ -80,7 +93,9 @@ def _requests_in(turn: int, text: str, before: str, is_first: bool) -> Iterator[
         )
         if first := next(found, None):
             request = _request(turn, text, folded, start, *first, is_first)
-            yield from [request] if request else []
+            if request and request.span[0] >= read_to:
+                read_to = request.span[1]
+                yield request
 
 
 def _sentences_with(cues: list[str], folded: str) -> Iterator[Span]:
@@ -127,12 +142,15 @@ def _request(
     match: re.Match[str],
     is_first: bool,
 ) -> ForgetRequest | None:
-    span = offset + match.start(), offset + match.end()
+    start, end = offset + match.start(), offset + match.end()
+    reason = _REASON_BEFORE.search(folded, max(0, start - 80), start)
+    postscript = _REASON_AFTER.match(folded, end)
+    span = reason.start() if reason else start, postscript.end() if postscript else end
     if form == "everything":
         return ForgetRequest(turn, "everything", span)
-    if form == "topic":
-        topic = topic_of(text[offset + match.start("topic") : offset + match.end("topic")])
-        if topic:
+    if form in ("topic", "name"):
+        named = text[offset + match.start("topic") : offset + match.end("topic")]
+        if (form == "topic" or named.istitle()) and (topic := topic_of(named)):
             return ForgetRequest(turn, "topic", span, topic)
         if not re.search(r"said|told|mentioned|dije|gesagt", match.group()):
             return None
@@ -154,7 +172,9 @@ def _points_forward(match: re.Match[str], follows_words: bool, after: str) -> bo
         return True
     if _POINTS_BACK.search(match.group()):
         return False
-    return not follows_words or (match.start() == 0 and bool(content_stems(match.string[match.end() :])))
+    return not follows_words or (
+        match.start() == 0 and bool(content_stems(match.string[match.end() :]))
+    )
 
 
 def _aside_end(folded: str, start: int) -> int:

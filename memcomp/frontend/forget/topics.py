@@ -11,7 +11,10 @@ from memcomp.language.function_words import word_set
 
 _WORD = re.compile(rf"[{HAN}]+|[{KATAKANA}]{{2,}}|\d+(?:[.,]\d+)*|[^\W\d_{CJK}]+(?:'[a-z]+)?")
 _HAN_WORD = re.compile(f"[{HAN}]")
-_HAN_FUNCTION = re.compile(r"关于|因为|所以|但是|已经|可以|一[个下些]|什么|[我你您他她它们的了是在有和也都就很吗呢吧啊这那把被私僕們嗎這]")
+_HAN_FUNCTION = re.compile(
+    r"关于|因为|所以|但是|已经|可以|一[个下些]|什么"
+    r"|[我你您他她它们的了是在有和也都就很吗呢吧啊这那把被私僕們嗎這]"
+)
 _ENDING = re.compile(r"(?<=\w{3})(?:ings?|ies|ied|ed|es|en|e|(?<!s)s|y|[ao]s?)$")
 _STEM_LENGTH = 6
 _EMPTY = (
@@ -19,10 +22,11 @@ _EMPTY = (
     | function_words.SPANISH
     | function_words.GERMAN
     | word_set(
-        """oh ok okay actually wait hey hi hello um hmm sorry btw lol haha ha please pls thanks thank
-        yes yeah well oops earlier anymore thing things stuff situation issue info information detail
-        details part said told mentioned private personal secret redacted going went make made know
-        think want need good great help sure time one way favor bueno oye jaja bitte ach nein danke"""
+        """oh ok okay actually wait hey hi hello um hmm sorry btw lol haha ha please pls thanks
+        thank yes yeah well oops earlier anymore thing things stuff situation issue info
+        information detail details part said told mentioned private personal secret redacted
+        going went make made know think want need good great help sure time one way favor bueno
+        oye jaja bitte ach nein danke"""
     )
 )
 # People name a topic by its category ("my salary") but state it without ("I make $90k").
@@ -43,7 +47,8 @@ _STATED_AS = {
     ),
     "health medical diagnosis condition illness salud gesundheit krankheit 健康 病情 病気": (
         r"diagnos|\bi suffer from|\bmy (?:doctor|medication|meds|therapist)\b|确诊|诊断|診断"
-        r"|\bi(?: have|'ve got| am|'m) (?:\w+ ){0,3}(?:diabet|cancer|asthma|depress|anxiety|hiv|adhd"
+        r"|\bi(?: have|'ve got| am|'m) (?:\w+ ){0,3}(?:diabet|cancer|asthma|depress|anxiety|hiv"
+        r"|adhd"
         r"|epilep|\w+itis|disorder|disease|syndrome)"
     ),
     "weight peso gewicht 体重": r"\bi weigh\b|\bich wiege\b",
@@ -111,13 +116,15 @@ def topic_of(phrase: str) -> Topic | None:
 
 
 def content_stems(text: str) -> frozenset[str]:
-    stems = set()
+    stems: set[str] = set()
     for word in _WORD.findall(fold(text)):
         if _HAN_WORD.match(word):
             for run in _HAN_FUNCTION.split(word):
                 stems.update(run[i : i + 2] for i in range(max(1, len(run) - 1)) if run)
         elif word[0].isdigit():
             stems.add(word.replace(",", ""))
-        elif word not in _EMPTY and (bare := word.removesuffix("'s")) not in _EMPTY and len(bare) > 1:
+        elif (
+            word not in _EMPTY and (bare := word.removesuffix("'s")) not in _EMPTY and len(bare) > 1
+        ):
             stems.add(_ENDING.sub("", bare)[:_STEM_LENGTH])
     return frozenset(stems)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memcomp.frontend.redact.values import is_stand_in, looks_generated, looks_made_up
 from memcomp.language.cues import Span, occurrences
 
-_CUES = ("pass", "pwd", "secret", "token", "key", "credential", "signature=", "sig=", "sessionid")
+_CUES = ("pass", "pwd", "secret", "token", "key", "credential", "signature=", "sig=", "session=")
 _NAME_START = re.compile(r"[\w.-]{0,40}\Z", re.ASCII)
 _ASSIGNMENT = re.compile(
     r"""(?P<rest>[a-z0-9_]{0,12}+)
@@ -23,13 +23,15 @@ _CERTAIN = re.compile(
     r"|\wsecret|secretkeybase)\d?$|^(?:pin|pincode|cvv2?|cvc|otp|ssn|securitycode|cardnumber)$"
 )
 _POSSIBLE = re.compile(
-    r"(?<!page)(?<!next)(?<!continuation)token$|^(?:secret|pass|sig|sessionid)$|credentials?$"
+    r"(?<!page)(?<!next)(?<!continuation)token$|^(?:secret|pass|sig|session)$|credentials?$"
     r"|amzsignature$|(?:openai|anthropic|stripe|aws|app|service|client|consumer)key$"
 )
 _CODE = re.compile(
     r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+|[(\[!&/~].*"
-    r"|(?i:[a-z_]{0,30}(?:pass|pwd|secret|token|key)[a-z_]{0,30}|str|string|text|bytes|int|varchar|any)"
+    r"|(?i:[a-z_]{0,30}(?:pass|pwd|secret|token|key)[a-z_]{0,30}|str|string|text|bytes|int|varchar"
+    r"|any)"
 )
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _ANY_KEY = "a1b2c3d4e5"  # tests a name before its value is read
 _SEPARATORS = str.maketrans("", "", "_-. ")
 
@@ -41,7 +43,8 @@ def is_secret_field(name: str, value: str) -> bool:
         return False
     if _CERTAIN.search(name):
         return not value.startswith(("/", "~/"))
-    return _POSSIBLE.search(name) is not None and looks_generated(value)
+    is_identifier = name.startswith("session") and _UUID.fullmatch(value)
+    return bool(_POSSIBLE.search(name)) and looks_generated(value) and not is_identifier
 
 
 def find_fields(text: str, folded: str) -> Iterator[Span]:

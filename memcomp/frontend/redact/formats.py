@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memcomp.language.cues import Span, occurrences
 
-_SHORTEST_KEY = 20
+_SHORTEST_KEY = 18
 _KEY_CHARS = (string.ascii_letters + string.digits + "_-.+/=:~").encode()
 _KEY_MASK = bytes(ord("k") if byte in _KEY_CHARS else ord(" ") for byte in range(256))
 _DIGIT_MASK = bytes(ord("0") if byte in b"0123456789" else ord("x") for byte in range(256))
@@ -14,7 +14,7 @@ _DIGIT_MASK = bytes(ord("0") if byte in b"0123456789" else ord("x") for byte in 
 _VENDOR_KEY = re.compile(
     r"""(?<![A-Za-z0-9_-])(?:
         sk-(?:ant|proj|svcacct|admin|or|live|test)-[\w-]{12,}   # Anthropic, OpenAI, OpenRouter
-      | sk-(?=[\w-]{0,40}[0-9A-Z])[\w-]{17,}
+      | sk-(?=[\w-]{0,40}[0-9A-Z])[\w-]{15,}
       | [sr]k_(?:live|test|prod)_\w{10,} | whsec_[\w+/=]{16,}   # Stripe
       | gh[pousr]_[A-Za-z0-9]{16,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w-]{16,}
       | (?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b | LTAI[A-Za-z0-9]{16,}   # AWS, Alibaba
@@ -50,11 +50,14 @@ _CARD = re.compile(
     r"(?:\d{4}([ -])\d{4}\1\d{4}\1\d{4}|\d{4}([ -])\d{6}\2\d{4,5}|\d{13,19})"
     r"(?![A-Za-z0-9_]|[.-]\d)"
 )
-_ISSUER = re.compile(r"4(?:\d{12}|\d{15}|\d{18})|(?:5[0-8]|2[2-7]|35|6\d)\d{14}(?:\d{3})?|3[47]\d{13}|3[068]\d{12}")
+_ISSUER = re.compile(
+    r"4(?:\d{12}|\d{15}|\d{18})|(?:5[0-8]|2[2-7]|35|6\d)\d{14}(?:\d{3})?|3[47]\d{13}|3[068]\d{12}"
+)
 _NUMBER_LABEL = re.compile(
     r"(?P<card>card|visa\b|amex|tarjeta|karte|[行用记]卡|卡号|カード)"
     r"|order|tracking|booking|invoice|reference|confirmation|ticket|serial|imei|isbn|(?<![a-z])id\b"
-    r"|loyalty card|library card|member(?:ship)? card|pedido|seguimiento|bestell|sendung|订单|单号|注文|追跡"
+    r"|loyalty card|library card|member(?:ship)? card|pedido|seguimiento|bestell|sendung|订单|单号"
+    r"|注文|追跡"
 )
 _LABEL_END = re.compile(r"[a-z_]*(?:[^a-z\d]|number|code|no|id|is|was|es|ist)*")
 

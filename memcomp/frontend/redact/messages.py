@@ -81,7 +81,7 @@ def _find_secrets(texts: list[str]) -> dict[str, list[Span]]:
 
 
 def _redact_echoes(messages: list[Message], first_said: dict[str, int]) -> list[Message]:
-    # Looking secrets up by their longest run of letters and digits keeps this linear in their number.
+    # Secrets are looked up by their longest run of letters and digits, so many cost no more.
     by_run: dict[bytes, list[tuple[str, int]]] = defaultdict(list)
     for secret, turn in first_said.items():
         for form in {secret, secret.rstrip("!"), secret.replace(" ", "").replace("-", "")}:

@@ -3,14 +3,19 @@
 import re
 
 _STAND_IN = re.compile(
-    r"\[redacted\]?.*|[*x•.#_-]+|<.*>?|\{.*|\$[{(].*|\$[A-Z_]+|%\(?\w+\)?[s%]?|(?:your|insert|enter)[_ -].*"
+    r"\[redacted\]?.*|[*x•.#_-]+|<.*>?|\{.*|\$[{(].*|\$[A-Z_]+|%\(?\w+\)?[s%]?"
+    r"|(?:your|insert|enter)[_ -].*"
     r"|none|null|nil|undefined|true|false|yes|no|n/a|required|optional",
     re.IGNORECASE,
 )
-_MEASURE = re.compile(r"\d+(?:[-+–]\w*|st|nd|rd|th|%|x)|2fa|sha-?\d+|base64|utf-?8|aes-?\d+|md5|1password", re.I)
+_MEASURE = re.compile(
+    r"\d+(?:[-+–]\w*|st|nd|rd|th|%|x)|2fa|sha-?\d+|base64|utf-?8|aes-?\d+|md5|1password", re.I
+)
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
 _INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
-_LOCATION = re.compile(r"https?://|~?\.{0,2}/\w+/|~/|[A-Za-z]:\\|\S+\.(?:json|ya?ml|pem|txt|env|key|py|js)\)?$")
+_LOCATION = re.compile(
+    r"https?://|~?\.{0,2}/\w+/|~/|[A-Za-z]:\\|\S+\.(?:json|ya?ml|pem|txt|env|key|py|js)\)?$"
+)
 
 
 def is_stand_in(value: str) -> bool:

@@ -6,7 +6,16 @@ from memcomp.language.foreign.notes import ForeignClause, as_assistants, names_i
 from memcomp.language.foreign.profile import Labels, Profile
 from memcomp.language.foreign.terms import weighted_terms
 
-__all__ = ["ForeignClause", "Labels", "analyse", "complete_answer", "content_terms", "is_negated", "labels", "name_terms"]
+__all__ = [
+    "ForeignClause",
+    "Labels",
+    "analyse",
+    "complete_answer",
+    "content_terms",
+    "is_negated",
+    "labels",
+    "name_terms",
+]
 
 _LONGEST_QUESTION = 72  # bytes
 _PROFILES = {
@@ -36,7 +45,9 @@ def complete_answer(question: str, answer: str, language: str) -> str | None:
 
     None if the question is too long to be worth repeating.
     """
-    if len(question.encode(errors="replace")) > _LONGEST_QUESTION or not content_terms(question, language):
+    if len(question.encode(errors="replace")) > _LONGEST_QUESTION or not content_terms(
+        question, language
+    ):
         return None
     return question + ("" if language in ("zh", "ja") else " ") + answer
 

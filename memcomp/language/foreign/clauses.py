@@ -16,13 +16,18 @@ _MOST_SEGMENTS = 8
 _SPECIFIC = re.compile(r"[\d《「]")
 _LEAD = re.compile(r"(?:[\s¡¿*#>•~～,，、:：;；–—…-]|\d\d?[.)、] ?(?!\d))*")
 _TRAIL = " \t*.!?…。！？~～,，、;；:："
-_DECORATION = re.compile(r"(?:[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]| [:;]-?[()dp]|[ .!。！])+\Z")
-_BRACKETS = re.compile(r'《[^》]{1,80}》|「[^」]{1,120}」|“[^”]{1,120}”|„[^“"]{1,120}[“"]|"[^"]{1,120}"|[(（][^)）]{1,120}[)）]')
+_DECORATION = re.compile(
+    r"(?:[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]| [:;]-?[()dp]|[ .!。！])+\Z"
+)
+_BRACKETS = re.compile(
+    r'《[^》]{1,80}》|「[^」]{1,120}」|“[^”]{1,120}”|„[^“"]{1,120}[“"]|"[^"]{1,120}"'
+    r"|[(（][^)）]{1,120}[)）]"
+)
 
 
 @dataclass
 class Stretch:
-    """Neighbouring segments that make one note. The first `core` of them can do without the rest."""
+    """Segments that make one note. The first `core` of them can do without the rest."""
 
     kind: Kind
     spans: list[Span]
@@ -80,7 +85,9 @@ class _Sentence:
         for segment in _segments(folded, *self._span, profile):
             self._take(segment)
         current = self._current
-        if current and (self._is_question or profile.question.re.search(folded, *current.spans[-1])):
+        if current and (
+            self._is_question or profile.question.re.search(folded, *current.spans[-1])
+        ):
             current.kind = "question"
         if profile.correction.re.search(folded, *self._span):
             self._tags.add("correction")
@@ -110,9 +117,12 @@ class _Sentence:
                 self._found.append(Stretch(kind, [whole]))
             return
         asks = self._is_question and (
-            folded[whole[0] - 1 : whole[0]] == "¿" or bool(profile.asks.re.match(folded, first, last))
+            folded[whole[0] - 1 : whole[0]] == "¿"
+            or bool(profile.asks.re.match(folded, first, last))
         )
-        stands_alone = not self._is_open and (asks or profile.new_clause.re.match(folded, first, last))
+        stands_alone = not self._is_open and (
+            asks or profile.new_clause.re.match(folded, first, last)
+        )
         if self._current and not asks and _keeps_subject(self._current, whole, folded, profile):
             stands_alone = False
         if self._current is None or (stands_alone and self._current.kind != "question"):
@@ -127,7 +137,9 @@ class _Sentence:
     def _pleasantry(self, whole: Span, first: int, last: int) -> Kind | None:
         folded, profile = self._folded, self._profile
         health = profile.tags.get("health")
-        if _SPECIFIC.search(folded, first, last) or (health and health.re.search(folded, first, last)):
+        if _SPECIFIC.search(folded, first, last) or (
+            health and health.re.search(folded, first, last)
+        ):
             return None
         if any(profile.greeting.re.fullmatch(folded, start, last) for start in {whole[0], first}):
             return "greeting"

@@ -5,10 +5,19 @@ from memcomp.language.foreign.profile import Labels, Pattern, Profile
 from memcomp.language.function_words import word_set
 from memcomp.language.times.rules import numbered
 
-_I_VERB = r"(?:bin|habe?|wohne|lebe|arbeite|heiße|mag|liebe|hasse|spiele|esse|trinke|studiere|komme|fahre|nehme|lerne|möchte|brauche)\b"
-_VALUE_END = r"(?=$|[,;(]| (?:und|mit|seit|als|in|im|bei|aber|angefangen|gezogen|umgezogen|gewechselt)\b)"
+_I_VERB = (
+    r"(?:bin|habe?|wohne|lebe|arbeite|heiße|mag|liebe|hasse|spiele|esse|trinke|studiere|komme"
+    r"|fahre|nehme|lerne|möchte|brauche)\b"
+)
+_VALUE_END = (
+    r"(?=$|[,;(]| (?:und|mit|seit|als|in|im|bei|aber|angefangen|gezogen|umgezogen|gewechselt)\b)"
+)
 _VALUE = rf"(?P<value>[\w&.' -]{{2,40}}?){_VALUE_END}"
-_ADVERBS = r"(?: (?:jetzt|nun|inzwischen|mittlerweile|noch|schon|gerade|derzeit|zurzeit|wieder|übrigens|gestern|heute|kürzlich|(?:seit|vor) \w+(?: (?:jahren|monaten|wochen|tagen|jahr|monat|woche))?|letzte[ns]? \w+))*"
+_ADVERBS = (
+    r"(?: (?:jetzt|nun|inzwischen|mittlerweile|noch|schon|gerade|derzeit|zurzeit|wieder|übrigens"
+    r"|gestern|heute|kürzlich|(?:seit|vor) \w+(?: (?:jahren|monaten|wochen|tagen|jahr|monat"
+    r"|woche))?|letzte[ns]? \w+))*"
+)
 
 
 def _i(verb: str) -> str:
@@ -20,75 +29,172 @@ PROFILE = Profile(
     Labels("Nutzer", "Assistent", "Werkzeug", "bis {}", "veraltet"),
     empty_words=function_words.GERMAN
     | word_set(
-        """hallo hi danke dank vielen bitte gern gerne gut gute guten gutes toll tolle super prima klasse
-        schön schöne cool spannend interessant wunderbar großartig perfekt klar genau okay ok nein haha
-        ach oh na naja halt eben eigentlich wirklich echt total natürlich sicher einfach ziemlich klingt
-        freut leid verstehe verstanden stimmt idee sache sachen ding dinge machen mache macht sagen geht
-        geht's helfen hilfe möchte möchtest brauche würdest könntest übrigens außerdem gerade notiert"""
+        """hallo hi danke dank vielen bitte gern gerne gut gute guten gutes toll tolle super
+        prima klasse schön schöne cool spannend interessant wunderbar großartig perfekt klar
+        genau okay ok nein haha ach oh na naja halt eben eigentlich wirklich echt total natürlich
+        sicher einfach ziemlich klingt freut leid verstehe verstanden stimmt idee sache sachen
+        ding dinge machen mache macht sagen geht geht's helfen hilfe möchte möchtest brauche
+        würdest könntest übrigens außerdem gerade notiert"""
     ),
     numbers=numbered("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", first=2),
     divider=Pattern(rf"[,;] | (?=(?:und|aber) (?:ich |wir |meine? |{_I_VERB}))"),
     opener=Pattern(
-        r"(?:hallo|hi|hey|moin|servus|guten (?:morgen|tag|abend)|ach(?: ja| so)?|oh|ah|ähm?|hm+|wow|(?:ha){2,}|na ?ja|tja|ok|okay"
-        r"|und|aber|(?:also|übrigens|bitte)(?=$| ich| mein)|(?:ja|nein|nee|doch|gut|klar|genau|na|nun|sorry|ehrlich gesagt)$)\b"
+        r"(?:hallo|hi|hey|moin|servus|guten (?:morgen|tag|abend)|ach(?: ja| so)?|oh|ah|ähm?|hm+"
+        r"|wow|(?:ha){2,}|na ?ja|tja|ok|okay"
+        r"|und|aber|(?:also|übrigens|bitte)(?=$| ich| mein)"
+        r"|(?:ja|nein|nee|doch|gut|klar|genau|na|nun|sorry|ehrlich gesagt)$)\b"
     ),
     closer=Pattern(r",? (?:bitte|danke|(?:ha){2,}|lol|xd)$"),
     padding=Pattern(r"(?<= )(?:übrigens|wirklich|echt|total|halt|ehrlich gesagt) (?=\w)"),
     own_subject=Pattern(r"ich (?!und |selbst )"),
     rewrites=((Pattern(r"^(?=dass )"), "merken, "),),  # what "merk dir," leaves behind
     greeting=Pattern(
-        r"(?:hallo|hi|hey|moin|servus|grüß (?:dich|gott)|guten (?:morgen|tag|abend)|gute nacht)(?: \w+)?|tschüss?|ciao"
-        r"|auf wiedersehen|bis (?:bald|später|dann|morgen|zum nächsten mal)|(?:viele|liebe) grüße|mach'?s gut"
-        r"|(?:(?:vielen|besten|herzlichen) (?:lieben )?dank|danke(?: ?schön| sehr| dir)?)(?: für (?:\w+ )?\w+)?"
-        r"|gern(?:e| geschehen)?|bitte ?(?:schön|sehr)|wie geht(?:'?s| es)(?: \w+){0,2}|(?:dich|sie) kennenzulernen"
-        r"|(?:einen )?schöne[ns] (?:tag|abend|wochenende)(?: noch)?|viel (?:erfolg|spaß|glück).{0,30}|alles gute.{0,30}"
-        r"|(?:herzlichen )?glückwunsch.{0,30}|(?:wie|womit) kann ich (?:dir|ihnen) .*helfen|gute besserung"
+        r"(?:hallo|hi|hey|moin|servus|grüß (?:dich|gott)|guten (?:morgen|tag|abend)|gute nacht)"
+        r"(?: \w+)?|tschüss?|ciao"
+        r"|auf wiedersehen|bis (?:bald|später|dann|morgen|zum nächsten mal)|(?:viele|liebe) grüße"
+        r"|mach'?s gut"
+        r"|(?:(?:vielen|besten|herzlichen) (?:lieben )?dank|danke(?: ?schön| sehr| dir)?)"
+        r"(?: für (?:\w+ )?\w+)?"
+        r"|gern(?:e| geschehen)?|bitte ?(?:schön|sehr)|wie geht(?:'?s| es)(?: \w+){0,2}"
+        r"|(?:dich|sie) kennenzulernen"
+        r"|(?:einen )?schöne[ns] (?:tag|abend|wochenende)(?: noch)?"
+        r"|viel (?:erfolg|spaß|glück).{0,30}|alles gute.{0,30}"
+        r"|(?:herzlichen )?glückwunsch.{0,30}|(?:wie|womit) kann ich (?:dir|ihnen) .*helfen"
+        r"|gute besserung"
     ),
     filler=Pattern(
-        r"(?:sehr |wie )?(?:schön|gut|toll|super|prima|cool|perfekt)|alles klar|verstanden|natürlich|in ordnung|und (?:dir|du|selbst)"
-        r"|kein problem|keine (?:sorge|ursache)|(?:das |es )?(?:freut mich|tut mir (?:sehr )?leid)(?: zu hören)?|(?:das )?klingt .{1,24}"
-        r"|mir geht(?:'?s| es) (?:\w+ )?gut|gute idee|(?:sag|gib) (?:mir )?(?:gerne? |einfach )?bescheid|lass es mich wissen"
-        r"|(?:wenn|falls) (?:du|sie) (?:noch )?(?:weitere )?(?:fragen|hilfe|etwas) .*|als (?:ki|sprachmodell)\b.*|ich hoffe|das hilft(?: dir)?"
+        r"(?:sehr |wie )?(?:schön|gut|toll|super|prima|cool|perfekt)|alles klar|verstanden"
+        r"|natürlich|in ordnung|und (?:dir|du|selbst)"
+        r"|kein problem|keine (?:sorge|ursache)|(?:das |es )?(?:freut mich|tut mir (?:sehr )?leid)"
+        r"(?: zu hören)?|(?:das )?klingt .{1,24}"
+        r"|mir geht(?:'?s| es) (?:\w+ )?gut|gute idee|(?:sag|gib) (?:mir )?"
+        r"(?:gerne? |einfach )?bescheid|lass es mich wissen"
+        r"|(?:wenn|falls) (?:du|sie) (?:noch )?(?:weitere )?(?:fragen|hilfe|etwas) .*"
+        r"|als (?:ki|sprachmodell)\b.*|ich hoffe|das hilft(?: dir)?"
         r"|das merke ich mir|ich merke es mir|du hast recht"
     ),
-    pin=Pattern(r"\b(?:bitte )?(?:merke? dir|merken sie sich|denke? (?:bitte )?daran|vergiss (?:bitte )?nicht)(?: bitte)?(?::|$)"),
-    vocative=Pattern(r"(?:frau |herr |lieber? )?[a-zäöüß]+"),
-    new_clause=Pattern(rf"(?:ich|wir|meine?|unsere?) |{_I_VERB}(?! ich| wir)|(?:jetzt|außerdem|heute|gestern|morgen) \w+ (?:ich|wir)\b"),
-    unfinished=Pattern(
-        r"\b(?:wenn|falls|obwohl|ob|vielleicht|eventuell|würde|sagt|sagte|meint|meinte|glaube|denke|hoffe|vermute|dachte)\b"
+    pin=Pattern(
+        r"\b(?:bitte )?(?:merke? dir|merken sie sich|denke? (?:bitte )?daran"
+        r"|vergiss (?:bitte )?nicht)(?: bitte)?(?::|$)"
     ),
-    leans_back=Pattern(r"(?:er|sie|es(?! gibt| ist (?:wichtig|ratsam|sinnvoll|normal))|das (?:ist|war|hat|macht)|dort|da|dabei|dafür|deshalb|deswegen|seine?|ihre?)\b"),
+    vocative=Pattern(r"(?:frau |herr |lieber? )?[a-zäöüß]+"),
+    new_clause=Pattern(
+        rf"(?:ich|wir|meine?|unsere?) |{_I_VERB}(?! ich| wir)"
+        r"|(?:jetzt|außerdem|heute|gestern|morgen) \w+ (?:ich|wir)\b"
+    ),
+    unfinished=Pattern(
+        r"\b(?:wenn|falls|obwohl|ob|vielleicht|eventuell|würde|sagt|sagte|meint|meinte|glaube"
+        r"|denke|hoffe|vermute|dachte)\b"
+    ),
+    leans_back=Pattern(
+        r"(?:er|sie|es(?! gibt| ist (?:wichtig|ratsam|sinnvoll|normal))|das (?:ist|war|hat|macht)"
+        r"|dort|da|dabei|dafür|deshalb|deswegen|seine?|ihre?)\b"
+    ),
     yes=Pattern(r"ja|jep|genau"),
     no=Pattern(r"nein|nee|nö"),
-    asks=Pattern(r"(?:kannst|könntest|können|hast|weißt|kennst|gibt|was|wie|wo|wann|warum|welche\w?)\b(?! ich)"),
-    negation=Pattern(r"\b(?:nicht?(?! nur)|kein\w{0,2}|nie|niemals|nichts|nix|niemand\w{0,2}|weder)\b"),
-    correction=Pattern(r"\b(?:ich meinte|korrektur|mich (?:geirrt|vertan)|stimmt nicht|doch nicht|stattdessen)\b"),
+    asks=Pattern(
+        r"(?:kannst|könntest|können|hast|weißt|kennst|gibt|was|wie|wo|wann|warum|welche\w?)\b"
+        r"(?! ich)"
+    ),
+    negation=Pattern(
+        r"\b(?:nicht?(?! nur)|kein\w{0,2}|nie|niemals|nichts|nix|niemand\w{0,2}|weder)\b"
+    ),
+    correction=Pattern(
+        r"\b(?:ich meinte|korrektur|mich (?:geirrt|vertan)|stimmt nicht|doch nicht|stattdessen)\b"
+    ),
     contrast=Pattern(r"\b(?:aber|obwohl|sondern|außer|jedoch|allerdings)\b"),
-    possible=Pattern(r"\b(?:vielleicht|eventuell|evtl|möglicherweise|wahrscheinlich|vermutlich|überlege|könnte|falls|wenn|würde)\b"),
-    planned=Pattern(r"\b(?:werde|will|wollen|möchte|möchten|plane|planen|nächste[nms]?|übermorgen|demnächst|(?<!heute )(?<!jeden )(?<!am )morgen)\b|\bhaben? (?:ich )?vor,"),
-    event=Pattern(r"\b(?:hab|habe|haben|hat|bin|sind|ist)\b.{0,80}?\b(?:\w{0,5}ge\w{3,}(?:t|en)|(?:be|ver|er)\w{3,}t|\w+iert|begonnen|bekommen|verloren|bestanden)(?=$|,| und)|\b(?:war|waren|ging|kam|wurde|gestern)\b"),
+    possible=Pattern(
+        r"\b(?:vielleicht|eventuell|evtl|möglicherweise|wahrscheinlich|vermutlich|überlege|könnte"
+        r"|falls|wenn|würde)\b"
+    ),
+    planned=Pattern(
+        r"\b(?:werde|will|wollen|möchte|möchten|plane|planen|nächste[nms]?|übermorgen|demnächst"
+        r"|(?<!heute )(?<!jeden )(?<!am )morgen)\b|\bhaben? (?:ich )?vor,"
+    ),
+    event=Pattern(
+        r"\b(?:hab|habe|haben|hat|bin|sind|ist)\b.{0,80}?\b"
+        r"(?:\w{0,5}ge\w{3,}(?:t|en)|(?:be|ver|er)\w{3,}t|\w+iert|begonnen|bekommen|verloren"
+        r"|bestanden)(?=$|,| und)|\b(?:war|waren|ging|kam|wurde|gestern)\b"
+    ),
     # Every noun has a capital, so a name is known by the word before it.
-    name=Pattern(r"\b(?:in|bei|nach|aus|namens|heiße|heißt|Frau|Herrn?|Dr\.|Schwester|Bruder|Tochter|Sohn|Mann|Freund|Freundin|Hund|Katze|Kater|Restaurant|Hotel) ([A-ZÄÖÜ][\w&'-]+(?: [A-ZÄÖÜ][\w'-]+)?)|\b[A-Z]+[A-Z\d][\w-]+"),
+    name=Pattern(
+        r"\b(?:in|bei|nach|aus|namens|heiße|heißt|Frau|Herrn?|Dr\.|Schwester|Bruder|Tochter|Sohn"
+        r"|Mann|Freund|Freundin|Hund|Katze|Kater|Restaurant|Hotel) "
+        r"([A-ZÄÖÜ][\w&'-]+(?: [A-ZÄÖÜ][\w'-]+)?)|\b[A-Z]+[A-Z\d][\w-]+"
+    ),
     tags={
         "self": Pattern(rf"\b(?:ich|mich|mir|mein\w{{0,2}}|wir|uns|unser\w{{0,2}})\b|^{_I_VERB}"),
         "own": Pattern(rf"\b(?:ich|wir)\b|^{_I_VERB}"),
         "addressed": Pattern(r"\b(?:du|dich|dir|dein\w{0,2})\b"),
-        "request": Pattern(r"\b(?:hilf mir|(?:sag|gib|zeig|erklär|empfiehl|schreib|nenn)e? mir|(?:kannst|könntest) du|können sie|empfiehlst du|brauche (?:hilfe|einen tipp))\b"),
-        "advice": Pattern(r"\b(?:du (?:kannst|könntest|solltest)|(?:solltest|könntest) du|sie sollten|man (?:sollte|kann|muss)|(?:es ist|ist es) (?:wichtig|ratsam|sinnvoll)|wichtig ist|achte|versuche?|probiere?|vermeide|im allgemeinen|generell)\b(?! ich)(?<!ich versuche)"),
-        "recommendation": Pattern(r"\b(?:empfehle|(?:würde|kann) .{0,60}empfehlen|meine empfehlung|ich rate|schlage .{0,40}vor)\b"),
-        "action": Pattern(r"\b(?:gebucht|reserviert|storniert|bestellt|verschickt|gesendet|eingetragen|verschoben|geändert|erstellt|bestätigt|entschieden|(?:buchungs|bestätigungs|bestell|reservierungs)(?:nummer|code))\b"),
-        "health": Pattern(r"allergi|intoleran|unverträglich|zöliakie|diabet|asthma|epilep|schwanger|medikament|tabletten|insulin|\bkrebs|bluthochdruck|migräne|depressi|angststörung|diagnos|operiert|krankheit|verletz|herzschrittmacher|\d ?mg\b|\bvertrage\b"),
-        "instruction": Pattern(r"\b(?:(?:ab jetzt|ab sofort|von nun an|in zukunft)(?! \w+ (?:ich|wir))|nenne? mich|duze? mich|sieze? mich|(?<!ich )(?:antworte|schreib|sprich|verwende|benutze|empfiehl|erwähne)(?! ich)(?: mir| bitte)* (?:immer|nie|niemals|nur|keine?|auf))\b"),
-        "preference": Pattern(r"\b(?:mag|liebe|hasse|bevorzuge|lieber|am liebsten|gerne?|lieblings\w+|vegetari\w+|vegan\w*|gefällt)\b"),
+        "request": Pattern(
+            r"\b(?:hilf mir|(?:sag|gib|zeig|erklär|empfiehl|schreib|nenn)e? mir"
+            r"|(?:kannst|könntest) du|können sie|empfiehlst du|brauche (?:hilfe|einen tipp))\b"
+        ),
+        "advice": Pattern(
+            r"\b(?:du (?:kannst|könntest|solltest)|(?:solltest|könntest) du|sie sollten"
+            r"|man (?:sollte|kann|muss)|(?:es ist|ist es) (?:wichtig|ratsam|sinnvoll)|wichtig ist"
+            r"|achte|versuche?|probiere?|vermeide|im allgemeinen|generell)\b(?! ich)"
+            r"(?<!ich versuche)"
+        ),
+        "recommendation": Pattern(
+            r"\b(?:empfehle|(?:würde|kann) .{0,60}empfehlen|meine empfehlung|ich rate"
+            r"|schlage .{0,40}vor)\b"
+        ),
+        "action": Pattern(
+            r"\b(?:gebucht|reserviert|storniert|bestellt|verschickt|gesendet|eingetragen"
+            r"|verschoben|geändert|erstellt|bestätigt|entschieden"
+            r"|(?:buchungs|bestätigungs|bestell|reservierungs)(?:nummer|code))\b"
+        ),
+        "health": Pattern(
+            r"allergi|intoleran|unverträglich|zöliakie|diabet|asthma|epilep|schwanger|medikament"
+            r"|tabletten|insulin|\bkrebs|bluthochdruck|migräne|depressi|angststörung|diagnos"
+            r"|operiert|krankheit|verletz|herzschrittmacher|\d ?mg\b|\bvertrage\b"
+        ),
+        "instruction": Pattern(
+            r"\b(?:(?:ab jetzt|ab sofort|von nun an|in zukunft)(?! \w+ (?:ich|wir))|nenne? mich"
+            r"|duze? mich|sieze? mich|(?<!ich )(?:antworte|schreib|sprich|verwende|benutze"
+            r"|empfiehl|erwähne)(?! ich)(?: mir| bitte)* (?:immer|nie|niemals|nur|keine?|auf))\b"
+        ),
+        "preference": Pattern(
+            r"\b(?:mag|liebe|hasse|bevorzuge|lieber|am liebsten|gerne?|lieblings\w+|vegetari\w+"
+            r"|vegan\w*|gefällt)\b"
+        ),
     },
     claims=(
         ("lives_in", Pattern(rf"{_i('wohnen?|leben?')} in (?!eine|der |de[mn] ){_VALUE}")),
-        ("lives_in", Pattern(rf"{_i('bin|sind')}(?: von \w+)? nach (?P<value>[\w. -]{{2,40}}?) (?:um)?gezogen")),
-        ("lives_in", Pattern(rf"{_i('wohnen?|leben?')} nicht mehr in [\w -]{{2,30}}, sondern in {_VALUE}")),
-        ("works_at", Pattern(rf"{_i('arbeite')}(?: als [\w -]{{3,30}}?)? (?:bei|beim|für) (?:der |dem |die )?{_VALUE}")),
-        ("works_at", Pattern(rf"{_i('habe?|bin')} (?:bei|zu) (?P<value>[\w&. -]{{2,40}}?) (?:angefangen|gewechselt)")),
+        (
+            "lives_in",
+            Pattern(
+                rf"{_i('bin|sind')}(?: von \w+)? nach (?P<value>[\w. -]{{2,40}}?) (?:um)?gezogen"
+            ),
+        ),
+        (
+            "lives_in",
+            Pattern(rf"{_i('wohnen?|leben?')} nicht mehr in [\w -]{{2,30}}, sondern in {_VALUE}"),
+        ),
+        (
+            "works_at",
+            Pattern(
+                rf"{_i('arbeite')}(?: als [\w -]{{3,30}}?)? (?:bei|beim|für) "
+                rf"(?:der |dem |die )?{_VALUE}"
+            ),
+        ),
+        (
+            "works_at",
+            Pattern(
+                rf"{_i('habe?|bin')} (?:bei|zu) (?P<value>[\w&. -]{{2,40}}?) "
+                r"(?:angefangen|gewechselt)"
+            ),
+        ),
         ("job", Pattern(rf"{_i('arbeite')} als {_VALUE}")),
-        ("job", Pattern(rf"{_i('bin')} (?P<value>\w*(?:lehrer|ingenieur|entwickler|pfleger|designer|architekt|journalist|programmierer)(?:in)?|\w*(?:arzt|ärztin|anwalt|anwältin)|krankenschwester)\b")),
+        (
+            "job",
+            Pattern(
+                rf"{_i('bin')} (?P<value>\w*(?:lehrer|ingenieur|entwickler|pfleger|designer"
+                r"|architekt|journalist|programmierer)(?:in)?|\w*(?:arzt|ärztin|anwalt|anwältin)"
+                r"|krankenschwester)\b"
+            ),
+        ),
         ("age", Pattern(rf"{_i('bin')} (?P<value>\d\d?)(?: jahre alt| geworden|$)")),
         ("name", Pattern(rf"(?:{_i('heiße')}|^mein name ist) {_VALUE}")),
     ),

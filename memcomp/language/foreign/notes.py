@@ -34,20 +34,28 @@ class ForeignClause:
     short: str = ""
 
 
-def read_note(stretch: Stretch, message: str, folded_message: str, language: str, profile: Profile) -> ForeignClause:
+def read_note(
+    stretch: Stretch, message: str, folded_message: str, language: str, profile: Profile
+) -> ForeignClause:
     written = _joined(message, stretch.spans, language)
     if stretch.kind in ("greeting", "filler"):
         return ForeignClause(written, frozenset({stretch.kind, *stretch.tags}))
     folded = profile.fold(written)
     unquoted = _QUOTED.sub(lambda quoted: "_" * len(quoted.group()), folded)
-    tags = stretch.tags | {tag for tag, pattern in profile.tags.items() if pattern.re.search(unquoted)}
+    tags = stretch.tags | {
+        tag for tag, pattern in profile.tags.items() if pattern.re.search(unquoted)
+    }
     terms = weighted_terms(folded, language, profile)
     has_content = bool(terms)
     names = names_in(written, profile)
     if stretch.kind == "question":
         wants = has_content and not tags.isdisjoint({"request", "self", "instruction"})
         tags &= {"self", "health", "instruction"} if wants else set()
-        return ForeignClause(_as_question(written, language), frozenset({"request" if wants else "question", *tags}), names=names)
+        return ForeignClause(
+            _as_question(written, language),
+            frozenset({"request" if wants else "question", *tags}),
+            names=names,
+        )
     if not has_content and tags.isdisjoint({"pinned", "instruction"}):
         return ForeignClause(written, frozenset({"filler"}))
     if profile.leans_back.re.match(folded):
@@ -75,12 +83,14 @@ def read_note(stretch: Stretch, message: str, folded_message: str, language: str
         names=names,
         predicate=predicate,
         object=value,
-        short="" if tags & {"health", "pinned", "instruction"} else _short(stretch, message, folded_message, negated, language, profile),
+        short=""
+        if tags & {"health", "pinned", "instruction"}
+        else _short(stretch, message, folded_message, negated, language, profile),
     )
 
 
 def as_assistants(clause: ForeignClause) -> ForeignClause:
-    """An assistant has no health, tastes or wishes of its own, and its questions ask for nothing."""
+    """An assistant has no health or tastes of its own, and its questions are no requests."""
     tags = clause.tags - {"health", "pinned", "instruction", "self", "own", "preference", "request"}
     if clause.text.endswith(("?", "？")):
         tags = frozenset({"question"})
@@ -139,7 +149,10 @@ def _claim(written: str, folded: str, profile: Profile) -> tuple[str, str]:
 
 def names_in(written: str, profile: Profile) -> tuple[str, ...]:
     quoted = _QUOTED.findall(written)
-    named = (name.group(name.lastindex or 0) for name in profile.name.re.finditer(_QUOTED.sub("_", written)))
+    named = (
+        name.group(name.lastindex or 0)
+        for name in profile.name.re.finditer(_QUOTED.sub("_", written))
+    )
     return tuple(dict.fromkeys([*quoted, *named]))
 
 
@@ -166,7 +179,9 @@ def _condensed(written: str, negated: bool, profile: Profile) -> str:
     return text
 
 
-def _short(stretch: Stretch, message: str, folded: str, negated: bool, language: str, profile: Profile) -> str:
+def _short(
+    stretch: Stretch, message: str, folded: str, negated: bool, language: str, profile: Profile
+) -> str:
     if not stretch.core:
         return ""
     rest = folded[stretch.spans[stretch.core][0] : stretch.spans[-1][1]]

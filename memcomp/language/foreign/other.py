@@ -5,7 +5,8 @@ from memcomp.language.foreign.profile import Labels, Pattern, Profile
 PROFILE = Profile(
     Labels("User", "Assistant", "Tool", "until {}", "outdated"),
     greeting=Pattern(
-        r"bonjour|bonsoir|salut|merci(?: beaucoup)?|au revoir|ciao|buongiorno|grazie(?: mille)?|olá|oi"
+        r"bonjour|bonsoir|salut|merci(?: beaucoup)?|au revoir|ciao|buongiorno|grazie(?: mille)?"
+        r"|olá|oi"
         r"|bom dia|obrigad[oa]|hoi|bedankt|hej|tack|cześć|dziękuję|merhaba|привет|здравствуйте"
         r"|спасибо|пока|안녕(?:하세요)?|감사합니다|مرحبا|شكرا|नमस्ते|ok|hi|hello|thanks"
     ),

@@ -17,7 +17,10 @@ _TOKEN = re.compile(
     rf"(?P<figure>\d+(?:[.,:]\d+)*(?![a-z\d]))|(?P<run>[{HAN}{HIRAGANA}]+)|[{KATAKANA}]{{2,}}"
     rf"|(?:[^\W{CJK}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])+"
 )
-_COUNT = re.compile(rf"(?<![一二三四五六七八九十百千万])(?!一[^月])({NUMBER})(?=[个只条位名本台辆张次岁歳年月天日号点時周週口套間间人匹つ回件])")
+_COUNT = re.compile(
+    rf"(?<![一二三四五六七八九十百千万])(?!一[^月])({NUMBER})"
+    r"(?=[个只条位名本台辆张次岁歳年月天日号点時周週口套間间人匹つ回件])"
+)
 _HIRAGANA = re.compile(f"[{HIRAGANA}]+")
 
 
@@ -34,11 +37,15 @@ def weighted_terms(folded: str, language: str, profile: Profile) -> list[tuple[s
         elif token["run"]:
             for part in _segmented(word, zipfs):
                 zipf = zipfs.get(part, UNLISTED_ZIPF)
-                is_grammar = _HIRAGANA.fullmatch(part) and (len(part) < 3 or zipf > _HIRAGANA_CONTENT_ZIPF)
+                is_grammar = _HIRAGANA.fullmatch(part) and (
+                    len(part) < 3 or zipf > _HIRAGANA_CONTENT_ZIPF
+                )
                 if part not in profile.empty_words and not is_grammar:
                     terms[part] = zipf
         elif len(word) > 1 and word not in profile.empty_words:
-            terms[word] = zipfs.get(word.casefold(), UNLISTED_ZIPF) if zipfs else _guessed_zipf(word)
+            terms[word] = (
+                zipfs.get(word.casefold(), UNLISTED_ZIPF) if zipfs else _guessed_zipf(word)
+            )
     return list(terms.items())
 
 

@@ -105,7 +105,8 @@ GRAMMAR = Grammar(
             lambda p: periods.named_weekday(p.said, _WEEKDAYS[p.group("weekday")], None, p.tense),
         ),
         (
-            rf"(?P<roughly>大约|大概)?{NO_NUMBER_BEFORE}(?P<count>{NUMBER})(?P<unit>天|年|[个個]?月|[个個]?{_WEEK})[以之]?[前后後]",
+            rf"(?P<roughly>大约|大概)?{NO_NUMBER_BEFORE}(?P<count>{NUMBER})"
+            rf"(?P<unit>天|年|[个個]?月|[个個]?{_WEEK})[以之]?[前后後]",
             _counted,
         ),
     ),

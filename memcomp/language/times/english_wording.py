@@ -26,16 +26,20 @@ _NOWADAYS_BEFORE = re.compile(
     r"|(?:who|where|what|person|man|woman) (?:i|we|he|she|you|it|they) (?:am|are|is)) \Z"
 )
 # "Made this last week" has a date; "this last week was hard" is the days up to now.
-_ROLLING = re.compile(r"(?:\A|(?<![a-z]{2}ed)(?<!made)(?<!took)(?<!got)(?<!did)(?<!ought)(?<!saw) )this \Z")
+_ROLLING = re.compile(
+    r"(?:\A|(?<![a-z]{2}ed)(?<!made)(?<!took)(?<!got)(?<!did)(?<!ought)(?<!saw) )this \Z"
+)
 _FIGURATIVE_AFTER = re.compile(
-    r"'s (?:[a-z-]+ )?(?:world|society|age|economy|youth|standards|market|climate|culture|generation|landscape)\b"
+    r"'s (?:[a-z-]+ )?(?:world|society|age|economy|youth|standards|market|climate|culture"
+    r"|generation|landscape)\b"
 )
 _IS_CONTRACTION = re.compile(r"'s (?=(?:an?|the|my|our|his|her|your|not|going|gonna|been)\b)")
 _CLAUSE_START = re.compile(
     r"(?:\A|[.,;:!?(—–-]|\b(?:and|but|so|because|since|that|think|hope|if))\s*\Z"
 )
 _VERB_NEXT = re.compile(
-    r" (?:is|was|has|will|would|marks?|marked|felt|flew|works|sucked|isn't|wasn't)\b(?! (?:able|at|in|told|\w+ing)\b)"
+    r" (?:is|was|has|will|would|marks?|marked|felt|flew|works|sucked|isn't|wasn't)\b"
+    r"(?! (?:able|at|in|told|\w+ing)\b)"
 )
 _PREPOSITION = re.compile(
     r"\b(?:since|until|till?|before|after|from|for|of|by|to|through|thru|during|throughout|between"
@@ -50,7 +54,8 @@ _STRANDED = re.compile(
     r"|(?:look|named)\w* after|(?:it|them|us|at|you) all) \Z"
 )
 _TO_A_DATE = re.compile(
-    r"\b(?:from|mov|postpon|reschedul|push|chang|shift|extend|delay|switch|bump|forward|compar|prior|(?<!you )(?<!been )up|back|close)"
+    r"\b(?:from|mov|postpon|reschedul|push|chang|shift|extend|delay|switch|bump|forward|compar"
+    r"|prior|(?<!you )(?<!been )up|back|close)"
     r"[^.,;]{0,32}to \Z"
 )
 _OWN_PREPOSITION = re.compile(r"\b(?:on|in) \Z")

@@ -6,7 +6,9 @@ from memcomp.language.times.periods import WINTER, Period, season_of
 
 _MONTHS = {
     "en": "January February March April May June July August September October November December",
-    "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "es": (
+        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
+    ),
     "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
 }
 MONTHS = {language: names.split() for language, names in _MONTHS.items()}

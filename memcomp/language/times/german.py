@@ -26,7 +26,8 @@ _UNITS: dict[str, Precision] = {
 _MONTH = rf"(?P<month>{one_of(_MONTHS)})"
 _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
 _WHICH_ONE = rf"(?P<which>{one_of(_WHICH)})[nmrs]?"
-_NAME = rf"(?P<name>{one_of(['woche', 'wochenende', 'monat', 'jahr', *_WEEKDAYS, *_SEASONS, *_MONTHS])})"
+_SINGULAR = ("woche", "wochenende", "monat", "jahr")
+_NAME = rf"(?P<name>{one_of([*_SINGULAR, *_WEEKDAYS, *_SEASONS, *_MONTHS])})"
 _COUNTED = rf"(?P<count>\d\d?|{one_of(_NUMBERS)}) (?P<unit>{one_of(_UNITS)})\b"
 _PART = r"(?: (?P<part>morgen|früh|vormittag|mittag|nachmittag|abend|nacht)\b)?"
 
@@ -37,7 +38,8 @@ _ALONE = re.compile(r"(?:\A|[.,!] ?)(?:bis )?\Z")
 # "mein letztes Jahr", "in der letzten Woche des Urlaubs"
 _DETERMINER = re.compile(r"\b(?:[mds]ein|ihr(?=e)|unser|das|die|der|den|dem|ein)(?:e[nmrs]?)? \Z")
 _PART_OF = re.compile(
-    r" (?:des|meines|meiner|seines|ihres|unseres|vor|im (?:jan|feb|mär|apr|mai|ju|aug|sep|okt|nov|dez))"
+    r" (?:des|meines|meiner|seines|ihres|unseres|vor|im (?:jan|feb|mär|apr|mai|ju|aug|sep|okt|nov"
+    r"|dez))"
 )
 _PREPOSITION = re.compile(r"\b(seit|bis|ab|von|für|vor|nach|anfang|mitte|ende) \Z")
 _COMPLETED = re.compile(r"\b(?:habe?|hat|haben|hatte|war|wurde|kann|schaffe)\b")
@@ -132,11 +134,13 @@ def _reword(phrase: Phrase, period: Period) -> tuple[Span, str]:
 
 
 GRAMMAR = Grammar(
-    cue=rf"\d|gestern|heut|morgen|letzte|vergangene|vorige|diese|nächste|kommende|tag|woch|monat|jahr|{one_of(_MONTHS)}",
+    cue=r"\d|gestern|heut|morgen|letzte|vergangene|vorige|diese|nächste|kommende|tag|woch|monat"
+    rf"|jahr|{one_of(_MONTHS)}",
     absolute=(
         ISO_RULE,
         (
-            rf"\b(?:am (?:{one_of(_WEEKDAYS)}),? (?:de[mn] )?)?(?P<day>\d\d?)\. ?{_MONTH}\b(?: {_YEAR})?",
+            rf"\b(?:am (?:{one_of(_WEEKDAYS)}),? (?:de[mn] )?)?(?P<day>\d\d?)\. ?{_MONTH}\b"
+            rf"(?: {_YEAR})?",
             _written,
         ),
         (rf"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}", _written),
@@ -153,7 +157,8 @@ GRAMMAR = Grammar(
         (rf"\b(?:(?:am|im|in der|in|an|(?<=seit )de[mr]) )?{_WHICH_ONE} {_NAME}\b", _named),
         (rf"\b{_WHICH_ONE} woche (?:am )?(?P<name>{one_of(_WEEKDAYS)})\b", _weekday),
         (
-            rf"\bam (?P<name>{one_of(_WEEKDAYS)})\b(?: {_WHICH_ONE} woche\b)?(?! (?:vor|nach|darauf))",
+            rf"\bam (?P<name>{one_of(_WEEKDAYS)})\b(?: {_WHICH_ONE} woche\b)?"
+            r"(?! (?:vor|nach|darauf))",
             _weekday,
         ),
         (rf"\b(?:im )?{_MONTH} {_WHICH_ONE} jahres\b", _month_of_year),

@@ -33,7 +33,8 @@ _PART_OF_A_WORD = re.compile(r"[以従本将未出元外]来|過去|[説証発]�
 _NAME_ENDING = re.compile(r"[香子美度]")  # 明日香, 今日子, 来年度
 # A relative word can be an adverb by itself, but a date needs に unless one of these follows.
 _NEEDS_NO_PARTICLE = re.compile(
-    r"[はのもにがをでと、。！？!?中頃末初朝昼夜夕午だ\d]|から|まで|より|ごろ|あたり|以[来降前]|いっぱい|くらい|ぐらい|$"
+    r"[はのもにがをでと、。！？!?中頃末初朝昼夜夕午だ\d]|から|まで|より|ごろ|あたり|以[来降前]"
+    r"|いっぱい|くらい|ぐらい|$"
 )
 
 
@@ -96,7 +97,8 @@ GRAMMAR = Grammar(
             lambda p: periods.named_weekday(p.said, _WEEKDAYS[p.group("weekday")], None, p.tense),
         ),
         (
-            rf"(?P<roughly>約)?{NO_NUMBER_BEFORE}(?P<count>{NUMBER})(?P<unit>日|週間|[かヶケカヵ]月|年)(?P<about>ほど|くらい|ぐらい)?[前後](?![後半])",
+            rf"(?P<roughly>約)?{NO_NUMBER_BEFORE}(?P<count>{NUMBER})"
+            r"(?P<unit>日|週間|[かヶケカヵ]月|年)(?P<about>ほど|くらい|ぐらい)?[前後](?![後半])",
             _counted,
         ),
     ),

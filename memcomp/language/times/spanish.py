@@ -111,7 +111,8 @@ def _name(phrase: Phrase, period: Period) -> str:
 
 
 GRAMMAR = Grammar(
-    cue=rf"\d|ayer|antier|noche|hoy|mañana|pasad|xim|viene|est[ea] |hace|dentro|{one_of([*_WEEKDAYS, *_MONTHS])}",
+    cue=r"\d|ayer|antier|noche|hoy|mañana|pasad|xim|viene|est[ea] |hace|dentro"
+    rf"|{one_of([*_WEEKDAYS, *_MONTHS])}",
     absolute=(
         ISO_RULE,
         (
@@ -130,7 +131,8 @@ GRAMMAR = Grammar(
         (rf"{_ARTICLE}pr[óo]xim[oa] {_NAME}", lambda phrase: _named(phrase, NEXT)),
         (rf"\b(?:en )?est[ea] {_NAME}", lambda phrase: _named(phrase, THIS)),
         (
-            rf"\b(?:(?P<joined>del|al)|el) (?P<name>{one_of(_WEEKDAYS)})\b(?! (?:\d|de |anterior|siguiente|santo))",
+            rf"\b(?:(?P<joined>del|al)|el) (?P<name>{one_of(_WEEKDAYS)})\b"
+            r"(?! (?:\d|de |anterior|siguiente|santo))",
             lambda p: _named(p, None),
         ),
         (rf"\b(?:en )?{_MONTH} del año (?:pasado|que viene)\b", _month_of_year),

@@ -10,15 +10,19 @@ from functools import cached_property
 from typing import Literal
 
 # topic:      names what to forget, in the group `topic`
+# name:       like `topic`, but only if the topic is written with capitals
 # last:       the speaker's previous sentence, or their previous message if it opens this one
 # retraction: the speaker's previous statement only
 # message:    the speaker's previous message
 # aside:      what follows in this message, or like `last` if nothing does
-Form = Literal["everything", "topic", "last", "retraction", "message", "aside"]
+Form = Literal["everything", "topic", "name", "last", "retraction", "message", "aside"]
 
 START = r"(?:^|(?<=[,;:(—–])|(?<=\s-)|(?<=\.\.\.)|(?=\b(?:but|and|so) please))\s?"
 END = r"(?=\s*(?:$|[.,;:!?)—–…]|-\s)| (?:and|but|y|pero|und|aber|lol|haha)\b)"
-TOPIC = r"(?P<topic>[^,;:!?—–]{2,160}?)(?=\s*(?:\.*$|[,;:!?—–]| - )| (?:and|but) (?:just|tell|help|let|give|i)\b)"
+TOPIC = (
+    r"(?P<topic>[^,;:!?—–]{2,160}?)(?=\s*(?:\.*$|[,;:!?—–]| - )"
+    r"| (?:and|but) (?:just|tell|help|let|give|i)\b)"
+)
 
 CJK_START = r"(?:^|(?<=[，,、；：]))\s?"
 CJK_END = r"(?=\s*(?:$|[，,、。！？!?；：:]))"

@@ -9,16 +9,24 @@ _DROP = rf"(?:vergiss|vergessen sie|ignoriere?|lösche?){_SOFT}"
 _SAID = r"(?:gesagt|erzählt|geschrieben|erwähnt) habe?"
 _WHAT = r"(?: alles| das)?,? was ich(?: (?:dir|ihnen|gerade|eben|vorhin|gestern)){0,3}"
 _FORMS: tuple[tuple[Form, str], ...] = (
-    ("everything", rf"{_DROP} alles,? (?:was du über mich weißt|über mich|was ich dir {_SAID}){END}"),
+    (
+        "everything",
+        rf"{_DROP} alles,? (?:was du über mich weißt|über mich|was ich dir {_SAID}){END}",
+    ),
     ("topic", rf"{_DROP}{_WHAT} (?:über|von|vom|zu|zum|zur) (?P<topic>[^,;:!?]{{2,120}}?) {_SAID}"),
     ("message", rf"{_DROP} (?:meine|die) (?:letzte|vorherige) nachricht{_SOFT}{END}"),
-    ("topic", rf"(?:vergiss{_SOFT}(?:,? dass| das mit|(?= mein))|(?:merke? dir|speichere?){_SOFT} nicht,? dass) {TOPIC}"),
+    (
+        "topic",
+        rf"(?:vergiss{_SOFT}(?:,? dass| das mit|(?= mein))|"
+        rf"(?:merke? dir|speichere?){_SOFT} nicht,? dass) {TOPIC}",
+    ),
     ("last", rf"(?:{_DROP}{_WHAT} {_SAID}|vergiss das{_SOFT}){END}"),
     ("aside", rf"(?:(?:merke? dir|speichere?) das{_SOFT} nicht|nicht fürs protokoll){END}"),
     ("topic", r"lösche? (?P<topic>[^,;:!?]{2,120}?) aus deinem (?:gedächtnis|speicher)"),
     (
         "retraction",
-        rf"(?:(?:das )?war (?:nur (?:ein )?(?:scherz|witz|spaß)|ein scherz)|streich das|ich nehme das zurück){END}",
+        r"(?:(?:das )?war (?:nur (?:ein )?(?:scherz|witz|spaß)|ein scherz)|streich das"
+        rf"|ich nehme das zurück){END}",
     ),
 )
 
