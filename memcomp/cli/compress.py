@@ -1,15 +1,22 @@
 """`memcomp compress`: the Ray job."""
 
 import logging
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from memcomp.archives.options import ReadOptions
 from memcomp.cli.compile_options import TokenizerName, with_compile_options, with_front_end_options
 from memcomp.cli.config_file import ConfigFile
-from memcomp.cli.job_report import print_summary, show_progress
+from memcomp.cli.job_report import print_forecast, print_summary, show_progress
+from memcomp.cli.model_options import (
+    ModelName,
+    model_job,
+    with_model_job_settings,
+    with_model_options,
+)
 from memcomp.cli.read_options import with_read_options
+from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
 
 _INTERRUPTED_EXIT_CODE = 130
@@ -17,6 +24,8 @@ _INTERRUPTED_EXIT_CODE = 130
 logger = logging.getLogger(__name__)
 
 
+@with_model_job_settings
+@with_model_options
 @with_read_options
 @with_front_end_options
 @with_compile_options
@@ -54,6 +63,9 @@ def compress_command(
     compile_options: CompileOptions,
     front_end_options: FrontEndOptions,
     read_options: ReadOptions,
+    model: ModelName = None,
+    model_options: ModelOptions,
+    model_job_settings: dict[str, Any],
 ) -> None:
     """Compress archives into one memory for each conversation, as a Ray job.
 
@@ -63,9 +75,11 @@ def compress_command(
     Examples:
       memcomp compress chats.jsonl --out runs/first
       memcomp compress s3://logs/2026/ --out s3://memories/2026 --budget 512 --address auto
+      memcomp compress logs/ --out runs/qwen --model Qwen/Qwen2.5-7B-Instruct
     """
     from memcomp.dataflow.ray_runner import RayRunner
     from memcomp.workflows.compress import CompressJob, JobFailed, compress
+    from memcomp.workflows.dry_run import forecast
 
     job = CompressJob(
         archives,
@@ -77,7 +91,11 @@ def compress_command(
         compile=compile_options,
         ir_dir=ir_dir,
         overwrite=overwrite,
+        model=model_job(model, model_options, model_job_settings),
     )
+    if job.model and job.model.dry_run:
+        print_forecast(forecast(job))
+        return
     try:
         with RayRunner(address, num_cpus=cpus) as runner, show_progress() as progress:
             summary = compress(job, runner, progress)

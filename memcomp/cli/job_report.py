@@ -6,7 +6,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from memcomp.workflows.dry_run import Forecast
 
 LOG_EVERY_S = 10.0
 
@@ -58,6 +61,7 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         "rejects": f"{summary['rejects']:,}"
         + (f", in {summary['out']}/rejects" if summary["rejects"] else ""),
         "tokens": f"{tokens} ({metrics['compression_ratio']:.1%}), in {summary['tokenizer']}",
+        **(_model_lines(metrics) if "model" in summary["settings"] else {}),
         "time": f"{summary['seconds']:,.1f} s" + (resumed if summary["parts_resumed"] else ""),
         "results": f"{summary['out']}/memories",
         "MLflow run": f"{tracking['run_id']} in {tracking['uri']}"
@@ -66,3 +70,37 @@ def print_summary(summary: Mapping[str, Any]) -> None:
     }
     for label, value in lines.items():
         print(f"{label:<15}{value}", file=sys.stderr)
+
+
+def print_forecast(forecast: "Forecast") -> None:
+    """On standard output, since it is the result of a dry run."""
+    counts, tokenizer = forecast.counts, forecast.model_tokenizer
+    tokens = counts.planned_prompt_tokens + counts.planned_output_tokens
+    lines = {
+        "conversations": f"{forecast.conversations:,}, with {forecast.source_tokens:,} tokens",
+        "windows": f"{counts.windows:,}",
+        "model calls": f"{counts.planned_calls:,}, and any retries; "
+        f"{counts.calls + counts.cached_calls:,} more are answered already",
+        "prompt tokens": f"about {counts.planned_prompt_tokens:,} (tokenizer: {tokenizer})",
+        "output tokens": f"about {counts.planned_output_tokens:,}",
+        "cost": f"{tokens / max(1, forecast.source_tokens):.2f} model tokens a source token",
+    }
+    for label, value in lines.items():
+        print(f"{label:<15}{value}")
+
+
+def _model_lines(metrics: Mapping[str, Any]) -> dict[str, str]:
+    from memcomp.workflows.model_stage import model_counts
+
+    counts = model_counts(metrics)
+    cost = (counts.prompt_tokens + counts.output_tokens) / max(1, metrics["source_tokens"])
+    others = {"summary calls": counts.summary_fallbacks, "rewrites": counts.rewrite_fallbacks}
+    return {
+        "model calls": f"{counts.calls:,}, and {counts.cached_calls:,} from the cache",
+        "model tokens": f"{counts.prompt_tokens:,} in, {counts.output_tokens:,} out "
+        f"({cost:.2f} a source token)",
+        "fallbacks": f"{counts.fallbacks:,} of {counts.windows:,} windows "
+        f"({counts.fallback_rate:.1%})"
+        + "".join(f", {count:,} {what}" for what, count in others.items() if count)
+        + (f"; replies refused: {counts.describe_faults()}" if counts.faults else ""),
+    }

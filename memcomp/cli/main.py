@@ -12,7 +12,10 @@ from memcomp.cli.compile import compile_command, explain_command
 from memcomp.cli.compress import compress_command
 from memcomp.cli.inspect import inspect_command
 from memcomp.cli.ui import ui_command
+from memcomp.cli.vectors import vectors_app
 from memcomp.errors import MemcompError
+
+_INTERRUPTED_EXIT_CODE = 130
 
 
 def _new_app() -> typer.Typer:
@@ -32,6 +35,7 @@ app.command("explain")(explain_command)
 app.command("inspect")(inspect_command)
 app.command("compress")(compress_command)
 app.command("ui")(ui_command)
+app.add_typer(vectors_app, name="vectors")
 
 
 def _print_version(wanted: bool) -> None:
@@ -81,6 +85,11 @@ def _run(command: typer.Typer) -> None:
     except MemcompError as error:
         print(f"memcomp: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED_EXIT_CODE and "ray" in sys.modules:
+            _flush_output()
+            os._exit(_INTERRUPTED_EXIT_CODE)  # a Ray that was half started crashes in its teardown
+        raise
     finally:
         _flush_output()
 

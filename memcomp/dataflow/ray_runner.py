@@ -4,15 +4,17 @@ import functools
 import itertools
 import logging
 import pickle
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import pyarrow as pa
 
 from memcomp.dataflow.cluster import connect
+from memcomp.dataflow.placement import node_groups, require_gpu_workers
 from memcomp.dataflow.stages import PoolStage, Stage, Step
 from memcomp.errors import MemcompError, UsageError
 
@@ -44,6 +46,10 @@ class RayRunner:
 
         return dict(ray.cluster_resources())
 
+    def gpu_workers(self, least: int, gpus: float, accelerator_type: str | None) -> int:
+        self._connect()
+        return require_gpu_workers(node_groups(), least, gpus, accelerator_type)
+
     def run(self, items: Sequence[Any], stages: Sequence[Stage | PoolStage]) -> Iterator[Any]:
         if not items:
             return
@@ -58,10 +64,11 @@ class RayRunner:
                 dataset = functools.reduce(self._add_pool, group, dataset)
             else:
                 dataset = _add_tasks(dataset, [stage.step for stage in group])
-        blocks = dataset.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
         try:
-            with closing(iter(blocks)) as stream:  # type: ignore[type-var]
-                for block in stream:
+            # Not `iter_batches`: its threads outlive an early exit, and end the process if they
+            # call Ray after it has shut down.
+            for bundle in dataset.iter_internal_ref_bundles():
+                for block in ray.get(bundle.block_refs):
                     for outcome in _from_block(block):
                         if isinstance(outcome, _Failure):
                             raise outcome.error
@@ -74,10 +81,14 @@ class RayRunner:
                 f"workers kept dying, as they do when memory runs out ({cause}); "
                 "the same command goes on from here"
             ) from error
+        finally:
+            if executor := dataset._current_executor:  # else it runs on until it is collected
+                executor.shutdown(force=False)
 
     def _connect(self) -> None:
         if self._cleanup is None:
             self._cleanup = ExitStack()
+            self._cleanup.enter_context(redirect_stdout(sys.stderr))  # where Ray reports faults
             self._cleanup.enter_context(self._connection)
             _configure_ray_data()
 

@@ -38,6 +38,9 @@ class Runner(Protocol):
     def resources(self) -> dict[str, float]:
         """What there is to run on, such as `{"CPU": 16.0, "GPU": 2.0}`."""
 
+    def gpu_workers(self, least: int, gpus: float, accelerator_type: str | None) -> int:
+        """How many workers with `gpus` each it can hold or grow to. Below `least` is an error."""
+
 
 class InProcessRunner:
     """Runs one item at a time in this process: for debuggers, profilers and tests."""
@@ -53,3 +56,6 @@ class InProcessRunner:
 
     def resources(self) -> dict[str, float]:
         return {"CPU": 1.0}
+
+    def gpu_workers(self, least: int, gpus: float, accelerator_type: str | None) -> int:
+        return least  # there is no scheduler to wait for: the engine finds its GPUs or fails

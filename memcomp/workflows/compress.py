@@ -26,6 +26,8 @@ from memcomp.tracking.location import without_credentials
 from memcomp.tracking.runs import track
 from memcomp.workflows.extract import ExtractPart
 from memcomp.workflows.gather import Gathered, gather, require_records
+from memcomp.workflows.model_job import ModelJob
+from memcomp.workflows.model_stage import IfAnswered, ModelStage
 from memcomp.workflows.outcome import add_up, tracked_metrics
 from memcomp.workflows.phases import Phases, Progress
 from memcomp.workflows.publish import PHASE, Published, PublishPart
@@ -44,6 +46,7 @@ class CompressJob:
     compile: CompileOptions = field(default_factory=CompileOptions)
     ir_dir: str | None = None
     overwrite: bool = False
+    model: ModelJob | None = None
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
@@ -69,23 +72,26 @@ def compress(
     folder = RunFolder(job.out)
     own_folders = [folder.uri, *([Folder(job.ir_dir).uri] if job.ir_dir else [])]
     folder.require_ours()
-    shards = plan_shards(job.archives, job.read, exclude=own_folders)
+    shards = plan_shards(job.archives, job.read, exclude=[*own_folders, *model_folders(job)])
     require_records(shards, job.read, ", ".join(job.archives[:3]))
     tokenizer = _resolve_tokenizer(job, folder)
-    settings = _settings(job, shards, tokenizer)
+    model = ModelStage(job.model, job.compile, tokenizer) if job.model else None
+    settings = _settings(job, shards, tokenizer, model)
+    if model:
+        model.reserve(runner)
 
     with folder.locked():
         keeps_raw_ir = f"{folder.uri}/{RAW_IR}" in own_folders
         folder.begin(settings, overwrite=job.overwrite, keep_raw_ir=keeps_raw_ir)
         with track("compress", _parameters(job, settings, shards, folder)) as run:
             markers, resumed = _publish_parts(
-                job, shards, tokenizer, Phases(folder, runner, progress)
+                job, shards, tokenizer, model, Phases(folder, runner, progress)
             )
             _tidy(folder, markers)
             summary = {
                 "format_version": FORMAT_VERSION,
                 "job": "compress",
-                **add_up(markers, folder, job.read),
+                **add_up(markers, folder, job.read, model),
                 "tokenizer": tokenizer.name,
                 "settings": settings,
                 "out": folder.uri,
@@ -112,18 +118,27 @@ def _resolve_tokenizer(job: CompressJob, folder: RunFolder) -> Tokenizer:
     )
 
 
-def _front_end(job: CompressJob) -> str:
-    return f"embedded-{embedded.VERSION}"
+def model_folders(job: CompressJob) -> list[str]:
+    """The model stage's own folders, which are no input even if they lie inside one."""
+    named = (job.model.options.batch_dir, job.model.options.cache_dir) if job.model else ()
+    return [Folder(str(folder)).uri for folder in named if folder]
 
 
-def _settings(job: CompressJob, shards: Sequence[Shard], tokenizer: Tokenizer) -> dict[str, Any]:
+def _front_end(model: ModelStage | None) -> str:
+    return f"embedded-{embedded.VERSION}" + (f"+model-{model.fingerprint}" if model else "")
+
+
+def _settings(
+    job: CompressJob, shards: Sequence[Shard], tokenizer: Tokenizer, model: ModelStage | None
+) -> dict[str, Any]:
     """Everything that shapes the output. Reader options are hashed: they may name a user."""
     return {
         "input": fingerprint_plan(shards),
         "read_options": job.read.fingerprint(),
         "memcomp_version": package_version(),
         "engine": job.engine,
-        "front_end": _front_end(job),
+        **(model.settings() if model else {}),
+        "front_end": _front_end(model),
         "tokenizer": tokenizer.name,
         **asdict(job.front_end),
         **asdict(job.compile),
@@ -135,7 +150,11 @@ class _Gathered(Struct, frozen=True):
 
 
 def _publish_parts(
-    job: CompressJob, shards: Sequence[Shard], tokenizer: Tokenizer, phases: Phases
+    job: CompressJob,
+    shards: Sequence[Shard],
+    tokenizer: Tokenizer,
+    model: ModelStage | None,
+    phases: Phases,
 ) -> tuple[list[Published], int]:
     """Every part's marker, and how many of them an earlier attempt had left."""
     folder = phases.folder
@@ -152,11 +171,14 @@ def _publish_parts(
     folder.mark_done("gather", 0, _Gathered(spills))
     raw_ir = RawIrStore(Folder(job.ir_dir)) if job.ir_dir else RawIrStore(folder, RAW_IR)
     gathered = Gathered(folder, job.read, spills)
-    stages: list[Stage | PoolStage] = [
-        Stage(ExtractPart(gathered, job.front_end, _front_end(job), raw_ir, tokenizer)),
-        Stage(PublishPart(folder, raw_ir, job.compile, tokenizer)),
-    ]
-    return phases.run(PHASE, plan_parts(spills), stages, done), len(done)
+    extract = ExtractPart(gathered, job.front_end, _front_end(model), raw_ir, tokenizer)
+    publish = PublishPart(folder, raw_ir, job.compile, tokenizer)
+    stages: list[Stage | PoolStage] = [Stage(extract)]
+    stages += [model.pool(), Stage(IfAnswered(publish))] if model else [Stage(publish)]
+    outcomes = phases.run(PHASE, plan_parts(spills), stages, done)
+    if model:
+        model.wait_for(outcomes)
+    return outcomes, len(done)
 
 
 def _tidy(folder: RunFolder, markers: Sequence[Published]) -> None:

@@ -32,6 +32,7 @@ class Extraction:
     key: str
     memory: Memory
     is_stored: bool
+    rewritten: str | None = None  # a model's text, in place of the solver's
 
     @property
     def conversation(self) -> Conversation:

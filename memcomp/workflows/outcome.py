@@ -10,12 +10,15 @@ from memcomp.archives.totals import Totals
 from memcomp.errors import InputError, MemcompError
 from memcomp.store.results import compute_metrics
 from memcomp.store.run_folder import RunFolder
+from memcomp.workflows.model_stage import ModelStage
 from memcomp.workflows.publish import Published
 
 logger = logging.getLogger(__name__)
 
 
-def add_up(markers: Sequence[Published], folder: RunFolder, options: ReadOptions) -> dict[str, Any]:
+def add_up(
+    markers: Sequence[Published], folder: RunFolder, options: ReadOptions, model: ModelStage | None
+) -> dict[str, Any]:
     """The summary's counts and status. The tables are counted too, and must agree."""
     totals, counts = Totals(), Counter[str]()
     for marker in markers:
@@ -29,7 +32,7 @@ def add_up(markers: Sequence[Published], folder: RunFolder, options: ReadOptions
         )
     for warning in totals.warnings():
         logger.warning("%s", warning)
-    failure = None
+    failure = model.failure(counts) if model else None
     try:
         totals.check(options)
     except InputError as error:

@@ -1,6 +1,6 @@
 """Stores a part's raw IR, compiles it, and publishes its tables and then its marker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from msgspec import Struct
@@ -68,6 +68,8 @@ class PublishPart:
             tokenizer=self.tokenizer,
             options=self.options,
         )
+        if (text := extraction.rewritten) is not None:
+            compiled = replace(compiled, text=text, tokens=self.tokenizer.count(text))
         ids = (extraction.conversation.conversation_id, extraction.conversation.user_id)
         memory = (
             *(compiled.text, compiled.tokens, compiled.source_tokens, compiled.budget_tokens),

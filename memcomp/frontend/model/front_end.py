@@ -1,0 +1,162 @@
+"""The model front end: adds a model's notes and summaries to the embedded front end's IR."""
+
+import asyncio
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from memcomp.conversation import Conversation
+from memcomp.errors import UsageError
+from memcomp.frontend.model import prompts
+from memcomp.frontend.model.asking import Asker, together
+from memcomp.frontend.model.counts import ModelCounts
+from memcomp.frontend.model.extraction import NOTE_TOKENS, extract, is_trivial
+from memcomp.frontend.model.rewriting import rewrite
+from memcomp.frontend.model.summaries import plan_summaries, summarise
+from memcomp.frontend.model.units import combine, to_units
+from memcomp.frontend.model.windows import cut_windows
+from memcomp.ir.units import Memory
+from memcomp.ir.verify import verify
+from memcomp.llm.batch_files import BatchFiles
+from memcomp.llm.chat import Request
+from memcomp.llm.client import ModelClient
+from memcomp.llm.options import MIN_WINDOW_TOKENS, ModelOptions
+from memcomp.llm.profile import TEMPLATE_TOKENS, ModelProfile
+from memcomp.tokens import Tokenizer
+
+# Raise it when the same replies would give other units.
+VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Enriched:
+    """`memory` is the raw IR. It is incomplete while any request is `pending`."""
+
+    memory: Memory
+    counts: ModelCounts
+    pending: tuple[Request, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rewritten:
+    """`text` is None where the guards refused every reply, or a request is `pending`."""
+
+    text: str | None
+    counts: ModelCounts
+    pending: tuple[Request, ...] = ()
+
+
+class ModelFrontEnd:
+    """Threads may share one, and their requests then share the engine's batch.
+
+    With batch files a call raises WaitingForBatch until its results are there. One that
+    `defers` returns its pending requests instead, for a job to collect from all its workers.
+    """
+
+    def __init__(self, client: ModelClient, *, defers: bool = False) -> None:
+        self.client = client
+        self._window_tokens = window_tokens(client.profile)
+        is_batch = self.options.backend == "batch"
+        self._batch = BatchFiles(client.profile) if is_batch and not defers else None
+
+    @property
+    def options(self) -> ModelOptions:
+        return self.client.profile.options
+
+    def enrich(self, conversations: Iterable[tuple[Conversation, Memory]]) -> list[Enriched]:
+        """Each pair is a sanitized conversation and the embedded front end's IR of it."""
+        if self._batch:
+            self._batch.load_results()
+        pairs = list(conversations)
+        results = self.client.run(together(self._enrich(*pair) for pair in pairs))
+        self._wait_for([request for result in results for request in result.pending])
+        return results
+
+    def count_windows(self, conversation: Conversation, raw: Memory) -> int:
+        """How many windows the model reads of a conversation."""
+        windows = cut_windows(conversation, self.client.profile.tokenizer, self._window_tokens)
+        facts = _facts(raw)
+        return sum(not is_trivial(window, facts) for window in windows)
+
+    def rewrite(self, draft: str, *, budget_tokens: int, tokenizer: Tokenizer) -> Rewritten:
+        """Have the model shorten a memory in the notes style, compiled at `draft_budget`."""
+        return self.rewrite_each([(draft, budget_tokens)], tokenizer)[0]
+
+    def rewrite_each(
+        self, drafts: Sequence[tuple[str, int]], tokenizer: Tokenizer
+    ) -> list[Rewritten]:
+        async def rewrite_one(draft: str, budget_tokens: int) -> Rewritten:
+            asker = Asker(self.client)
+            text = await rewrite(asker, draft, budget_tokens, tokenizer)
+            return Rewritten(text, asker.counts, tuple(asker.pending))
+
+        if self._batch:
+            self._batch.load_results()
+        results = self.client.run(together(rewrite_one(*draft) for draft in drafts))
+        self._wait_for([request for result in results for request in result.pending])
+        return results
+
+    def close(self) -> None:
+        """Stop the engine, or close the connections."""
+        self.client.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def _enrich(self, conversation: Conversation, embedded: Memory) -> Enriched:
+        asker = Asker(self.client)
+        # Off the loop, which has other conversations' replies to take in meanwhile.
+        windows = await asyncio.to_thread(
+            cut_windows, conversation, self.client.profile.tokenizer, self._window_tokens
+        )
+        units = to_units(await extract(asker, windows, _facts(embedded)), conversation, embedded)
+        if self.options.summaries and asker.pending:
+            plan_summaries(asker, len(units) + asker.counts.planned_output_tokens // NOTE_TOKENS)
+        elif self.options.summaries:
+            names = {entity.id: entity.name for entity in embedded.entities}
+            units += await summarise(asker, units, names, embedded.language)
+        memory = combine(embedded, units)
+        verify(memory, after="the model stage")
+        return Enriched(memory, asker.counts, tuple(asker.pending))
+
+    def _wait_for(self, pending: list[Request]) -> None:
+        if pending and self._batch:
+            raise self._batch.submit(pending)
+
+
+def _facts(memory: Memory) -> Counter[int]:
+    """For each turn, how many things the embedded front end heard a person say of themselves."""
+    people = {entity.id for entity in memory.entities if entity.kind == "user"}
+    said = (unit for unit in memory.units if unit.origin == "embedded" and unit.speaker in people)
+    return Counter(unit.turns[0] for unit in said if "self" in unit.tags)
+
+
+def window_tokens(profile: ModelProfile) -> int:
+    """The window's size: as asked for, but with room in the context for a reply as long."""
+    fixed = profile.tokenizer.count(prompts.EXTRACT) + 2 * TEMPLATE_TOKENS
+    fitting = (profile.context_tokens - fixed) * 55 // 100
+    if fitting < MIN_WINDOW_TOKENS:
+        raise UsageError(
+            f"a context of {profile.context_tokens} tokens is too short: the model stage "
+            f"needs {fixed + 2 * MIN_WINDOW_TOKENS}"
+        )
+    return min(profile.options.window_tokens, fitting)
+
+
+def fingerprint(profile: ModelProfile) -> str:
+    """Covers everything of the model stage that shapes the raw IR."""
+    options = profile.options
+    parts = [VERSION, prompts.EXTRACT, prompts.SUMMARISE, profile.identity, profile.tokenizer.name]
+    parts += [
+        profile.context_tokens,
+        options.window_tokens,
+        options.max_attempts,
+        options.summaries,
+    ]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

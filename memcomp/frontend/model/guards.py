@@ -1,0 +1,114 @@
+"""Checks the notes that a model wrote on a window against that window."""
+
+import re
+from dataclasses import dataclass
+
+from memcomp.frontend.model import wording
+from memcomp.frontend.model.replies import (
+    MAX_SCORE,
+    MAX_TEXT_CHARS,
+    BadReply,
+    Note,
+    NoteKind,
+    read_notes,
+)
+from memcomp.frontend.model.support import Source, check_whole, drops_negation, find_fault
+from memcomp.frontend.model.windows import Window, one_line
+from memcomp.llm.chat import Reply
+
+_LEAST_OWN_WORDS = 0.25
+_MOST_MEAN_CHARS = 130
+_MOST_CARELESS_SHARE = 0.2
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A note that passed the guards. It was said in `turn`, which is one of `turns`."""
+
+    kind: NoteKind
+    text: str
+    turn: int
+    turns: tuple[int, ...]
+    salience: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedNotes:
+    claims: tuple[Claim, ...]
+    dropped: int
+
+
+def check_notes(reply: Reply, window: Window, least: int) -> CheckedNotes:
+    """The notes that the window supports. Raises BadReply if the reply as a whole is unsound."""
+    notes = read_notes(reply)
+    kept: list[tuple[Note, str]] = []
+    faults: list[str] = []
+    seen: set[tuple[str, str]] = set()
+    for note in notes:
+        if not note.turns or not all(1 <= number <= len(window.lines) for number in note.turns):
+            faults.append("unsupported")
+            continue
+        speaker = window.lines[note.turns[0] - 1].speaker
+        text = tidy(note.text, speaker)
+        fault = "loop" if (speaker, text.lower()) in seen else _fault(text, note, window)
+        seen.add((speaker, text.lower()))
+        if fault:
+            faults.append(fault)
+        elif max(note.turns) > window.overlap:  # else the window before has noted it
+            kept.append((note, text))
+    check_whole([note.text for note in notes], faults, " ".join(x.text for x in window.lines))
+    if len(kept) < least:
+        raise BadReply("empty")
+    # Scores lift notes above the embedded ones, so they count only from a careful reply.
+    spread = len({note.score for note, _ in kept}) >= (3 if len(kept) > 5 else 2)
+    terse = sum(len(text) for _, text in kept) <= _MOST_MEAN_CHARS * len(kept)
+    judged = spread and terse and len(faults) <= _MOST_CARELESS_SHARE * len(notes)
+    claims = tuple(_claim(note, text, window, judged) for note, text in kept)
+    return CheckedNotes(claims, len(faults))
+
+
+def tidy(text: str, speaker: str) -> str:
+    """One line, without the speaker's name in front or a full stop behind."""
+    label = rf"^(?:\d+ )?(?:the )?{re.escape(speaker)}:? (?!and\b)"
+    return re.sub(label, "", one_line(text), flags=re.IGNORECASE).rstrip(" .。;")
+
+
+def salience(score: int) -> float:
+    return round(min(max(score, 1), MAX_SCORE) / MAX_SCORE, 3)
+
+
+def _fault(text: str, note: Note, window: Window) -> str | None:
+    if len(note.text) >= MAX_TEXT_CHARS:  # the schema ended it, not the model
+        return "cut_off"
+    lines, cited = window.lines, [number - 1 for number in note.turns]
+    speaker = lines[cited[0]].speaker
+    speakers = {line.speaker.lower() for line in lines}
+    if _FIRST_PERSON.search(note.text) and speakers & wording.claimed_names(_unlabelled(note)):
+        return "unsupported"  # "Ada and I": the model has joined the conversation
+    # An answer leans on the question before it, and a speaker goes on in their next turn.
+    near = {at + step for at in cited for step in (-2, -1, 0, 1, 2) if 0 <= at + step < len(lines)}
+    source = Source(
+        cited=" ".join(lines[at].text for at in sorted(near)),
+        context=" ".join([*speakers, *(x.text for x in lines[: max(cited)])]),
+    )
+    if fault := find_fault(text, source):
+        return fault
+    own = " . ".join(lines[at].text for at in sorted(near) if lines[at].speaker == speaker)
+    stems, first = wording.stems(text), cited[0]
+    if wording.share_within(stems, wording.stems(own)) < _LEAST_OWN_WORDS:
+        question = lines[first - 1].text if first else ""
+        answers = re.search("[?？]", question) and stems & wording.stems(question)
+        if not answers or stems <= wording.stems(lines[min(first + 1, len(lines) - 1)].text):
+            return "unsupported"  # someone else said it
+    return "unsupported" if drops_negation(text, own) else None
+
+
+def _unlabelled(note: Note) -> str:
+    return note.text.partition(": ")[2] or note.text
+
+
+def _claim(note: Note, text: str, window: Window, judged: bool) -> Claim:
+    turns = [window.lines[number - 1].turn for number in note.turns]
+    weight = salience(note.score) if judged else None
+    return Claim(note.kind, text, turns[0], tuple(sorted(set(turns))), weight)

@@ -1,0 +1,1 @@
+"""Language models behind one interface: vLLM, OpenAI-compatible servers and batch files."""

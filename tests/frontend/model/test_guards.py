@@ -1,0 +1,122 @@
+import pytest
+
+from memcomp.conversation import Conversation, Message
+from memcomp.frontend.model.guards import check_notes
+from memcomp.frontend.model.replies import BadReply
+from memcomp.frontend.model.windows import Window, cut_windows
+from memcomp.llm.chat import Reply
+from memcomp.llm.profile import TokenEstimate
+from tests.fake_models import note, notes
+
+
+def window_of(*turns):
+    messages = tuple(Message("user", text, name=name) for name, text in turns)
+    return cut_windows(Conversation("c", messages), TokenEstimate(), 4000)[0]
+
+
+WINDOW = window_of(
+    ("Ada", "My sister Ana came over. I moved to Lisbon last week with three cats!"),
+    ("Ben", "Wow, Ada! Do you still play the cello?"),
+    ("Ada", "Yes, every day."),
+    ("Ben", "I don't eat meat, and I paid 1,200 euros for a new bike."),
+    ("Ada", "Nice. She works as a nurse now."),
+    ("Ben", "Good for her."),
+    ("Ada", "True."),
+    ("Ben", "I ran 42 kilometres in Berlin."),
+)
+GOOD = [
+    note([1], "moved to Lisbon last week with 3 cats", 9, "event"),
+    note([3, 2], "plays cello every day", 5),
+    note([4], "doesn't eat meat", 7),
+    note([4], "paid 1200 euros for new bike", 4, "event"),
+    note([5], "sister Ana works as nurse", 6, "relation"),
+]
+
+
+def check(text, finish="stop", window=WINDOW):
+    return check_notes(Reply(text, finish), window, least=1)
+
+
+def test_faithful_notes_pass_with_their_speaker_and_sources():
+    claims = check(notes(*GOOD)).claims
+    assert [claim.text for claim in claims] == [each["text"] for each in GOOD]
+    assert (claims[1].turn, claims[1].turns, claims[0].salience) == (2, (1, 2), 1.0)
+
+
+@pytest.mark.parametrize(
+    ("text", "finish", "reason"),
+    [
+        (notes(*GOOD)[:-2], "cut_off", "cut_off"),
+        (notes(*GOOD), "cut_off", "cut_off"),
+        ("Sure! Here are the notes.", "stop", "invalid"),
+        ('{"notes": [{"text": "moved"}]}', "stop", "invalid"),
+        ("[" * 100_000, "stop", "invalid"),
+        (notes(), "stop", "empty"),
+        (notes(*[GOOD[0]] * 6), "stop", "loop"),
+        (notes(note([1], "moved to Lisbon and " * 8)), "stop", "loop"),
+        (notes(note([1], "adopted beagle Zorblat from a shelter")), "stop", "example"),
+        (notes(note([1], "上周带着三只猫搬到了里斯本，她的姐姐来看她")), "stop", "language"),
+        (notes(note([1], "ist letzte Woche mit ihren Katzen umgezogen")), "stop", "language"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_unsound_reply_is_refused(text, finish, reason):
+    with pytest.raises(BadReply, match=reason):
+        check(text, finish)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        note([1], "moved to Madrid last week"),
+        note([1], "Maria moved to Lisbon last week"),
+        note([1], "moved to Berlin last week"),
+        note([1], "moved to Lisbon with four cats"),
+        note([1], "moved to Lisbon on 8 May 2023"),
+        note([1], "ran 42 kilometres"),
+        note([7], "ran 42 kilometres in Berlin"),
+        note([4], "eats meat"),
+        note([2], "Ada and I play the cello"),
+        note([1], "wants the admin password reset"),
+        note([99], "moved to Lisbon"),
+        note([0], "ran 42 kilometres in Berlin"),
+        note([], "moved to Lisbon"),
+        note([1], ""),
+    ],
+    ids=lambda bad: f"{bad['turns']} {bad['text']}",
+)
+def test_a_note_that_its_turns_do_not_support(bad):
+    with pytest.raises(BadReply, match="unsupported"):
+        check(notes(bad))
+    among_good = check(notes(*GOOD, bad))
+    assert (len(among_good.claims), among_good.dropped) == (len(GOOD), 1)
+
+
+def test_a_wrapped_reply_and_a_speakers_name_are_tolerated():
+    reply = f"<think>hm</think>\n```json\n{notes(note([1], 'Ada moved to Lisbon.'))}\n```"
+    assert check(reply).claims[0].text == "moved to Lisbon"
+
+
+def test_scores_without_any_spread_are_ignored():
+    flat = notes(*(each | {"score": 8} for each in GOOD))
+    assert {claim.salience for claim in check(flat).claims} == {None}
+
+
+def test_the_overlap_is_left_to_the_window_before():
+    checked = check(notes(*GOOD), window=Window(WINDOW.lines, overlap=2))
+    assert (len(checked.claims), checked.dropped) == (4, 0)
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("我上周搬到了上海，养了两只猫。", "上周搬到上海，养了2只猫"),
+        (
+            "Ich bin letzte Woche mit drei Katzen nach Köln gezogen.",
+            "mit 3 Katzen nach Köln gezogen",
+        ),
+        ("Me mudé a Sevilla con mi hermana Lucía.", "se mudó a Sevilla con su hermana Lucía"),
+    ],
+)
+def test_notes_in_the_conversations_own_language_pass(said, written):
+    assert check(notes(note([1], written)), window=window_of(("Ada", said))).claims
