@@ -51,6 +51,9 @@ P = dict(
     ctx=1.0,
     turn=0.0,
     burst=0.0,
+    near=0.3,
+    intent=0.6,
+    reply=1.0,
 )
 
 
@@ -70,6 +73,8 @@ class Importance:
         self._speaker: dict[int, str] = {}
         self._size: dict[str, int] = {}
         self._news: set[int] = set()
+        self._personal: Counter[int] = Counter()
+        self._assisted = "assistant" in self._kinds.values()
         for unit in raw.units:
             if (
                 self._kinds[unit.speaker] != "user"
@@ -87,6 +92,12 @@ class Importance:
         for unit in memory.units:
             self._degree.update(unit.mentions * (3 if unit.kind == "relation" else 1))
             self._size[unit.id] = len(self._wording(unit, unit.text).weights)
+            if (
+                "self" in unit.tags
+                and self._kinds[unit.speaker] == "user"
+                and "request" not in unit.tags
+            ):
+                self._personal[unit.turns[-1]] += 1
             if "dated" in unit.tags and "self" in unit.tags:
                 self._news.add(unit.turns[-1])
 
@@ -131,6 +142,8 @@ class Importance:
             gains[owner, term, occasion] = round(worth * local)
         value = 0.0 if unit.kind == "relation" else standing * P["base"]
         value -= SCALE * P["floor"] * (cost if text == unit.text else cost + 8)
+        if unit.salience is not None:
+            value += SCALE * 12 * unit.salience**2
         urgent = [_PRIORITY_VALUE[tag] for tag in PRIORITY if tag in unit.tags]
         if urgent and "superseded" not in unit.tags and text == unit.text:
             value += urgent[0]
@@ -144,7 +157,9 @@ class Importance:
         if unit.kind == "event":
             kind *= P["event"]
         if unit.modality != "actual":
-            kind *= P[unit.modality]
+            kind *= P["intent"] if self._assisted else P[unit.modality]
+        if self._assisted and "answer" in tags:
+            kind *= P["reply"] / P["answer"]
         for tag in (
             "dated",
             "answer",
@@ -163,7 +178,10 @@ class Importance:
         if "anaphoric" in tags or "fragment" in tags or "dependent" in tags:
             kind *= P["unresolved"]
         if self._kinds[unit.speaker] != "user":
-            kind *= P["assistant"]
+            near = sum(
+                self._personal[turn] for turn in range(unit.turns[-1] - 5, unit.turns[-1] + 6)
+            )
+            kind *= P["assistant"] / (1 + P["near"] * near)
             if "action" in tags or "recommendation" in tags:
                 kind *= P["action"]
         terms = self._wording(unit, unit.text).weights

@@ -8,37 +8,19 @@ import re
 
 from msgspec.structs import replace
 
+from memcomp.frontend.embedded.lists import ITEM, read_lists
 from memcomp.frontend.embedded.markup import without_code
 from memcomp.language.clause import Clause
 from memcomp.language.english.analysis import analyse_sentence
 from memcomp.language.english.notes import Audience
-from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.sentences import split_sentences
-from memcomp.language.english.words import (
-    CAPITALISED,
-    GERUND,
-    IDENTIFIER,
-    LIGHT,
-    NUMBER,
-    PRESENT,
-    QUOTED,
-    TIME,
-    join_words,
-    split_words,
-)
+from memcomp.language.english.words import CAPITALISED, IDENTIFIER, NUMBER, QUOTED, split_words
 
 _SHORT_TURN_CHARACTERS = 420
 _MOST_COMMITMENTS = 4
-_MOST_ITEMS = 12
-_SHORT_LIST_ITEMS = 3
+_LONGEST_SENTENCE = 320
+_SEARCHED_CHARACTERS = 20_000
 
-_ITEM = re.compile(
-    r"\n(?:\d{1,2}[.)]|[-*•]) +(?:\*\*)?([^\n:*(]{2,70}?)(?:\*\*|:| - | – | \(|\.?$)", re.M
-)
-_INTRODUCTION = re.compile(
-    r"(?:[Hh]ere(?: are|'s| is)|[Tt]here are) (?:some |a few |several |the |a list of |\d+ |\w+ )?"
-    r"([^\n.:,!]{5,70})[^\n.:!]*:"
-)
 _RECOMMENDATION = re.compile(
     r"\bI(?:'d| would)?(?: \w+ly)? (?:recommend|suggest|go with|pick|choose)\b|\b[Mm]y recommendation"
 )
@@ -60,22 +42,42 @@ _BOILERPLATE = re.compile(
     r"\bAs an AI\b|language model|I(?:'m| am) (?:happy|here|glad|sorry|not able|unable)|I apologi[sz]e"
     r"|I hope|[Ff]eel free|I(?:'d| would) be (?:happy|glad)|anything else|I understand|I can help"
 )
+_PERSONAL_TAGS = frozenset({"health", "pinned", "correction", "fragment"})
 _SPECIFIC = CAPITALISED | NUMBER | IDENTIFIER | QUOTED
+_NAME_OR_NUMBER = re.compile(r""" (?:(?<=[a-z,] )[A-Z][\w-]+|[$€£]?\d[\w:%]*|"\w|https?://)""")
+_MARKUP = re.compile(r"^\s*(?:\d{1,2}[.)]|[-*•#]+) +|\*\*|\\(?=_)", re.M)
 
 
-def read_assistant_turn(text: str, audience: Audience) -> list[Clause]:
+def read_assistant_turn(text: str, audience: Audience, most_facts: int) -> list[Clause]:
+    """`most_facts` bounds the sentences that are read only because they hold a name or number."""
     text = without_code(text).strip()
-    if len(text) <= _SHORT_TURN_CHARACTERS and not _ITEM.search(text):
+    if len(text) <= _SHORT_TURN_CHARACTERS and not ITEM.search(text):
         sentences = split_sentences(text.replace("**", ""))
         return [clause for each in sentences for clause in _read_sentence(each, audience, True)]
-    opening = split_sentences(text[:_SHORT_TURN_CHARACTERS].split("\n", 1)[0].replace("**", ""))
-    chosen = [each for each in opening[:2] if each[-1] in ".!" and _has_specifics(each, audience)]
-    chosen += [each for each in _commitments(text) if each not in chosen]
+    chosen = _commitments(text)
+    chosen += [each for each in _specific_sentences(text, most_facts) if each not in chosen]
     clauses = [clause for each in chosen for clause in _read_sentence(each, audience, False)]
-    clauses += _named_items(text)
+    clauses += read_lists(text)
     if text.endswith("?"):
         clauses += _read_sentence(split_sentences(text[-300:])[-1], audience, False)
     return clauses
+
+
+def _specific_sentences(text: str, most: int) -> list[str]:
+    """The sentences densest in names and numbers. The opening one is often the answer itself."""
+    if most == 1:
+        text = text[:_SHORT_TURN_CHARACTERS].split("\n", 1)[0]
+    ranked = []
+    for at, sentence in enumerate(split_sentences(_MARKUP.sub("", text[:_SEARCHED_CHARACTERS]))):
+        if (
+            len(sentence) > _LONGEST_SENTENCE
+            or sentence[-1] in ":?"
+            or (most == 1 and sentence[-1] not in ".!")
+        ):
+            continue
+        if specifics := len(_NAME_OR_NUMBER.findall(sentence)):
+            ranked.append((-(specifics + (at < 2)) / (len(sentence) + 60), at, sentence))
+    return [sentence for _, _, sentence in sorted(sorted(ranked)[:most], key=lambda each: each[1])]
 
 
 def _commitments(text: str) -> list[str]:
@@ -115,42 +117,6 @@ def _read_sentence(sentence: str, audience: Audience, chatting: bool) -> list[Cl
     for clause in analyse_sentence(sentence, audience):
         personal = chatting and "own" in clause.tags
         specific = role != "information" or personal or _has_specifics(f"- {clause.text}", audience)
-        tags = clause.tags - {"health", "pinned"} | {role if specific else "advice"}
+        tags = clause.tags - _PERSONAL_TAGS | {role if specific else "advice"}
         clauses.append(replace(clause, tags=tags))
     return clauses
-
-
-def _named_items(text: str) -> list[Clause]:
-    """A list of named things as one note. A list of tips or steps gives none."""
-    items = [item.strip() for item in _ITEM.findall(text)]
-    names = list(dict.fromkeys(item for item in items if _is_name(item)))[:_MOST_ITEMS]
-    if len(names) < 2 or 2 * len(names) < min(len(items), _MOST_ITEMS):
-        return []
-    lead = "suggested"
-    if introduction := _INTRODUCTION.search(text):
-        topic = re.split(r" (?:that|which|to|you) ", introduction[1])[0]
-        words = [each for each in split_words(topic) if each.key != "popular"]
-        if any(each.term and not each.classes & LIGHT for each in words):
-            lead += " " + condensed_text(words)
-    short = f"{lead}, among others: {', '.join(names[:_SHORT_LIST_ITEMS])}"
-    return [
-        Clause(
-            f"{lead}: {', '.join(names)}",
-            frozenset({"list", "own"}),
-            short=short if len(names) > _SHORT_LIST_ITEMS + 2 else "",
-        )
-    ]
-
-
-def _is_name(item: str) -> bool:
-    if item.startswith('"'):
-        return True
-    if item.count(" ") > 6 or not item[:1].isupper():
-        return False
-    words = split_words(item)
-    content = [each for each in words if each.term]
-    if not content or words[0].classes & (PRESENT | GERUND | LIGHT | TIME):
-        return False
-    if not all(each.classes & _SPECIFIC for each in content):
-        return False
-    return any(each.weight >= 0.95 for each in content) or len(content) > 1

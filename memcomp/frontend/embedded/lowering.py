@@ -20,6 +20,7 @@ from memcomp.language.english.notes import Audience
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import join_words, split_words
 
+_ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
 
@@ -35,6 +36,8 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
     entities = add_speakers(memory.entities, messages, first_turn, language)
     listeners = audiences(entities)
     units = list(memory.units)
+    replies = sum(len(entity.turns) for entity in entities if entity.kind == "assistant")
+    facts_a_turn = max(1, _ASSISTANT_FACTS // max(1, replies))
     tools: dict[str | None, str] = {}
     for turn, message in enumerate(messages, first_turn):
         if message.role == "system":
@@ -45,7 +48,7 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
             clauses = describe_result(message.content, tool)
         else:
             spoken = _language_of(message.content, language)
-            clauses = _read_turn(message, listeners[speaker], spoken)
+            clauses = _read_turn(message, listeners[speaker], spoken, facts_a_turn)
             clauses += map(describe_call, message.tool_calls)
             tools.update((call.id, call.name) for call in message.tool_calls)
         said = message.timestamp.date() if message.timestamp else None
@@ -90,10 +93,12 @@ def _language_of(text: str, usual: str) -> str:
     return detected if sure else usual
 
 
-def _read_turn(message: Message, audience: Audience, language: str) -> list[Clause]:
+def _read_turn(
+    message: Message, audience: Audience, language: str, most_facts: int
+) -> list[Clause]:
     from_assistant = message.role == "assistant" and not message.pin
     if from_assistant and language == "en":
-        return read_assistant_turn(message.content, audience)
+        return read_assistant_turn(message.content, audience, most_facts)
     parts = take_apart(message.content)
     if language == "en":
         clauses = analyse(parts.prose, audience)

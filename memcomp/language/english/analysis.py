@@ -31,7 +31,8 @@ _PLEASANTRY = re.compile(
 )
 _THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome")
 _CORRECTION = re.compile(
-    r"\b(?:actually|correction|i meant?|my (?:mistake|bad)|instead|make (?:that|it))\b", re.I
+    r"^(?:\w+\W+)?actually\b|\b(?:correction|i meant?|my (?:mistake|bad)|instead|make (?:that|it))\b",
+    re.I,
 )
 # "Here" and "this" mean nothing to a later reader.
 _SHOWING = PhraseTable(
@@ -101,7 +102,9 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
             return Clause(join_words(part), frozenset({"greeting", *tags}))
         if not says_something(words) and not _states_taste(words):
             return Clause(join_words(words), frozenset({"filler", *tags}))
-    if words[0].key == "which":
+    if [each.key for each in words[:3]] == ["which", "is", "why"] and len(words) > 3:
+        words = words[3:]
+    elif words[0].key == "which":
         words = [word("it"), *words[1:]]
     elif words[0].key == "because" and part[0].key in ("because", ","):
         tags.add("dependent")

@@ -139,6 +139,8 @@ def is_question(words: Words) -> bool:
     if len(words) < 2:
         return False
     first, second = words[0], words[1]
+    if first.key in ("which", "who") and second.classes & AUXILIARY:
+        return False  # likelier a relative clause
     if first.key in grammar.QUESTION_WORDS:
         asks = bool(second.classes & AUXILIARY) or second.key in ("about", "kind", "long", "many")
         return asks or any(

@@ -24,7 +24,7 @@ _PHRASES = PhraseTable(
     am thinking of > considering, am thinking about > considering, am looking to > wants to,
     was thinking of > considering, was thinking about > considering,
     have been thinking of > considering, have been thinking about > considering,
-    have been meaning to > means to, think i will > will probably, guess i will > will probably,
+    have been meaning to > has meant to, think i will > will probably, guess i will > will probably,
     think i might > might, had the chance to > got to, had the opportunity to > got to,
     had a chance to > got to, got the chance to > got to, got a chance to > got to,
     do not > doesn't, have not > hasn't, am not > isn't, ain't > isn't, do have > has,

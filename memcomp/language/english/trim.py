@@ -110,7 +110,14 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
         # Alone with its noun it points at something; "this Harry Potter quiz" only introduces.
         described = at + 2 < len(words) and words[at + 2].term and not words[at + 2].classes & TIME
         opens_phrase = after.term and not after.classes & (TIME | PAST | PRESENT | NUMBER)
-        return bool(kept and described and opens_phrase and after.key not in ("past", "coming"))
+        introduces = key != "that" or before.classes & (FUNCTION | PAST | PRESENT | GERUND)
+        return bool(
+            kept
+            and described
+            and opens_phrase
+            and introduces
+            and after.key not in ("past", "coming")
+        )
     if key in vocabulary.PRAISE and after.weight > 0.3 and not after.classes & (GERUND | TIME):
         attributive = at > 0 and words[at - 1].key not in grammar.COPULAS
         return attributive and before.key not in _NOT_BEFORE_GUSH

@@ -121,7 +121,9 @@ OPENERS = tuple(
     wanted to tell you, wanted to share, i forgot to mention, i should mention, since we last talked,
     since we last spoke, since we last chatted, since we talked, since we spoke, as you know,
     as i said, as i mentioned, like i said, for example, for instance, in addition, overall,
-    in general, one more thing, quick question""".replace("\n", " ").split(",")
+    in general, i was wondering, i was just wondering, i am curious, one more thing, quick question""".replace(
+        "\n", " "
+    ).split(",")
 )
 CLOSERS = tuple(
     tuple(phrase.split())
