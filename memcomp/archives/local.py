@@ -28,12 +28,16 @@ from memcomp.errors import InputError
 _log = logging.getLogger(__name__)
 
 
-def read_archives(inputs: Sequence[str], options: ReadOptions) -> Iterator[Whole | Dropped | Note]:
+def read_archives(
+    inputs: Sequence[str], options: ReadOptions, *, exclude: Sequence[str] = ()
+) -> Iterator[Whole | Dropped | Note]:
     """What became of every record. The conversations come last, in the inputs' order.
 
     Records wait in a temporary database, so memory does not grow with the input.
     """
-    records = (record for part in list_parts(inputs) for record in read_part(part, options))
+    records = (
+        record for part in list_parts(inputs, exclude) for record in read_part(part, options)
+    )
     try:
         with closing(sqlite3.connect("")) as db:
             db.execute("PRAGMA journal_mode = OFF")
