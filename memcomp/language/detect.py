@@ -24,7 +24,8 @@ _COMMON: tuple[tuple[Language, frozenset[str]], ...] = (
         "en",
         function_words.ENGLISH
         | word_set(
-            """hi hey hello thanks thank thx please pls yes yeah yep nope lol omg idk btw tbh u
+            """hi hey hello yo ya ha see take care later
+            thanks thank thx please pls yes yeah yep nope lol omg idk btw tbh u
             ur good great nice love know think want need going today tomorrow yesterday new work"""
         ),
     ),

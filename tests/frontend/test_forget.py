@@ -167,6 +167,19 @@ def test_only_the_asking_speakers_words_go():
     assert [each.content for each in erase_forgotten(messages)[0]] == ["", "I adopted a cat.", ""]
 
 
+def test_another_persons_later_words_are_their_own():
+    messages = [
+        Message("user", "I moved to Mars. Just kidding!", "Ada"),
+        Message("user", "Mars, ha. I got a cat.", "Bo"),
+        Message("user", "Nice.", "Ada"),
+        Message("user", "My thesis is on Mars.", "Bo"),
+    ]
+    assert [each.content for each in erase_forgotten(messages)[0]][1::2] == [
+        "I got a cat.",
+        "My thesis is on Mars.",
+    ]
+
+
 def test_a_tool_call_that_repeats_it_is_emptied():
     messages = [
         Message("user", "I have lupus."),

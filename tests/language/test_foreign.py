@@ -94,9 +94,9 @@ def test_a_message_becomes_notes_that_stand_alone(language, text, expected):
                 "ホテルを教えてください",
             ],
         ),
-        ("question", ["¿Llueve allí?", "Regnet es dort?", "那边下雨吗", "雨ですか"]),
+        ("question", ["¿Dónde vives?", "Wo wohnst du?", "你有孩子吗", "雨ですか"]),
         (
-            "advice",
+            "generic",
             [
                 "Deberías dormir más",
                 "Du solltest mehr schlafen",
@@ -250,6 +250,10 @@ def test_an_assistants_talk_is_advice_unless_it_is_specific():
         "睡眠对抑郁症很关键。博物馆9点开门。你能告诉我日期吗？", "zh", from_assistant=True
     )
     assert (general.tags, specific.tags, asked.tags) == ({"advice"}, {"information"}, {"question"})
+
+
+def test_a_persons_obligation_is_not_dropped_as_advice():
+    assert "advice" not in notes("Hay que entregar la tesis el viernes.", "es")[0].tags
 
 
 def test_a_bare_answer_keeps_its_question():

@@ -11,6 +11,7 @@ from memcomp.frontend.forget.requests import ForgetRequest, forget_requests
 from memcomp.frontend.forget.topics import Topic, content_stems, matching_notes
 from memcomp.language.cues import fold
 
+_RETRACTION_ECHO_TURNS = 12
 _LEANS_BACK = re.compile(
     r"\W*(?:(?:and|but|so) )?(?:(?:he|she|his|her|they|their|it|its|that|this|él|ella|eso|er|sie"
     r"|das)\b"
@@ -42,6 +43,7 @@ class _Eraser:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.messages = draft.messages
+        self.speakers = content_stems(" ".join({each.name or "" for each in draft.messages}))
         self.folded = [
             fold(
                 " ".join([message.content, *(call.arguments for call in message.tool_calls)])
@@ -65,7 +67,7 @@ class _Eraser:
                 if self.messages[turn].role in ("assistant", "tool"):
                     _strike(self.draft.standing(turn), "forgotten_echo")
         elif sources:
-            self._strike_echoes(sources, request.turn)
+            self._strike_echoes(sources, request)
         self._strike_acknowledgement(request)
 
     def _sources(
@@ -120,40 +122,49 @@ class _Eraser:
                 run.append(piece)
         return run
 
-    def _strike_echoes(self, sources: list[Piece], asked_in: int) -> None:
-        """Strike what others said with words that they can only have had from `sources`."""
-        speaker = self.messages[sources[0].turn].name
-        own_turns = {
-            turn
-            for turn, message in enumerate(self.messages)
-            if message.role == "user" and message.name == speaker
-        }
+    def _strike_echoes(self, sources: list[Piece], request: ForgetRequest) -> None:
+        """Strike what others said with words that they can only have had from `sources`.
+
+        In a direct reply one such word is enough. Later, only an assistant is taken to echo, and
+        only with a name, a number or half of the words.
+        """
+        speaker = self.messages[request.turn].name
         source_turns = {piece.turn for piece in sources}
-        said = frozenset().union(*(piece.stems for piece in sources))
-        marked = content_stems(
-            " ".join(name for piece in sources for name in _NAME_OR_NUMBER.findall(piece.text))
-        )
-        for turn in source_turns:
-            for piece in self.draft.standing(turn):
-                said -= piece.stems
-        for piece in sources:
-            said -= content_stems(piece.substitute)
         first = min(source_turns)
+        said, marked = self._telling_stems(sources, first)
+        last = len(self.messages) if request.whole else request.turn + _RETRACTION_ECHO_TURNS
         in_reply = False
-        for turn, message in enumerate(self.messages):
-            likely = sum(stem in self.folded[turn] for stem in said)
-            if turn in own_turns:
-                in_reply = turn in source_turns or turn == asked_in
-                if likely and (turn > first or any(stem in self.folded[turn] for stem in marked)):
-                    # What the user says elsewhere may be repeated.
-                    kept = frozenset().union(*(p.stems for p in self.draft.standing(turn)))
-                    marked -= kept
-                    said -= kept if turn > first else frozenset()
-            elif turn > first and likely and message.role != "system":
-                for piece in self.draft.standing(turn):
-                    shared = piece.stems & said
-                    if len(shared) >= (1 if in_reply else max(2, len(said) / 2)) or shared & marked:
-                        piece.struck = "forgotten_echo"
+        for turn, message in enumerate(self.messages[first:last], first):
+            is_own = message.role == "user" and message.name == speaker
+            if is_own:
+                in_reply = turn in source_turns or turn == request.turn
+            if message.role == "system" or not any(stem in self.folded[turn] for stem in said):
+                continue
+            for piece in self.draft.standing(turn):
+                shared = piece.stems & said
+                if is_own:  # what the user still says may be repeated
+                    said -= shared
+                elif (in_reply and shared) or (
+                    message.role != "user"
+                    and (shared & marked or len(shared) >= max(2, len(said) / 2))
+                ):
+                    piece.struck = "forgotten_echo"
+
+    def _telling_stems(self, sources: list[Piece], first: int) -> tuple[set[str], set[str]]:
+        """The stems of `sources`, and those of their names and numbers that were new."""
+        said = {stem for piece in sources for stem in piece.stems - content_stems(piece.substitute)}
+        names = " ".join(name for piece in sources for name in _NAME_OR_NUMBER.findall(piece.text))
+        marked = {
+            stem
+            for stem in content_stems(names)
+            if not any(
+                stem in piece.stems
+                for turn in range(first)
+                if stem in self.folded[turn]
+                for piece in self.draft.standing(turn)
+            )
+        }
+        return said - self.speakers, marked
 
     def _strike_acknowledgement(self, request: ForgetRequest) -> None:
         for turn in range(request.turn + 1, len(self.messages)):

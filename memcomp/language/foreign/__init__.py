@@ -2,7 +2,7 @@
 
 from memcomp.language.foreign import chinese, german, japanese, other, spanish
 from memcomp.language.foreign.clauses import stretches
-from memcomp.language.foreign.notes import ForeignClause, as_assistants, names_in, read_note
+from memcomp.language.foreign.notes import ForeignClause, NoteReader, names_in
 from memcomp.language.foreign.profile import Labels, Profile
 from memcomp.language.foreign.terms import weighted_terms
 
@@ -32,12 +32,8 @@ def analyse(message_text: str, language: str, from_assistant: bool = False) -> l
     What an assistant says counts as `advice` unless it is specific, or something that it did.
     """
     language, profile = _profile(language)
-    folded = profile.fold(message_text)
-    clauses = [
-        read_note(stretch, message_text, folded, language, profile)
-        for stretch in stretches(folded, profile)
-    ]
-    return [as_assistants(clause) for clause in clauses] if from_assistant else clauses
+    reader = NoteReader(message_text, language, profile)
+    return [reader.read(stretch, from_assistant) for stretch in stretches(reader.folded, profile)]
 
 
 def complete_answer(question: str, answer: str, language: str) -> str | None:

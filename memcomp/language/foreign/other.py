@@ -15,6 +15,7 @@ PROFILE = Profile(
         r"\b(?:ne|pas|jamais|non|mai|não|nunca|niet|geen|nooit|inte|ikke|ei|nie|nem|nu|değil|tidak"
         r"|bukan|không|не|нет|ні|никогда|δεν|لا|ليس|לא|안|못|not|never)\b|\bn'|않|없|아니|नहीं|ไม่"
     ),
+    name=Pattern(r"(?<=[\w,] )[A-ZÀ-ÞА-Я][\w'-]+"),
     tags={
         "self": Pattern(
             r"\b(?:je|j'|mon|ma|mes|io|mio|mia|eu|meu|minha|ik|mijn|jag|jeg|saya|tôi|я|мой|моя|меня"

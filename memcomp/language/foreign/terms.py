@@ -1,8 +1,7 @@
 """Content words and how common they are. Chinese and Japanese are cut into words by frequency."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from memcomp.language.cues import CJK, HAN, HIRAGANA, KATAKANA
 from memcomp.language.foreign.profile import Profile
@@ -35,7 +34,7 @@ def weighted_terms(folded: str, language: str, profile: Profile) -> list[tuple[s
         if token["figure"] or word in profile.numbers:
             terms[str(profile.numbers.get(word, word))] = _NUMBER_ZIPF
         elif token["run"]:
-            for part in _segmented(word, zipfs):
+            for part in _segmented(word, language):
                 zipf = zipfs.get(part, UNLISTED_ZIPF)
                 is_grammar = _HIRAGANA.fullmatch(part) and (
                     len(part) < 3 or zipf > _HIRAGANA_CONTENT_ZIPF
@@ -65,8 +64,10 @@ def _guessed_zipf(word: str) -> float:
     return max(3.5, 7.3 - 0.5 * letters)
 
 
-def _segmented(run: str, zipfs: dict[str, float]) -> Iterator[str]:
+@lru_cache(maxsize=1 << 13)  # a note is read again by the passes
+def _segmented(run: str, language: str) -> list[str]:
     """The likeliest way to cut `run` into words, taking them to be independent."""
+    zipfs = _zipfs(language)
     costs = [0.0] * (len(run) + 1)
     ends = [0] * len(run)
     for start in reversed(range(len(run))):
@@ -77,7 +78,9 @@ def _segmented(run: str, zipfs: dict[str, float]) -> Iterator[str]:
             if zipf and 9 - zipf + costs[longer] < cost:
                 cost, end = 9 - zipf + costs[longer], longer
         costs[start], ends[start] = cost, end
+    words = []
     start = 0
     while start < len(run):
-        yield run[start : ends[start]]
+        words.append(run[start : ends[start]])
         start = ends[start]
+    return words
