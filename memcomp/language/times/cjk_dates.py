@@ -29,6 +29,12 @@ def within_year(phrase: Phrase, year: int | None) -> Period:
     )
 
 
+def within_month(phrase: Phrase, months_ahead: int) -> Period:
+    """The phrase's day of that month, or all of it."""
+    month, day = periods.shifted(phrase.said, "month", months_ahead), phrase.group("day")
+    return periods.day(month.start.replace(day=number(day))) if day else month
+
+
 def period_name(phrase: Phrase, period: Period, week: str, weekend: str) -> str:
     if period.precision == "year":
         return f"{period.start.year}年"

@@ -1,7 +1,6 @@
 """Time phrases in Japanese."""
 
 import re
-from datetime import date
 
 from memcomp.language.cues import Span
 from memcomp.language.times import periods
@@ -12,6 +11,7 @@ from memcomp.language.times.cjk_dates import (
     NUMBER,
     number,
     period_name,
+    within_month,
     within_year,
 )
 from memcomp.language.times.periods import Period, Precision
@@ -53,10 +53,7 @@ def _week(phrase: Phrase) -> Period:
 
 
 def _month(phrase: Phrase) -> Period:
-    month = periods.shifted(phrase.said, "month", _WHICH[phrase.group("which")])
-    if day := phrase.group("day"):
-        return periods.day(date(month.start.year, month.start.month, number(day)))
-    return month
+    return within_month(phrase, _WHICH[phrase.group("which")])
 
 
 def _counted(phrase: Phrase) -> Period | None:
