@@ -3,16 +3,18 @@
 import logging
 import os
 import secrets
+import signal
 import site
 import socket
 import sys
-import tempfile
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from memcomp.dataflow.sweeper import swept
 from memcomp.errors import MemcompError, UsageError
 
 CONNECT_TIMEOUT_S = 10
@@ -29,24 +31,37 @@ _WORKER_SETTINGS = {
 }
 
 
-@contextmanager
-def connect(address: str | None = None, *, num_cpus: int | None = None) -> Iterator[None]:
-    """Be connected to the cluster that `address` or RAY_ADDRESS names, or else to a local Ray.
+def connect(
+    address: str | None = None, *, num_cpus: int | None = None
+) -> AbstractContextManager[None]:
+    """A block that is connected to the cluster of `address` or RAY_ADDRESS, or to a local Ray.
 
     A local Ray has ended, with all its processes, when the block is left. A process that is
     already connected keeps its connection.
     """
-    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    if "://" in address:
+        raise UsageError(
+            f"Ray Data cannot run through {address}: run on a node of the cluster with "
+            "--address auto or HOST:6379, or send jobs/compress.py there with `ray job submit`"
+        )
+    if address not in ("local", "auto"):
+        _host_and_port(address)
+    if address != "local" and num_cpus is not None:
+        raise UsageError(f"--cpus sizes a local Ray, and this job joins {address}")
+    return _connected(address, num_cpus)
+
+
+@contextmanager
+def _connected(address: str, num_cpus: int | None) -> Iterator[None]:
+    if (ray := sys.modules.get("ray")) and ray.is_initialized():
         yield
         return
-    address = address or os.environ.get("RAY_ADDRESS") or "local"
     with ExitStack() as cleanup:
         cleanup.enter_context(_environment(_DRIVER_SETTINGS))
         if address == "local":
             _start_local(cleanup, num_cpus)
         else:
-            if num_cpus is not None:
-                raise UsageError(f"--cpus sizes a local Ray, and this job joins {address}")
             _join(cleanup, address)
         yield
 
@@ -65,19 +80,14 @@ def _start_local(cleanup: ExitStack, num_cpus: int | None) -> None:
     # Without a ~/ray_bootstrap_config.yaml, Ray asks three clouds' metadata services where it
     # is, even with usage statistics off (ray#51793). It looks after `init` has returned, so the
     # stand-in home has to outlive Ray.
-    home = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="memcomp-ray-"))
+    home, mark = cleanup.enter_context(swept())
     Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
     worker_settings = {**_WORKER_SETTINGS, "HOME": str(Path.home())}
-    with _environment({"HOME": home, "PYTHONUSERBASE": site.getuserbase()}):
+    with _environment({**mark, "HOME": home, "PYTHONUSERBASE": site.getuserbase()}):
         _init(cleanup, "local", worker_settings, num_cpus=num_cpus, include_dashboard=False)
 
 
 def _join(cleanup: ExitStack, address: str) -> None:
-    if "://" in address:
-        raise UsageError(
-            f"Ray Data cannot run through {address}: run on a node of the cluster with "
-            "--address auto or HOST:6379, or send jobs/compress.py there with `ray job submit`"
-        )
     if address != "auto":
         _check_reachable(address)
     try:
@@ -87,16 +97,18 @@ def _join(cleanup: ExitStack, address: str) -> None:
         raise MemcompError(f"cannot join the Ray cluster at {address}: {cause}") from error
 
 
+def _host_and_port(address: str) -> tuple[str, int]:
+    with suppress(ValueError):
+        target = urlsplit(f"//{address}")
+        if target.hostname and target.port:
+            return target.hostname, target.port
+    raise UsageError(f"a Ray address is auto, local or HOST:PORT, not {address!r}")
+
+
 def _check_reachable(address: str) -> None:
     """Ray itself would retry a wrong address for many minutes."""
     try:
-        target = urlsplit(f"//{address}")
-        if not (target.hostname and target.port):
-            raise ValueError
-    except ValueError:
-        raise UsageError(f"a Ray address is auto, local or HOST:PORT, not {address!r}") from None
-    try:
-        socket.create_connection((target.hostname, target.port), CONNECT_TIMEOUT_S).close()
+        socket.create_connection(_host_and_port(address), CONNECT_TIMEOUT_S).close()
     except OSError as error:
         raise MemcompError(
             f"no Ray cluster answers at {address} ({error}): check --address and RAY_ADDRESS"
@@ -112,10 +124,14 @@ def _init(
     ray.init(
         address,
         logging_level=logging.ERROR,
-        log_to_driver=False,  # it would print workers' output to standard output
+        log_to_driver=False,
         runtime_env={"env_vars": dict(worker_settings)},
         **options,
     )
+    if threading.current_thread() is threading.main_thread():
+        # A scheduler's request to stop is a Ctrl-C, for which Ray would print a crash report.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        cleanup.callback(signal.signal, signal.SIGTERM, signal.SIG_DFL)
 
 
 @contextmanager

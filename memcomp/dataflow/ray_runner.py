@@ -55,7 +55,13 @@ class RayRunner:
             return
         self._connect()
         import ray.data
-        from ray.exceptions import RayActorError, RayError, RayTaskError
+        from ray.exceptions import (
+            OutOfMemoryError,
+            RayActorError,
+            RayError,
+            RayTaskError,
+            WorkerCrashedError,
+        )
 
         dataset: Dataset = ray.data.from_arrow([_to_block(item) for item in items])
         for is_pool, run in itertools.groupby(stages, lambda stage: isinstance(stage, PoolStage)):
@@ -64,10 +70,12 @@ class RayRunner:
                 dataset = functools.reduce(self._add_pool, group, dataset)
             else:
                 dataset = _add_tasks(dataset, [stage.step for stage in group])
+        executor = None
         try:
-            # Not `iter_batches`: its threads outlive an early exit, and end the process if they
-            # call Ray after it has shut down.
-            for bundle in dataset.iter_internal_ref_bundles():
+            # The public iterators leave threads running after an early exit, and one that calls
+            # Ray after it has shut down ends the process before the error is printed.
+            bundles, _, executor = dataset._execute_to_iterator(capture_executor=False)
+            for bundle in bundles:
                 for block in ray.get(bundle.block_refs):
                     for outcome in _from_block(block):
                         if isinstance(outcome, _Failure):
@@ -77,12 +85,12 @@ class RayRunner:
             if isinstance(error, RayTaskError) and not isinstance(error, RayActorError):
                 raise  # a bug, which deserves its traceback
             cause = str(error).strip().partition("\n")[0]
-            raise MemcompError(
-                f"workers kept dying, as they do when memory runs out ({cause}); "
-                "the same command goes on from here"
-            ) from error
+            what = "Ray failed"
+            if isinstance(error, OutOfMemoryError | RayActorError | WorkerCrashedError):
+                what = "workers kept dying, as they do when memory runs out"
+            raise MemcompError(f"{what} ({cause}); the same command goes on from here") from error
         finally:
-            if executor := dataset._current_executor:  # else it runs on until it is collected
+            if executor:
                 executor.shutdown(force=False)
 
     def _connect(self) -> None:

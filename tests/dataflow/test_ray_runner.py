@@ -45,6 +45,19 @@ def test_an_expected_error_reaches_the_driver_as_itself(runner, where):
         list(runner.run([1], [stage, Stage(lambda n: n + 1)]))
 
 
+def test_an_error_stops_the_items_that_are_still_waiting(runner, tmp_path):
+    def fail(number):
+        (tmp_path / str(number)).touch()
+        raise InputError("the disk is full")
+
+    with pytest.raises(InputError) as held:  # its traceback keeps the dataset from being collected
+        list(runner.run(range(200), [Stage(fail)]))
+    assert list(runner.run([-1], [Stage(abs)])) == [1]
+    assert not [thread for thread in threading.enumerate() if "StreamingExecutor" in thread.name]
+    assert len(list(tmp_path.iterdir())) < 200
+    assert held.value.exit_code == 1
+
+
 def test_a_bug_keeps_its_traceback(runner):
     with pytest.raises(Exception, match="ZeroDivisionError") as raised:
         list(runner.run([0], [Stage(lambda n: 1 / n)]))

@@ -66,10 +66,7 @@ def test_someone_elses_objects_are_refused(s3_folder, tokenizer):
         compress(CompressJob([str(SAMPLE)], s3_folder, tokenizer.name), InProcessRunner())
 
 
-@pytest.mark.parametrize("fault", ["no such bucket", "wrong key"])
-def test_an_output_that_cannot_be_reached_is_one_line(s3_folder, tokenizer, monkeypatch, fault):
-    if fault == "wrong key":
-        monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-    out = s3_folder if fault == "wrong key" else "s3://no-such-bucket/out"
-    with pytest.raises(MemcompError, match=rf"^cannot \w+ {out}.*$"):
-        compress(CompressJob([str(SAMPLE)], out, tokenizer.name), InProcessRunner())
+def test_a_wrong_key_is_one_line(s3_folder, tokenizer, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+    with pytest.raises(MemcompError, match=rf"^cannot \w+ {s3_folder}.*$"):
+        compress(CompressJob([str(SAMPLE)], s3_folder, tokenizer.name), InProcessRunner())

@@ -70,7 +70,7 @@ def test_a_killed_driver_takes_its_ray_along_and_the_same_command_finishes(
         wait_until_midway(tmp_path, job)
         assert len(living_members(job.pid)) > 5
         job.kill()
-        wait_for(lambda: not living_members(job.pid), "Ray to end", 60)
+        wait_for(lambda: not living_members(job.pid), "Ray to end", 30)
     finished = file_versions(tmp_path, MARKERS) | file_versions(tmp_path, "_memcomp/done/read/*")
     for marker in tmp_path.glob(MARKERS):
         finished |= file_versions(tmp_path, f"*/part-{int(marker.stem):05}.parquet")
