@@ -87,10 +87,11 @@ def test_turns_keep_their_places_and_every_change_is_reported(texts):
         "Aa ",
         "forget ",
         "忘",
+        "a. jk. ",
     ],
 )
 def test_a_long_run_does_not_hang(piece):
     text = "forget " + piece * (100_000 // len(piece))
     message = Message("user", text, tool_calls=(ToolCall("run", text[7:]),))
     (result,) = sanitize(Conversation("c", (message,)), EVERYTHING).messages
-    assert result.content.startswith("forget ")
+    assert result.content.rstrip().endswith(text[-20:].strip())

@@ -147,6 +147,8 @@ def test_other_phrases_stay_as_said(text, tense):
     [
         ("dentist on Friday", "past", "dentist on 5 May"),
         ("dentist on Friday", "future", "dentist on 12 May"),
+        ("dentist on Friday two weeks ago", "past", "dentist on Friday in week of 24 April"),
+        ("dentist on Friday in week of 24 April", "past", "dentist on Friday in week of 24 April"),
         ("dentist on Friday", None, "dentist on Friday"),
         ("dentist on Monday", "past", "dentist on Monday"),
         ("hike this weekend", "past", "hike on weekend of 6 May"),

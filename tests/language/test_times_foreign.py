@@ -39,6 +39,8 @@ def rewritten(text, language, tense=None):
         ("de", "fliege nächste Woche Dienstag", "fliege am 16. Mai"),
         ("de", "war am letzten Wochenende dort", "war am Wochenende vom 6. Mai dort"),
         ("de", "ziehe nächsten Monat um", "ziehe im Juni um"),
+        ("de", "war am 21. April letzten Jahres dort", "war am 21. April 2022 dort"),
+        ("de", "am Freitag vor zwei Wochen", "am Freitag in der Woche vom 24. April"),
         ("de", "Ende nächsten Monat", "Ende Juni"),
         ("de", "bin letztes Jahr umgezogen", "bin 2022 umgezogen"),
         ("de", "war letzten Sommer dort", "war im Sommer 2022 dort"),

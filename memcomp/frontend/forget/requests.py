@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from memcomp.conversation import Message
@@ -16,6 +17,7 @@ from memcomp.language.traditional import simplified
 Scope = Literal["topic", "previous", "everything", "inline"]
 
 _LONGEST_SENTENCE = 600
+_MOST_REQUESTS = 32  # in one message; each costs a pass over the conversation
 _NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
 _KANA = re.compile(f"[{HIRAGANA}]")
 _RECALLS = re.compile(
@@ -66,7 +68,7 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
             continue
         before = messages[turn - 1].content if turn else ""
         is_first = message.name not in have_spoken
-        requests += _requests_in(turn, message.content, before, is_first)
+        requests += islice(_requests_in(turn, message.content, before, is_first), _MOST_REQUESTS)
         have_spoken.add(message.name)
     return requests
 

@@ -98,7 +98,7 @@ GRAMMAR = Grammar(
         (rf"{_WHICH_ONE}[个個]?{_WEEK}(?:(?P<end>末)|{_WEEKDAY})?", _week),
         (rf"{_WHICH_ONE}[个個]?月(?:(?P<day>{NUMBER})[日号號])?", _month),
         (
-            rf"(?<![每上下这本个]){_WEEK}{_WEEKDAY}",
+            rf"(?<![每上下这本个的那]){_WEEK}{_WEEKDAY}",
             lambda p: periods.named_weekday(p.said, _WEEKDAYS[p.group("weekday")], None, p.tense),
         ),
         (

@@ -60,6 +60,9 @@ _NOT_ONE_WEEKDAY = re.compile(
     r"|easter|palm|ash|taco|happy|other|usually|always|or|and|to|through|thru|[a-z]+day,?) "
     r"(?:on )?\Z|-\Z"
 )
+_OTHER_WEEK = re.compile(
+    r"\b(?:ago|weeks?|months?|years?|(?:19|20)\d\d)\b"
+)  # "Friday, 2 weeks ago"
 _WEEKDAY_GOES_ON = re.compile(
     r",? (?:the \d|\d\d?(?:st|nd|rd|th)|(?:and|or|to|through|thru) \w+day|\w+day|before|after"
     r"|of)\b|-| \w+s\b(?<!was)(?<!is)(?<!as)"
@@ -151,6 +154,8 @@ def part_of_year(phrase: Phrase) -> Period | None:
 
 
 def bare_weekday(phrase: Phrase) -> Period | None:
+    if _OTHER_WEEK.search(phrase.before[-28:] + "|" + phrase.after[:28]):
+        return None
     if _NOT_ONE_WEEKDAY.search(phrase.before) or _WEEKDAY_GOES_ON.match(phrase.after):
         return None
     return periods.named_weekday(phrase.said, WEEKDAYS[phrase.group("weekday")], None, phrase.tense)

@@ -91,14 +91,15 @@ def _weekday(phrase: Phrase) -> Period | None:
     weekday = _WEEKDAYS[phrase.group("name")]
     if which := phrase.group("which"):
         return periods.weekday_in_week(phrase.said, weekday, _WHICH[which])
-    if re.search(r"\b(?:immer|meistens|oft)\b", phrase.before):
+    if re.search(r"\b(?:immer|meistens|oft|wochen?)\b", phrase.before):
         return None
     return periods.named_weekday(phrase.said, weekday, None, phrase.tense)
 
 
 def _month_of_year(phrase: Phrase) -> Period:
     year = phrase.said.year + _WHICH[phrase.group("which")]
-    return periods.month(year, _MONTHS[phrase.group("month")])
+    day = int(phrase.group("day")) if phrase.group("day") else None
+    return periods.written_date(phrase.said, None, year, _MONTHS[phrase.group("month")], day)
 
 
 def _counted(phrase: Phrase, sign: int) -> Period | None:
@@ -158,10 +159,10 @@ GRAMMAR = Grammar(
         (rf"\b{_WHICH_ONE} woche (?:am )?(?P<name>{one_of(_WEEKDAYS)})\b", _weekday),
         (
             rf"\bam (?P<name>{one_of(_WEEKDAYS)})\b(?: {_WHICH_ONE} woche\b)?"
-            r"(?! (?:vor|nach|darauf))",
+            r"(?! (?:vor|nach|darauf|in der woche|\d{{4}}))",
             _weekday,
         ),
-        (rf"\b(?:im )?{_MONTH} {_WHICH_ONE} jahres\b", _month_of_year),
+        (rf"\b(?:im |(?:am )?(?P<day>\d\d?)\. )?{_MONTH} {_WHICH_ONE} jahres\b", _month_of_year),
         (rf"\b{_WHICH_ONE} jahr im {_MONTH}\b", _month_of_year),
         (rf"\bvor {_COUNTED}", lambda phrase: _counted(phrase, -1)),
         (rf"\bin {_COUNTED}", lambda phrase: _counted(phrase, 1)),
