@@ -96,7 +96,7 @@ def is_known_header(names: list[str], reading: Reading) -> bool:
 def _read_value(value: Any, origin: Origin, reading: Reading, depth: int = 0) -> Iterator[Record]:
     if isinstance(value, Unreadable):
         yield value.reject(origin)
-    elif value is None or value == {} or value == []:
+    elif value in ({}, []):
         yield Dropped("skipped", "empty", "the record is empty", origin)
     elif is_message_list(value) and not table.is_row_list(value, reading):
         yield from _guard(chat.read, {"messages": value}, origin, reading)
@@ -118,6 +118,8 @@ def _read_each(values: list[Any], origin: Origin, reading: Reading, depth: int) 
 
 def _choose(record: Json, reading: Reading) -> tuple[Reader, Json] | None:
     options = reading.options
+    if reading.row_shape is not None and record.keys() == reading.row_shape:
+        return table.read, record
     try:
         if options.messages_field and dig(record, options.messages_field) is not None:
             return chat.read, record
@@ -127,7 +129,10 @@ def _choose(record: Json, reading: Reading) -> tuple[Reader, Json] | None:
             for matches, read in _FORMATS:
                 if matches(spelling):
                     return read, spelling
-        if langfuse.is_trace(record, reading) and not table.has_role_and_text(record, reading):
+        if table.has_role_and_text(record, reading):
+            reading.row_shape = frozenset(record)
+            return table.read, record
+        if langfuse.is_trace(record, reading):
             return langfuse.read_trace, record
         return (table.read, record) if table.matches(record, reading) else None
     except RecursionError:
@@ -176,6 +181,6 @@ def _unwrap(value: Any) -> list[Any] | None:
 
 def _explain(value: Any, reading: Reading) -> str:
     if not isinstance(value, dict):
-        return f"a record must be a JSON object or a list of messages, not a {type(value).__name__}"
+        return f"a record must be a JSON object or a list of messages, not {quote(value)}"
     fields = ", ".join(quote(key) for key in list(value)[:12])[:240]
     return f"no known format has the fields {fields}; {table.advise(value, reading)}"

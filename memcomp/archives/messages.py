@@ -17,7 +17,7 @@ from memcomp.archives.content import (
 from memcomp.archives.formats import langchain, response_items
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Unreadable
-from memcomp.archives.roles import CALL_LABELS
+from memcomp.archives.roles import CALL_LABELS, ROLES
 from memcomp.archives.values import (
     Json,
     as_dict,
@@ -37,7 +37,9 @@ TEXT_KEYS = ("content", "value", "text", "parts", "message", "body", "utterance"
 TIME_KEYS = ("timestamp", "created_at", "createdAt", "create_time", "time", "ts", "date", "sent_at")
 
 _PLAIN_KEYS = frozenset(("role", "content", "name", "timestamp"))
-_PLAIN_ROLES = ("user", "assistant", "system")
+_PLAIN_ROLES = {
+    label: role for label, role in ROLES.items() if role != "tool" and label not in CALL_LABELS
+}
 _THINKING = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>\s*|\Z)", re.DOTALL)
 
 
@@ -49,10 +51,11 @@ def read_messages(items: list[Any], reading: Reading) -> list[Message]:
     for item in items:
         # Nearly every message of a plain archive is of this kind, so it skips the general path.
         if unmapped and type(item) is dict and item.keys() <= _PLAIN_KEYS:
-            role, text, name = item.get("role"), item.get("content"), item.get("name")
+            label, text, name = item.get("role"), item.get("content"), item.get("name")
             if (
                 type(text) is str
-                and role in _PLAIN_ROLES
+                and type(label) is str
+                and (role := _PLAIN_ROLES.get(label) or _PLAIN_ROLES.get(label.lower()))
                 and (name is None or type(name) is str)
                 and "<" not in text
                 and ";base64," not in text

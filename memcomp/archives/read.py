@@ -79,6 +79,7 @@ class _File:
     def _find_date_order(self) -> DateOrder | None:
         """Read the file from its start until a date shows whether the day comes first."""
         reading = Reading(self.options, self.source.name)
+        reading.clock.is_scouting = True
         for _ in islice(self._read_records(reading, None), _LOOK_AHEAD_RECORDS):
             if reading.clock.order:
                 break

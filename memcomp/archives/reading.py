@@ -27,6 +27,7 @@ class Reading:
     `account` is the owner of the export that the file belongs to. `partitions` are the
     `column=value` folders in its path. `scope` tells apart the arrays of a file that has several.
     `tabular` is set for CSV and Parquet, and `has_ids` once a row has named its conversation.
+    `row_shape` is the fields of the last message row, which spares the next one its detection.
     """
 
     def __init__(
@@ -41,6 +42,8 @@ class Reading:
         self.scope = 0
         self.tabular = False
         self.has_ids = False
+        self.columns: dict[str, str] | None = None
+        self.row_shape: frozenset[str] | None = None
         self.clock = Clock(options.date_order, options.zone(), self.warn, look_ahead)
         self.partitions = {
             key: unquote(value)[:MAX_ID_CHARS]

@@ -106,6 +106,7 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
     previous_id: str | None = None
     chained: bool = False
     stand_in: bool = False
+    alone_in_session: bool = False
     link: str | None = None
     name: str = ""
     said: datetime | None = None
@@ -122,7 +123,7 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
             return f"link\0{self.link}"
         if self.user_id:
             return f"user\0{self.user_id}"
-        if self.session_id:
+        if self.session_id and not self.alone_in_session:
             return f"session\0{self.session_id}"
         if self.chained:
             return "chains"
@@ -151,7 +152,6 @@ class Note(Struct, frozen=True, tag=True):
     count: int = 1
 
 
-Fragment = Row | Call
 Record = Whole | Row | Call | Dropped | Note
 
 _encoder = msgspec.json.Encoder()  # not MessagePack, whose timestamps lose their zone

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from typing import Any
 
@@ -16,6 +16,8 @@ _NUMBER = re.compile(r"\d{1,20}([.,]\d+)?([eE]\+?\d\d?)?", re.ASCII)
 _NUMERIC_DATE = re.compile(
     r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])", re.ASCII
 )
+CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\s?([AaPp][Mm])?")
+_DAY_AND_CLOCK = re.compile(rf"(\d{{4}}-\d\d-\d\d),? +({CLOCK.pattern})")
 _CJK_DATE = re.compile(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일]?")
 _ZONE_REMARK = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 _ZONE_NAME = re.compile(r"\s([A-Z][a-z]+(?:/[A-Za-z_-]+)+)$")
@@ -40,6 +42,7 @@ class Clock:
     """Parses the times of one file, and remembers whether it writes the day or the month first.
 
     `look_ahead` is asked, once, when a date such as 01/02/2024 comes before any that settles it.
+    The clock that does that looking `is_scouting`, and passes over such dates.
     """
 
     def __init__(
@@ -50,6 +53,7 @@ class Clock:
         look_ahead: Callable[[], DateOrder | None] | None = None,
     ) -> None:
         self.order = order
+        self.is_scouting = False
         self._zone = zone
         self._warn = warn
         self._look_ahead = look_ahead
@@ -105,8 +109,10 @@ class Clock:
             pass
         if text.lower() in _NULLS:
             return None
-        text = _CJK_DATE.sub(r"\1-\2-\3 ", text)
-        return self._parse_words(_NUMERIC_DATE.sub(self._to_iso_date, text, count=1))
+        text = _NUMERIC_DATE.sub(self._to_iso_date, _CJK_DATE.sub(r"\1-\2-\3 ", text), count=1)
+        if found := _DAY_AND_CLOCK.fullmatch(text):  # a hundred times as quick as dateutil
+            return datetime.combine(date.fromisoformat(found[1]), parse_clock(found[2]))
+        return self._parse_words(text)
 
     def _to_iso_date(self, found: re.Match[str]) -> str:
         one, two, three = int(found[1]), int(found[3]), int(found[4])
@@ -124,6 +130,8 @@ class Clock:
         return date(year, month, day).isoformat()
 
     def _settled_order(self, example: str) -> DateOrder:
+        if self.order is None and self.is_scouting:
+            return "dmy"
         if self.order is None and self._look_ahead:
             look_ahead, self._look_ahead = self._look_ahead, None
             self.order = look_ahead()
@@ -167,15 +175,28 @@ class Clock:
 def _from_number(number: int | float | Decimal) -> datetime | None:
     if number == 0 or math.isnan(number):
         return None
+    if 10**8 <= number < 10**10:
+        return _EPOCH + timedelta(seconds=float(number))
     if _SPREADSHEET_DAYS[0] < number < _SPREADSHEET_DAYS[1]:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
     for digits, layout in ((8, "%Y%m%d"), (14, "%Y%m%d%H%M%S")):
         if 19 * 10 ** (digits - 2) < number < 21 * 10 ** (digits - 2):
             return datetime.strptime(str(int(number)), layout)
-    for per_second in (1, 10**3, 10**6, 10**9):
+    for per_second in (10**3, 10**6, 10**9):
         if 10**8 <= number / per_second < 10**10:
             return _EPOCH + timedelta(microseconds=round(Decimal(number) * 10**6 / per_second))
     raise ValueError(number)
+
+
+def parse_clock(text: str) -> time:
+    """A time of day such as 9:30 pm. Raises ValueError for anything else."""
+    found = CLOCK.fullmatch(text)
+    if found is None:
+        raise ValueError(text)
+    hour = int(found[1])
+    if found[4] and hour <= 12:
+        hour = hour % 12 + 12 * (found[4].upper() == "PM")
+    return time(hour, int(found[2]), int(found[3] or 0))
 
 
 def to_seconds(moment: datetime) -> float:

@@ -102,7 +102,8 @@ def as_id(value: Any) -> str | None:
     if isinstance(value, int | Decimal | UUID) and not isinstance(value, bool):
         return str(value)
     if isinstance(value, dict):
-        return first_id(value, "id", "uuid", "$oid")
+        inner = first(value, "id", "uuid", "$oid")
+        return None if isinstance(inner, dict) else as_id(inner)
     return None
 
 

@@ -101,3 +101,18 @@ def test_tool_traffic_survives_a_history_that_drops_it(tmp_path):
     history = [{"role": "user", "content": "a"}, asked, {"role": "tool", "content": "t"}]
     calls = [("a", asked), ("", "A", {"input": history}), ("aAb", "B")]
     assert stitch(tmp_path, calls, session_id="") == ["atAbB"]
+
+
+@pytest.mark.parametrize(("sessions", "second"), [("12", "aAb"), ("11", "b")])
+def test_anonymous_litellm_calls_with_random_or_real_sessions(sessions, second, tmp_path):
+    calls = [call(0, "a", "A"), call(1, second, "B")]
+    records = [
+        {
+            "call_type": "completion",
+            "messages": c["input"],
+            "response": c["output"],
+            "session_id": s,
+        }
+        for c, s in zip(calls, sessions, strict=True)
+    ]
+    assert read(write(tmp_path / "a.jsonl", records)).texts == [["a", "A", "b", "B"]]

@@ -114,6 +114,12 @@ def test_codex_falls_back_on_events(tmp_path):
     assert read(write(tmp_path / "a.jsonl", lines)).texts == [["Hi", "Hello"]]
 
 
+def test_an_mlflow_search_result_holds_its_trace_in_a_column(tmp_path):
+    traces = (FIXTURES / "mlflow.jsonl").read_text("utf-8").splitlines()
+    rows = [{"trace": trace, "spans": "", "request": "x", "response": "y"} for trace in traces]
+    assert read(write(tmp_path / "a.jsonl", rows)).texts == read(FIXTURES / "mlflow.jsonl").texts
+
+
 def test_an_address_is_a_user_only_on_request():
     assert read(FIXTURES / "wildchat.jsonl", user_field="hashed_ip").ids[0] == ("ip", "11")
 

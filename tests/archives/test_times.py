@@ -83,3 +83,9 @@ def test_a_zone_with_several_meanings_needs_the_flag(tmp_path):
     assert "--timezone" in read(path).totals.warnings()[0]
     [conversation] = read(path, timezone="Asia/Kolkata").conversations
     assert conversation.messages[0].timestamp.isoformat() == "2026-03-14T09:30:00+05:30"
+
+
+def test_a_later_date_in_the_same_record_settles_the_order(tmp_path):
+    text = "[01/02/2026 09:00] User: Hi\n[02/13/2026 09:00] Assistant: Hello\n"
+    [conversation] = read(write(tmp_path / "a.txt", text)).conversations
+    assert conversation.messages[0].timestamp == datetime(2026, 1, 2, 9)

@@ -147,6 +147,7 @@ def test_named_speakers_are_people_unless_a_flag_says_otherwise(tmp_path):
     "text",
     [
         "[Home](index.md) is where it starts.",
+        "[[Home]] is where it starts.",
         "Title: Pumps\nAuthor: Ada\n\nPumps move water.",
         "Model: P-40\nWeight: 31 kg\nColour: red",
         '# Config\n\n```json\n{"port": 80}\n```\n\nThat is all.',

@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from memcomp.archives.files.sidecars import MAX_SIDECAR_BYTES, READ_SIDECARS, survey
 from memcomp.archives.files.sources import (
+    HEAD_BYTES,
     Allowance,
     Source,
     corruption_errors,
@@ -49,6 +50,8 @@ def unpack(
     try:
         head = source.head()
         kind = container_kind(head)
+        if not source.seekable and len(head) == HEAD_BYTES:
+            allowance.check_ahead(source)
         if kind is None:
             yield source, head
             return

@@ -39,7 +39,12 @@ def find_header(
     known = [header for header in candidates if is_known(header.names)]
     if header := max(known, key=lambda header: len(header.names), default=None):
         below = [line for line in lines[header.line : header.line + 3] if line.strip()]
-        if insist or (below and below[0].count(header.delimiter) >= len(header.names) - 1):
+        is_clear = header.line == 1 and len(header.names) > 2
+        if (
+            insist
+            or is_clear
+            or (below and below[0].count(header.delimiter) >= len(header.names) - 1)
+        ):
             return header
     if not insist or not candidates:
         return None

@@ -20,7 +20,7 @@ from memcomp.archives.values import (
 )
 
 _BLANK = " \t\r\n\ufeff\x1a\x1e\x00\xa0"
-_JSON_START = re.compile(r'\{\s*["}/]|\[\s*[\[{"\]/]')
+_JSON_START = re.compile(r'\{\s*["}/]|\[[\s\[]*(?:[{"/]|\]?\s*$)')
 _REMARKS = ("#", "//", "```")
 _GAP = re.compile(rf"(?:[{_BLANK},]++|```[a-z]*+|(?://|#)[^\n]*+\n)*+")
 _STRING_BODY = re.compile(r'[^"\\]*+(?:\\.[^"\\]*+)*+', re.DOTALL)

@@ -86,7 +86,7 @@ def storage_errors(location: str) -> Iterator[None]:
         raise UsageError(f"{location} does not exist") from None
     except OSError as error:
         cause = " ".join(str(error.strerror or error).split())
-        raise StorageFailure(f"cannot read {location}: {cause}") from error
+        raise StorageFailure(f"cannot read {error.filename or location}: {cause}") from error
 
 
 class _Stored(io.RawIOBase):

@@ -3,8 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+from memcomp.archives.records import Unreadable
 from memcomp.archives.values import as_dict, as_list, first_id, parse_json, unwrap_json
 
 MAX_SIDECAR_BYTES = 16 << 20
@@ -104,7 +106,8 @@ def _find_account(folder: str, names: set[str], read: Callable[[str], bytes]) ->
     for name in names & {"user.json"} or names & {"users.json"}:
         users = _load(read(posixpath.join(folder, name)))
         only = users[0] if isinstance(users, list) and len(users) == 1 else users
-        return first_id(as_dict(only), "id", "uuid")
+        with suppress(Unreadable):
+            return first_id(as_dict(only), "id", "uuid")
     return None
 
 

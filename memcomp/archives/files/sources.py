@@ -22,6 +22,7 @@ from memcomp.archives.records import Unreadable
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 HEAD_BYTES = 128 << 10
+_QUICK_CHECK_BYTES = 64 << 20
 _CORRUPTION = (
     *(OSError, EOFError, ValueError, OverflowError, NotImplementedError, struct.error),
     *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
@@ -63,6 +64,19 @@ class Allowance:
     def __init__(self, size: int, max_expansion: int) -> None:
         self._ratio = max_expansion
         self._left = max(FREE_EXPANSION_BYTES, size * max_expansion)
+        self._is_quick_to_check = size <= _QUICK_CHECK_BYTES
+
+    def check_ahead(self, source: Source) -> None:
+        """Decompress without parsing, so that a bomb is refused before its records cost time."""
+        if not self._is_quick_to_check:
+            return
+        try:
+            with source.open() as stream:
+                while read_some(stream, 1 << 20):
+                    pass
+        except Unreadable:
+            if self.spent:  # any other fault is reported where reading meets it
+                raise
 
     @property
     def spent(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memcomp.archives.formats import chat, responses
 from memcomp.archives.formats.payloads import read_call
-from memcomp.archives.messages import TIME_KEYS
+from memcomp.archives.messages import ROLE_KEYS, TIME_KEYS
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Call, Dropped, Origin, Record
 from memcomp.archives.values import Json, as_dict, as_id, as_str, first, unwrap_json
@@ -18,6 +18,8 @@ def matches(record: Json) -> bool:
         return bool(record.get("choices")) or _has_reply(record)
     if "custom_id" in record and not record.keys().isdisjoint((*_REPLY_KEYS, "error")):
         return True
+    if not record.keys().isdisjoint(ROLE_KEYS):  # a message whose `body` happens to be JSON
+        return False
     return not _find_request(record).keys().isdisjoint(("messages", "input", "contents"))
 
 

@@ -19,7 +19,7 @@ _HIDDEN = frozenset(
 )
 _MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*)\ue201")
 # Without the dagger, these brackets are ordinary Chinese and Japanese punctuation.
-_OLD_MARKER = re.compile(" ?【[^【】]*†[^【】]*】|[\ue200-\ue206]")
+_OLD_MARKER = re.compile(" ?【[^【】†]*†[^【】]*】|[\ue200-\ue206]")
 
 
 def matches(record: Json) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from memcomp.archives.messages import ROLE_KEYS, TEXT_KEYS, read_message, without_blanks
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Dropped, Origin, Record, complete
-from memcomp.archives.values import Json, as_dict, as_id, as_list, as_str, first_id
+from memcomp.archives.values import Json, as_dict, as_id, as_list, as_str, first, first_id
 from memcomp.conversation import Message
 
 _BOOKKEEPING = frozenset(
@@ -60,8 +60,8 @@ class Session:
 
     def continues(self, line: Json) -> bool:
         """A fork changes the id and goes on. A new root under a new id is another session."""
-        is_root = "uuid" in line and not first_id(line, "parentUuid", "logicalParentUuid")
-        same = as_id(line.get("sessionId")) in (self._id, None) or line.get("isSidechain")
+        is_root = "uuid" in line and not first(line, "parentUuid", "logicalParentUuid")
+        same = line.get("sessionId") in (self._id, None) or line.get("isSidechain")
         return bool(same) or not is_root or not self._entries
 
     def add(self, line: Json, origin: Origin) -> Iterator[Record]:

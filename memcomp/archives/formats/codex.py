@@ -38,6 +38,8 @@ class Session:
         self._reading = reading
         self._entries: list[_Entry] = []
         self._meta: Json | None = None
+        self._id: str | None = None
+        self._user_id = reading.user({})
 
     def continues(self, line: Json) -> bool:
         """A fork replays its parent's `session_meta`; any other new one starts a session."""
@@ -49,7 +51,8 @@ class Session:
     def add(self, line: Json, origin: Origin) -> Iterator[Record]:
         kind, payload = line.get("type"), as_dict(line.get("payload"))
         if kind == "session_meta" and self._meta is None:
-            self._meta = payload
+            self._meta, self._id = payload, as_id(payload.get("id"))
+            self._user_id = self._reading.user(payload)
         if payload.get("type") == "thread_rolled_back":
             turns = int(to_number(payload.get("num_turns")) or 0)
             self._entries.append(_Entry(origin, [], undo_turns=turns))
@@ -93,8 +96,7 @@ class Session:
             )
             return
         messages = [message for entry in kept for message in entry.messages]
-        ids = as_id(meta.get("id")), self._reading.user(meta)
-        yield complete(messages, *ids, "codex", kept[0].origin, len(kept))
+        yield complete(messages, self._id, self._user_id, "codex", kept[0].origin, len(kept))
 
     def _list_items(self, kind: object, payload: Json) -> list[Json]:
         if kind == "response_item":

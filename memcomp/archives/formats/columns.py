@@ -13,7 +13,7 @@ _USUAL_NAMES = {
         actortype participantrole participanttype usertype sender author speaker from actor
         direction who party source messagetype type""",
     "text": """content text messagetext messagecontent messagebody body message msg utterance
-        msgtext chattext value parts transcript payload""",
+        msgtext chattext value parts transcript payload history""",
     "conversation": """conversationid convid convoid conversationuuid sessionid threadid chatid
         dialogueid dialogid ticketid conversation session thread chat conv convo dialogue dialog
         ticket caseid interactionid roomid channelid""",
@@ -23,7 +23,7 @@ _USUAL_NAMES = {
         messagetimestamp eventtimestamp datetime ts created sent createdon createddate senttime
         timestamputc createdatutc timestampms insertedat date time dt""",
     "sequence": """sequence sequencenumber sequenceno seq seqno seqnum turnindex turnidx turnnumber
-        turnno turnid turn messageindex messagenumber msgindex position ordinal order""",
+        turnno turnid turn messageindex messagenumber msgindex position ordinal messageorder""",
     "id": "messageid msgid eventid messageuuid id uuid",
     "name": "name sendername authorname speakername displayname",
 }
@@ -100,6 +100,8 @@ def describe(columns: Columns) -> str:
 
 def role_of_flag(column: str, value: object) -> object:
     """The role that a yes-or-no column such as `is_bot` gives. Other values stay as they are."""
+    if not column.lower().startswith(("is", "from")):
+        return value
     key, answer = squash(column), str(value).strip().lower()
     if key not in _FLAGS or answer not in ("true", "t", "yes", "1", "false", "f", "no", "0"):
         return value

@@ -49,6 +49,8 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
         chained=is_response,
         name=as_str(first(asked | metadata, "generation_name")),
     )
+    if call.session_id and not call.user_id:
+        call = replace(call, link=f"litellm\0{call.session_id}")
     request = record.get("messages") if unwrap_json(record.get("messages")) else sent
     time = first(record, "startTime", "starttime", "start_time")
     for found in read_call(call, request, record.get("response"), time, reading):

@@ -24,10 +24,12 @@ from memcomp.conversation import Message
 
 
 def matches(record: Json) -> bool:
+    record = _find_trace(record)
     return "info" in record and "spans" in as_dict(unwrap_json(record.get("data")))
 
 
 def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
+    record = _find_trace(record)
     info = as_dict(unwrap_json(record["info"]))
     if as_str(first(info, "state", "status")).upper() == "ERROR":
         yield Dropped("skipped", "failed_call", "the trace failed", origin)
@@ -61,6 +63,13 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
         yield turn
     else:
         yield from found or [Dropped("skipped", "no_content", "the trace has no messages", origin)]
+
+
+def _find_trace(record: Json) -> Json:
+    """A row of `mlflow.search_traces` holds the trace in a column."""
+    return (
+        as_dict(unwrap_json(record["trace"])) if "trace" in record and "spans" in record else record
+    )
 
 
 def _read_turn(trace: Call, root: Json, calls: list[Call], reading: Reading) -> Call | None:

@@ -24,7 +24,9 @@ from memcomp.conversation import Message
 _CUT_JSON = re.compile(
     r'"?(\[\s*\{|\{)\s*\\*"(role|messages|model|parts|choices|content|type|id)\\*"'
 )
-_PROMPT_KEYS = ("prompt", "question", "query", "user_message", "user_input", "message", "text")
+_REQUEST_KEYS = ("messages", "input", "contents", "body", "request", "inputs", "kwargs")
+# A traced function names its own parameters.
+_PROMPT_KEY = re.compile(r"(?!system)(\w*_)?(prompt|question|query|message|msg|text|input)")
 _ANSWER_KEYS = ("output_text", "answer", "completion", "response", "result", "text", "content")
 
 
@@ -65,16 +67,7 @@ def read_request(value: Any, reading: Reading, strict: bool = False) -> list[Mes
     elif is_message(value):
         return read_message(value, reading)
     elif isinstance(value, dict):
-        for key in (
-            "messages",
-            "input",
-            "contents",
-            "body",
-            "request",
-            "inputs",
-            "kwargs",
-            *_PROMPT_KEYS,
-        ):
+        for key in (*_REQUEST_KEYS, *filter(_PROMPT_KEY.fullmatch, map(str, value))):
             if value.get(key) and (
                 messages := read_request(value[key], reading, key == "kwargs" or strict)
             ):

@@ -14,7 +14,7 @@ from memcomp.archives.formats.columns import (
     map_columns,
     role_of_flag,
 )
-from memcomp.archives.messages import is_message, read_message, without_blanks
+from memcomp.archives.messages import is_message, read_message, read_messages, without_blanks
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Dropped, Origin, Record, Row, Unreadable, complete
 from memcomp.archives.times import sort_time, to_number
@@ -99,7 +99,8 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     if conversation_id is None and ("conversation" in columns or (is_bare and reading.has_ids)):
         raise Unreadable("the row has no conversation id", "no_conversation_id")
     reading.has_ids = conversation_id is not None or reading.has_ids
-    if not is_bare or reading.tabular:
+    if (not is_bare or reading.tabular) and columns is not reading.columns:
+        reading.columns = columns
         reading.note("columns", describe(columns))
     if is_bare and reading.tabular and "id" not in columns:
         reading.warn_once(
@@ -155,8 +156,9 @@ def _read_messages(
     message = {key: record[key] for key in _MESSAGE_FIELDS if record.get(key)}
     message["role"] = role_of_flag(columns["role"], cells["role"])
     message["content"] = _decode(cells["text"])
-    message["name"] = cells.get("name")
-    return read_message(message, reading, time)
+    message["name"] = as_id(cells.get("name"))
+    message["timestamp"] = time
+    return read_messages([message], reading)
 
 
 def _find_whole_message(record: Json, columns: Columns) -> Json | None:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from datetime import datetime, time
+from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 from memcomp.archives.content import strip_base64
 from memcomp.archives.reading import Reading
 from memcomp.archives.records import Note, Origin, Record, complete
 from memcomp.archives.roles import ROLES
-from memcomp.archives.times import Clock
+from memcomp.archives.times import CLOCK, Clock, parse_clock
 from memcomp.archives.values import squash
 from memcomp.conversation import Message
 
@@ -31,7 +32,6 @@ _DAY_LINE = re.compile(
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\s?([AP]M)?", re.IGNORECASE)
 # Labels that start turns and little else. "Answer:" or "Client:" may also start a line of a reply.
 _SURE_LABELS = frozenset("user human you assistant ai chatgpt claude gpt bot system tool".split())  # noqa: SIM905
 _QUIZ = {"Q": "user", "A": "assistant"}
@@ -181,11 +181,8 @@ def _read_day(line: str, reading: Reading) -> datetime | None:
 
 def _read_time(written: str | None, day: datetime | None, clock: Clock) -> datetime | None:
     written = (written or "").strip(" ,-")
-    if found := _CLOCK.fullmatch(written):
-        hour, minute, second = int(found[1]), int(found[2]), int(found[3] or 0)
-        hour = hour % 12 + 12 * (found[4].upper() == "PM") if found[4] else hour
-        valid = day and hour < 24 and minute < 60 and second < 60
-        return (
-            datetime.combine(day, time(hour, minute, second), day.tzinfo) if day and valid else day
-        )
+    if CLOCK.fullmatch(written):
+        with suppress(ValueError):
+            return day and datetime.combine(day, parse_clock(written), day.tzinfo)
+        return day
     return (clock.parse(written) if any(map(str.isdigit, written)) else None) or day

@@ -13,6 +13,9 @@ def join(parts: list[Call]) -> Iterator[Record]:
     if parts[0].format == "openai-batch":
         yield from _pair_batch(parts)
         return
+    if parts[0].format == "litellm":  # linked by a session id that may be new on every call
+        yield from (replace(part, link=None, alone_in_session=len(parts) == 1) for part in parts)
+        return
     user_id = next((part.user_id for part in parts if part.user_id), None)
     session_id = next((part.session_id for part in parts if part.session_id), None)
     calls = [part for part in parts if not part.stand_in]
