@@ -7,11 +7,11 @@ _NAMES: dict[Role, str] = {
         member patient student me you usr question prompt inbound incoming in humanmessage
         humanmessagechunk usermessage 用户 用戶 ユーザー 사용자 usuario usuário utilisateur benutzer
         nutzer kunde cliente пользователь""",
-    "assistant": """assistant ai bot chatbot agent gpt chatgpt bing bard model claude gemini copilot
-        llm support supportagent operator rep representative admin staff advisor tutor answer
-        response completion outbound outgoing out virtualagent virtualassistant aiassistant
-        aimessage aimessagechunk assistantmessage botmessage functioncall toolcall 助手 客服
-        アシスタント asistente assistente assistent ассистент""",
+    "assistant": """assistant ai bot chatbot agent gpt chatgpt bing bard model claude gemini
+        copilot llm support supportagent operator rep representative admin staff advisor tutor
+        answer supervisor response completion outbound outgoing out virtualagent
+        virtualassistant aiassistant aimessage aimessagechunk assistantmessage botmessage
+        functioncall toolcall 助手 客服 アシスタント asistente assistente assistent ассистент""",
     "tool": """tool function observation ipython environment toolresult toolresponse tooloutput
         functionresponse functionresult toolmessage toolmessagechunk functionmessage
         functionmessagechunk""",
