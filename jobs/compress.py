@@ -1,7 +1,4 @@
-"""`memcomp compress`, as an entry point for `ray job submit`.
-
-ray job submit --working-dir . -- python jobs/compress.py s3://logs/chats/ --out s3://memories/tonight
-"""
+"""`memcomp compress`, as an entry point for `ray job submit`; see docs/cluster.md."""
 
 from memcomp.cli.compress import compress_command
 from memcomp.cli.main import run_alone

@@ -90,11 +90,7 @@ def _start_local(cleanup: ExitStack, num_cpus: int | None) -> None:
 def _join(cleanup: ExitStack, address: str) -> None:
     if address != "auto":
         _check_reachable(address)
-    try:
-        _init(cleanup, address, _WORKER_SETTINGS)
-    except Exception as error:  # Ray has no common base for its connection and token errors
-        cause = str(error).strip().partition("\n")[0]
-        raise MemcompError(f"cannot join the Ray cluster at {address}: {cause}") from error
+    _init(cleanup, address, _WORKER_SETTINGS)
 
 
 def _host_and_port(address: str) -> tuple[str, int]:
@@ -121,13 +117,18 @@ def _init(
     import ray
 
     cleanup.callback(ray.shutdown, wait_for_processes=True)
-    ray.init(
-        address,
-        logging_level=logging.ERROR,
-        log_to_driver=False,
-        runtime_env={"env_vars": dict(worker_settings)},
-        **options,
-    )
+    try:
+        ray.init(
+            address,
+            logging_level=logging.ERROR,
+            log_to_driver=False,
+            runtime_env={"env_vars": dict(worker_settings)},
+            **options,
+        )
+    except Exception as error:  # Ray's connection, token and start-up errors have no common base
+        action = "start a local Ray" if address == "local" else f"join the Ray cluster at {address}"
+        cause = str(error).strip().partition("\n")[0]
+        raise MemcompError(f"cannot {action}: {cause}") from error
     if threading.current_thread() is threading.main_thread():
         # A scheduler's request to stop is a Ctrl-C, for which Ray would print a crash report.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,6 +1,7 @@
 """Streams items through stages on Ray Data, one item a block."""
 
 import functools
+import gc
 import itertools
 import logging
 import pickle
@@ -202,6 +203,8 @@ def _fetch(shared: "ObjectRef[bytes]") -> Any:
     """Unpack once a worker, not once a task: a step may hold a tokenizer's whole vocabulary."""
     import ray
 
+    # Steps make millions of small objects and few cycles, so frequent collections are wasted.
+    gc.set_threshold(50_000, 20, 100)
     return pickle.loads(ray.get(shared))
 
 

@@ -19,13 +19,18 @@ def local_folder() -> Path:
     return Path(data_home).absolute() / "memcomp"
 
 
+def local_database() -> Path:
+    return local_folder() / "mlflow.db"
+
+
 def configured_uri() -> str | None:
     return os.environ.get("MLFLOW_TRACKING_URI") or None
 
 
 def tracking_uri() -> str:
-    return configured_uri() or f"sqlite:///{local_folder() / 'mlflow.db'}"
+    return configured_uri() or f"sqlite:///{local_database()}"
 
 
-def without_credentials(uri: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", uri)
+def without_credentials(text: str) -> str:
+    """The text, less the user, password and query of any address in it."""
+    return re.sub(r"(?<=://)[^/\s]*@|\?\w+=\S*", "", text)

@@ -6,9 +6,12 @@ conversation text, no user ids, and no input paths, which may hold ids.
 
 import logging
 import os
+import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memcomp.deadline import call_within
@@ -31,8 +34,15 @@ def open_client() -> "MlflowClient":
     os.environ.update({**location.DEFAULT_SETTINGS, **os.environ, **location.QUIET_SETTINGS})
     from mlflow import MlflowClient
 
-    if not location.configured_uri():
-        location.local_folder().mkdir(parents=True, exist_ok=True)
+    database = location.local_database()
+    if not location.configured_uri() and not database.exists():
+        # Its tables take seconds to build, and a kill or a second job would leave it half made.
+        database.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=database.parent) as scratch:
+            draft = Path(scratch, database.name)
+            MlflowClient(f"sqlite:///{draft}").search_experiments()
+            if not database.exists():
+                draft.replace(database)
     return MlflowClient(location.tracking_uri())
 
 
@@ -88,8 +98,8 @@ class TrackedRun:
             yield
         except Exception as error:  # an HTTP client's, a database driver's, or MLflow's own
             self._is_down = True
-            # The message is left out because it may repeat the address with its password.
-            cause = getattr(error, "error_code", None) or type(error).__name__
+            message = location.without_credentials(str(error).strip().partition("\n")[0])
+            cause = textwrap.shorten(message, 300, placeholder=" ...") or type(error).__name__
             logger.warning(
                 "MLflow at %s failed (%s), so this run is not fully tracked; "
                 "its results are not affected",

@@ -12,7 +12,7 @@ from memcomp.archives.options import ReadOptions
 from memcomp.archives.plan import Shard, fingerprint_plan, plan_shards
 from memcomp.dataflow.stages import PoolStage, Runner, Stage
 from memcomp.errors import MemcompError, UsageError
-from memcomp.frontend import embedded
+from memcomp.frontend import embedded, sanitize
 from memcomp.options import CompileOptions, FrontEndOptions
 from memcomp.passes.manager import check_passes
 from memcomp.store.folder import Folder
@@ -22,7 +22,6 @@ from memcomp.store.schemas import FORMAT_VERSION, TABLES
 from memcomp.store.spill import Spill, plan_parts
 from memcomp.tokens import AUTO, Tokenizer, load_tokenizer
 from memcomp.tracking.code_version import package_version
-from memcomp.tracking.location import without_credentials
 from memcomp.tracking.runs import track
 from memcomp.workflows.extract import ExtractPart
 from memcomp.workflows.gather import Gathered, gather, require_records
@@ -136,6 +135,7 @@ def _settings(
         "input": fingerprint_plan(shards),
         "read_options": job.read.fingerprint(),
         "memcomp_version": package_version(),
+        "redaction_version": sanitize.VERSION,
         "engine": job.engine,
         **(model.settings() if model else {}),
         "front_end": _front_end(model),
@@ -202,7 +202,7 @@ def _parameters(
     return {
         "input_fingerprint": parameters.pop("input"),
         "input_bytes": sum(shard.size for shard in shards),
-        "output": without_credentials(folder.uri),
+        "output": folder.uri,
         "max_reject_rate": job.read.max_reject_rate,
         **{f"weight_{name}": value for name, value in parameters.pop("weights").items()},
         **parameters,

@@ -145,9 +145,14 @@ for kilobytes in range(64, 1024, 32):
 
 @pytest.mark.ray
 def test_a_conversation_of_five_million_tokens(tmp_path, tokenizer, ray_address):
-    said = sentences(400_000)
-    turns = [" ".join(said[start : start + 40]) for start in range(0, len(said), 40)]
-    records = [conversation("huge", *turns), conversation("small", "I keep bees in Tartu.")]
+    reply = "It is generally a good idea to compare prices, and to keep the receipt. " * 24
+    huge = conversation("huge", *sentences(13_000))
+    huge["messages"] = [
+        turn
+        for said in huge["messages"]
+        for turn in (said, {"role": "assistant", "content": reply})
+    ]
+    records = [huge, conversation("small", "I keep bees in Tartu.")]
     archive = write_archive(tmp_path / "huge.jsonl", records)
     arguments = [archive, "--out", tmp_path / "out", "--tokenizer", tokenizer.name]
     command = [sys.executable, "-m", "memcomp", "compress", *arguments, "--address", ray_address]
