@@ -20,7 +20,7 @@ def _apply(context: typer.Context, path: Path | None) -> Path | None:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}") from None
     parameters = {
-        flag.removeprefix("--").lower(): parameter
+        flag.removeprefix("--"): parameter
         for parameter in context.command.params
         for flag in parameter.opts
         if parameter.name != "config" and (flag.startswith("--") or not flag.startswith("-"))
