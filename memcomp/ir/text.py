@@ -26,7 +26,8 @@ _LISTS = frozenset({"aliases", "mentions", "needs", "covers", "tags"})
 
 
 def print_memory(memory: Memory) -> str:
-    lines = [f"memory {IR_VERSION} {memory.language}"]
+    episodes = f" episodes={','.join(map(str, memory.episodes))}" if memory.episodes else ""
+    lines = [f"memory {IR_VERSION} {memory.language}{episodes}"]
     for entity in memory.entities:
         lines.append(_line("entity", entity, ("id", "kind", "name")))
     for unit in memory.units:
@@ -36,14 +37,15 @@ def print_memory(memory: Memory) -> str:
 
 def parse_memory(text: str) -> Memory:
     """Blank lines and lines that start with `#` are ignored, and the first line is optional."""
-    entities, units, language = [], [], "en"
+    entities, units, head = [], [], Memory()
     for number, raw_line in enumerate(text.split("\n"), 1):
         line = raw_line.strip()
         if not line or line.startswith("#"):
             continue
-        if header := re.fullmatch(r"memory (\d+) (\S+)", line):
+        if header := re.fullmatch(r"memory (\d+) (\S+)(?: episodes=(\d+(?:,\d+)*))?", line):
             check_version(int(header[1]))
-            language = header[2]
+            episodes = tuple(map(int, header[3].split(","))) if header[3] else ()
+            head = Memory(language=header[2], episodes=episodes)
             continue
         try:
             item = _parse_line(line)
@@ -53,7 +55,7 @@ def parse_memory(text: str) -> Memory:
             entities.append(item)
         else:
             units.append(item)
-    return Memory(tuple(entities), tuple(units), language)
+    return Memory(tuple(entities), tuple(units), head.language, head.episodes)
 
 
 def _line(keyword: str, item: Entity | Unit, leading: tuple[str, str, str]) -> str:

@@ -1,5 +1,6 @@
 """The memory IR: entities, and the facts, relations, events and summaries about them."""
 
+from bisect import bisect_right
 from datetime import date
 from typing import Literal
 
@@ -67,3 +68,7 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     entities: tuple[Entity, ...] = ()
     units: tuple[Unit, ...] = ()
     language: str = "en"
+    episodes: tuple[int, ...] = ()  # the turns at which a later sitting begins
+
+    def episode_of(self, unit: Unit) -> int:
+        return bisect_right(self.episodes, unit.turns[-1 if unit.kind == "summary" else 0])

@@ -6,6 +6,7 @@ from memcomp.ir.edit import joined_turns
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
+from memcomp.language import foreign
 from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.questions import complete_answer, complete_yes_or_no
@@ -32,6 +33,10 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
                 completed[reply[0]] = note
             elif content and (note := _bare_answer(question, units[content[0]])):
                 completed[content[0]] = note
+        elif reply and only_question:
+            place = (content or reply)[0]
+            if note := _after_question(question, units[place], memory.language):
+                completed[place] = note
         for place, unit in completed.items():
             units[place] = unit
             remarks.append(Remark("rewritten", "completed_by_question", unit.id, question.id))
@@ -105,4 +110,20 @@ def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
         predicate=predicate,
         object=value,
         tags=reply.tagged("self", without=("fragment", "anaphoric")),
+    )
+
+
+def _after_question(question: Unit, reply: Unit, language: str) -> Unit | None:
+    """Outside English a bare answer keeps its question: "¿Dónde vives? en Getafe"."""
+    if {"fragment", "affirmation", "denial"}.isdisjoint(reply.tags):
+        return None
+    text = foreign.complete_answer(question.text, reply.text, question.language or language)
+    if text is None:
+        return None
+    return replace(
+        reply,
+        text=text,
+        turns=joined_turns(question, reply),
+        negated="denial" in reply.tags,
+        tags=("pinned", "self") if "pinned" in reply.tags else ("self",),
     )

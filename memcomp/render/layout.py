@@ -13,7 +13,6 @@ Note = tuple[Unit, str]  # a unit and the rendering that was chosen for it
 Headings = Sequence[tuple[Hashable, str]]
 Block = tuple[date, int]
 
-_UNDATED_BLOCK_TURNS = 40
 _CLAUSE_OPENERS = PREPOSITIONS | SUBORDINATORS | {"prior", "last", "next", "maybe"}
 
 
@@ -69,21 +68,14 @@ class Wordbook:
         return texts
 
 
-def block_of(unit: Unit) -> Block:
-    """Notes are grouped by day, and without dates by stretch of talk. Undated ones come first."""
-    if unit.said:
-        return (unit.said, 0)
-    return (date.min, unit.turns[-1] // _UNDATED_BLOCK_TURNS)
-
-
 class Blocks:
-    """Each unit's block. A note stays in the block of the one that it needs."""
+    """Each unit's day and episode. A note stays with the one that it needs. Undated ones lead."""
 
     def __init__(self, memory: Memory) -> None:
         self._blocks: dict[str, Block] = {}
         for unit in memory.units:
             anchor = self._blocks.get(unit.needs[0]) if unit.needs else None
-            self._blocks[unit.id] = anchor or block_of(unit)
+            self._blocks[unit.id] = anchor or (unit.said or date.min, memory.episode_of(unit))
 
     def __getitem__(self, unit: Unit) -> Block:
         return self._blocks[unit.id]

@@ -32,11 +32,11 @@ class NotesLayout:
         return self._gap + self._words.marked(unit, text) + self._separator
 
     def render(self, notes: Sequence[Note]) -> str:
-        words, lines, year = self._words, [], None
+        words, lines, latest = self._words, [], None
         for day, by_speaker in self._blocks.group(notes):
-            if day:
-                lines.append(words.day(day, with_year=day.year != year))
-                year = day.year
+            if day and day != latest:
+                lines.append(words.day(day, with_year=not latest or day.year != latest.year))
+                latest = day
             for speaker, said in by_speaker.items():
                 label = (self._gap if day else "") + words.names[speaker] + words.labels.colon
                 lines.append(label + words.labels.note_separator.join(words.in_a_row(said)))

@@ -6,8 +6,11 @@ which is why a live chat can lower only its new turns.
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.embedded.assistant import read_assistant_turn
+from memcomp.frontend.embedded.episodes import add_episodes
 from memcomp.frontend.embedded.markup import take_apart
 from memcomp.frontend.embedded.speakers import add_speakers, audiences, speaker_id
 from memcomp.frontend.embedded.tools import describe_call, describe_result
@@ -21,6 +24,7 @@ from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import join_words, split_words
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
+_PASTE_CLAUSES = 12
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
 
@@ -72,7 +76,9 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
                     language="" if spoken == language else spoken,
                 )
             )
-    return Memory(entities, tuple(units), language)
+    return Memory(
+        entities, tuple(units), language, add_episodes(memory.episodes, messages, first_turn)
+    )
 
 
 def _main_language(messages: Sequence[Message]) -> str:
@@ -101,13 +107,25 @@ def _read_turn(
         return read_assistant_turn(message.content, audience, most_facts)
     parts = take_apart(message.content)
     if language == "en":
-        clauses = analyse(parts.prose, audience)
+        clauses = _with_paste_marked(analyse(parts.prose, audience))
     else:
         clauses = list(map(_from_foreign, foreign.analyse(parts.prose, language, from_assistant)))
     for caption in parts.captions:
         clauses.append(Clause(condensed_text(split_words(caption)), frozenset({"media"})))
     clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)
     return clauses
+
+
+def _with_paste_marked(clauses: list[Clause]) -> list[Clause]:
+    """In a long message that is hardly about its writer, the rest is someone else's text."""
+    if len(clauses) < _PASTE_CLAUSES or 4 * sum("self" in each.tags for each in clauses) > len(
+        clauses
+    ):
+        return clauses
+    return [
+        each if "self" in each.tags else replace(each, tags=each.tags | {"pasted"})
+        for each in clauses
+    ]
 
 
 def _from_foreign(clause: foreign.ForeignClause) -> Clause:

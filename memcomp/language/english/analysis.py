@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, stance, vocabulary
 from memcomp.language.english.clauses import (
@@ -49,7 +51,10 @@ def analyse(text: str, audience: Audience) -> list[Clause]:
 def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
     asks = "?" in sentence[-4:]
     tags: set[str] = set()
-    if pinned := stance.pinned_part(sentence):
+    # Between people, "remember, you're not alone" is advice.
+    if (pinned := stance.pinned_part(sentence)) and (
+        audience.is_assistant or stance.is_personal(pinned)
+    ):
         sentence, asks = pinned, False
         tags.add("pinned")
     words = split_words(sentence)
@@ -110,7 +115,21 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
         tags.add("dependent")
     elif showing := _SHOWING.match(words, 0):
         words = showing[0] + words[showing[1] :]
-    return make_note(words, audience, tags)
+    note = make_note(words, audience, tags)
+    if (
+        audience.is_assistant
+        and "order" in note.tags
+        and note.tags.isdisjoint(("correction", "pinned"))
+    ):
+        return _as_task(note)
+    return note
+
+
+def _as_task(order: Clause) -> Clause:
+    if order.text.startswith(("let's ", "don't ")):
+        return order
+    text, short = (f"asked to {each}" if each else "" for each in (order.text, order.short))
+    return replace(order, text=text, short=short, tags=order.tags - {"order"} | {"request"})
 
 
 def _is_courtesy(opening: Words, words: Words) -> bool:

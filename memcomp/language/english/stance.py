@@ -49,6 +49,10 @@ def pinned_part(sentence: str) -> str:
     return "" if asks or re.match(r"(?:time|day|night)\b", rest) else rest
 
 
+def is_personal(sentence: str) -> bool:
+    return re.match(r"(?i)(?:i|my|our)\b", sentence) is not None and "you" not in sentence
+
+
 def modality(keys: set[str], text: str) -> Modality:
     if not keys.isdisjoint(_POSSIBLE):
         return "possible"

@@ -43,7 +43,7 @@ BASE_VERBS = (
         remember remind remove rent repair replace reply require respond return save seem serve
         share show sign smell sound start stay stop struggle study suggest suit summarize support
         suppose surf switch talk taste tend test thank train translate travel treat trust try turn
-        update use visit volunteer wait walk want wash watch wish wonder work worry"""
+        update use visit volunteer wait walk want wash watch expand combine draft edit rephrase analyze analyse calculate summarise wish wonder work worry"""
     )
 )
 _NOT_PAST = word_set("need feed seed speed weed breed bleed proceed succeed exceed indeed hundred")

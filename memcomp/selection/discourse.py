@@ -1,0 +1,49 @@
+"""Facts about a whole conversation that bear on what any one note is worth."""
+
+from collections import Counter
+
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.terms import wording
+
+_RELATION_LINKS = 3  # a relation ties an entity to the speaker as three mentions would
+_SILENT: frozenset[str] = frozenset()
+
+
+class Discourse:
+    """`raw` still has the questions and replies that show which words were picked up."""
+
+    def __init__(self, memory: Memory, raw: Memory) -> None:
+        self.people = {entity.id for entity in memory.entities if entity.kind == "user"}
+        self.with_assistant = any(entity.kind == "assistant" for entity in memory.entities)
+        self.last_turn = max((unit.turns[-1] for unit in memory.units), default=0)
+        self.links: Counter[str] = Counter()  # by entity
+        self.personal_notes: Counter[int] = Counter()  # by episode
+        self.assistant_notes: Counter[int] = Counter()
+        for unit in memory.units:
+            self.links.update(unit.mentions * (_RELATION_LINKS if unit.kind == "relation" else 1))
+            if unit.speaker not in self.people:
+                self.assistant_notes[memory.episode_of(unit)] += 1
+            elif "self" in unit.tags and "request" not in unit.tags:
+                self.personal_notes[memory.episode_of(unit)] += 1
+        self._first_use: dict[str, int] = {}
+        self._turns: dict[int, tuple[str, set[str]]] = {}
+        for unit in raw.units:
+            if unit.speaker in self.people and unit.origin == "embedded" and _has_content(unit):
+                turn = unit.turns[0]
+                terms = wording(unit.text, unit.language or raw.language).weights
+                self._turns.setdefault(turn, (unit.speaker, set()))[1].update(terms)
+                for term in terms:
+                    self._first_use.setdefault(term, turn)
+
+    def introduces(self, unit: Unit, term: str) -> bool:
+        """Whether no person had used the term before this note."""
+        return self._first_use.get(term, unit.turns[0]) >= unit.turns[0]
+
+    def heard(self, unit: Unit, offset: int) -> frozenset[str] | set[str]:
+        """The terms of the turn `offset` away from the unit's, if another person spoke it."""
+        speaker, terms = self._turns.get(unit.turns[-1] + offset, (unit.speaker, _SILENT))
+        return _SILENT if speaker == unit.speaker else terms
+
+
+def _has_content(unit: Unit) -> bool:
+    return "filler" not in unit.tags and "greeting" not in unit.tags
