@@ -54,12 +54,18 @@ def count_source_tokens(conversation: Conversation, tokenizer: Tokenizer) -> int
 
 
 def compile_memory(
-    memory: Memory, *, source_tokens: int, tokenizer: Tokenizer, options: CompileOptions
+    memory: Memory,
+    *,
+    source_tokens: int,
+    tokenizer: Tokenizer,
+    options: CompileOptions,
+    emphasis: Mapping[str, float] | None = None,
 ) -> CompiledMemory:
+    """`emphasis` maps unit ids to a factor on their importance."""
     optimized, steps = optimize(memory, options.passes)
     started, budget = time.perf_counter(), options.budget_for(source_tokens)
     layout = layout_for(options.style, optimized)
-    importance = Importance(optimized, memory, options.weights)
+    importance = Importance(optimized, memory, options.weights, emphasis)
     chosen = prune_by_importance(optimized, importance, budget, layout, tokenizer)
     pruning = Step(
         "prune_by_importance",

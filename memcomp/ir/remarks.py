@@ -7,7 +7,7 @@ from msgspec import Struct
 Action = Literal["dropped", "merged", "closed", "rewritten", "added", "kept"]
 
 
-class Remark(Struct, frozen=True, omit_defaults=True):
+class Remark(Struct, frozen=True, omit_defaults=True, gc=False):
     action: Action
     reason: str
     unit: str

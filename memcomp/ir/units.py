@@ -22,7 +22,7 @@ class Entity(Struct, frozen=True, omit_defaults=True):
     aliases: tuple[str, ...] = ()
 
 
-class Unit(Struct, frozen=True, omit_defaults=True):
+class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
     """One thing worth remembering.
 
     `text` is a terse note that is printed after its speaker's name and under the date it was

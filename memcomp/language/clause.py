@@ -5,7 +5,7 @@ from msgspec import Struct
 from memcomp.ir.units import Modality
 
 
-class Clause(Struct, frozen=True):
+class Clause(Struct, frozen=True, gc=False):
     text: str
     tags: frozenset[str]
     short: str = ""

@@ -11,6 +11,7 @@ from memcomp.language.english.grammar import word_map
 from memcomp.language.english.lexicon import may_be_name, rarity
 
 _DATE_WEIGHT = 0.05  # a date is valued once, for dating the note, however it is written
+_MARKED = english.CAPITALISED | english.QUOTED | english.IDENTIFIER
 _DIGITS = re.compile(r"\d")
 _LEMMAS = word_map(
     """has=have hasn't=have owns=have own=have isn't=is likes=like enjoys=like enjoy=like
@@ -19,7 +20,7 @@ _LEMMAS = word_map(
 )
 
 
-class Wording(Struct, frozen=True):
+class Wording(Struct, frozen=True, gc=False):
     weights: dict[str, float]  # term to how much it says, in order of appearance
     names: tuple[str, ...]  # the terms that are names, quotations or identifiers
     numbers: tuple[str, ...]
@@ -41,7 +42,7 @@ def wording(text: str, language: str) -> Wording:
             numbers.append(each.term)
             if _is_part_of_date(words, at):
                 weights[each.term] = _DATE_WEIGHT
-        elif is_name(each, opens=at == 0):
+        elif each.classes & _MARKED and is_name(each, opens=at == 0):
             names.append(each.term)
     return Wording(weights, tuple(names), tuple(numbers), words)
 

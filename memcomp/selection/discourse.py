@@ -19,8 +19,14 @@ class Discourse:
         self.links: Counter[str] = Counter()  # by entity
         self.personal_notes: Counter[int] = Counter()  # by episode
         self.assistant_notes: Counter[int] = Counter()
+        self.notes_with = Counter(
+            term
+            for unit in memory.units
+            for term in wording(unit.text, unit.language or memory.language).weights
+        )
         for unit in memory.units:
-            self.links.update(unit.mentions * (_RELATION_LINKS if unit.kind == "relation" else 1))
+            for entity in unit.mentions:
+                self.links[entity] += _RELATION_LINKS if unit.kind == "relation" else 1
             if unit.speaker not in self.people:
                 self.assistant_notes[memory.episode_of(unit)] += 1
             elif "self" in unit.tags and "request" not in unit.tags:
@@ -36,8 +42,9 @@ class Discourse:
                     self._first_use.setdefault(term, turn)
 
     def introduces(self, unit: Unit, term: str) -> bool:
-        """Whether no person had used the term before this note."""
-        return self._first_use.get(term, unit.turns[0]) >= unit.turns[0]
+        """Whether the note is a person's, and nobody had used the term before it."""
+        first = unit.turns[0]
+        return unit.speaker in self.people and self._first_use.get(term, first) >= first
 
     def heard(self, unit: Unit, offset: int) -> frozenset[str] | set[str]:
         """The terms of the turn `offset` away from the unit's, if another person spoke it."""

@@ -1,7 +1,7 @@
 """What a note is worth: the specific words in it, times how much its kind of statement matters."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 from memcomp.ir.tags import PRIORITY
 from memcomp.ir.units import Memory, Unit
@@ -10,156 +10,156 @@ from memcomp.options import Weights
 from memcomp.selection.discourse import Discourse
 
 SCALE = 1000  # the solver works in integers
-_PRIORITY_VALUE = {tag: 10 ** (9 - 2 * rank) for rank, tag in enumerate(PRIORITY)}
 
-P = dict(
-    third=0.65,
-    addressed=0.5,
-    event=1.4,
-    dated=1.7,
-    answer=1.5,
-    planned=1.2,
-    linked=0.9,
-    anaphoric=0.4,
-    fragment=0.4,
-    dependent=0.4,
-    generic=0.4,
-    order=0.6,
-    media=0.4,
-    request=0.25,
-    superseded=0.5,
-    verdict=0.5,
-    pasted=0.3,
-    assistant=0.6,
-    list=1.0,
-    action=3,
-    recommendation=2,
-    call=0.5,
-    result=0.7,
-    near=0.3,
-    told=0.3,
-    intent=0.5,
-    athird=1.0,
-    name=1.2,
-    namefirst=1.8,
-    local=0.7,
-    echo=0.5,
-    recency=0.1,
-    uptake=1.5,
-    centrality=0.05,
-    floor=0.004,
-    light=0.5,
-    thin=3,
-    aname=1.0,
-)
-TAGS = (
-    "dated",
-    "linked",
-    "anaphoric",
-    "fragment",
-    "dependent",
-    "generic",
-    "order",
-    "media",
-    "request",
-    "superseded",
-    "verdict",
-    "pasted",
-    "list",
-    "action",
-    "recommendation",
-    "call",
-    "result",
-)
+# Each is more than everything below it can add up to.
+_PRIORITY_VALUE = {tag: 10 ** (13 - 2 * rank) for rank, tag in enumerate(PRIORITY)}
+
+# Type: 1 is a plain statement that a person makes about themself.
+_BY_TAG = {
+    "dated": 1.7,
+    "action": 3.0,
+    "recommendation": 2.0,
+    "linked": 0.9,
+    "result": 0.7,
+    "order": 0.6,
+    "verdict": 0.5,
+    "superseded": 0.5,
+    "call": 0.5,
+    "media": 0.4,
+    "generic": 0.4,
+    "anaphoric": 0.4,
+    "fragment": 0.4,
+    "dependent": 0.4,
+    "pasted": 0.3,
+    "request": 0.25,
+}
+_IMPERSONAL = 0.65
+_EVENT = 1.4
+_ASSISTANT = 0.6
+_PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
+_PLAN = 1.2
+_ANSWER = 1.5
+_ABOUT_LISTENER = 0.5
+
+# Specificity.
+_NAME = 1.2
+_LEAST_WEIGHT = 0.1
+_ENOUGH_TERMS = 3  # with fewer, a reader cannot tell what the note is about
+
+# Novelty.
+_NEW_NAME = 1.8
+_ECHOED = 0.5
+_PICKED_UP = 1.5
+_OCCASION_SHARE = 0.7  # of a word's worth, the part that it earns again on another occasion
+
+_LEAST_VALUE_A_TOKEN = 0.004  # below this a note is left out, however much room there is
+_FULL_WORDING_TOKENS = 8  # where there is room, the full wording is worth this many more tokens
+_SALIENCE_VALUE = 12
+
+Gains = dict[Hashable, int]
 
 
 class Importance:
-    """Values the notes of one memory, each in the light of all the others."""
+    """Values the notes of one memory, each in the light of all the others.
 
-    def __init__(self, memory: Memory, raw: Memory, weights: Weights) -> None:
-        self._memory, self._weights = memory, weights
+    `emphasis` maps unit ids to a further factor, by which a caller can let old notes fade.
+    """
+
+    def __init__(
+        self,
+        memory: Memory,
+        raw: Memory,
+        weights: Weights,
+        emphasis: Mapping[str, float] | None = None,
+    ) -> None:
+        self._memory, self._weights, self._emphasis = memory, weights, emphasis or {}
         self._discourse = Discourse(memory, raw)
         self._units = {unit.id: unit for unit in memory.units}
 
-    def _wording(self, unit: Unit, text: str) -> Wording:
-        return wording(text, unit.language or self._memory.language)
+    def appraise(self, unit: Unit, renderings: list[tuple[str, int]]) -> list[tuple[int, Gains]]:
+        """For each text and its cost: its own value, and what it offers for shared facets.
 
-    def appraise(self, unit: Unit, text: str, cost: int) -> tuple[int, dict[Hashable, int]]:
-        """The value of `text` as a rendering of `unit`, and what it offers for each facet."""
-        said, weights, discourse = self._wording(unit, text), self._weights, self._discourse
-        context = (self._units[need] for need in unit.needs)
-        size = len(said.weights) + sum(
-            len(self._wording(each, each.text).weights) for each in context
-        )
-        standing = SCALE * self._standing(unit) * min(1, size / P["thin"])
-        gains: dict[Hashable, int] = {}
-        person = unit.speaker in discourse.people
+        A facet is a word of one person's, once for the whole memory and once for each occasion.
+        """
+        discourse, emphasis = self._discourse, self._emphasis.get(unit.id, 1.0)
+        episode = self._memory.episode_of(unit)
+        standing = SCALE * emphasis * self._standing(unit, episode)
+        context = sum(len(self._wording(self._units[each]).weights) for each in unit.needs)
         owner = unit.speaker if len(discourse.people) > 1 else ""
-        occasion = unit.start or (unit.said, self._memory.episode_of(unit))
-        before, after = discourse.heard(unit, -1), discourse.heard(unit, 1)
-        for term, weight in said.weights.items():
-            novelty = 1.0
-            if term in said.names:
-                weight = P["name"]
-                if discourse.introduces(unit, term):
-                    novelty = P["namefirst"] if person else P["aname"]
-            elif weight <= 0.1:
-                continue
-            if term in before:
-                novelty *= P["echo"]
-            elif term in after:
-                novelty *= P["uptake"]
-            worth = standing * weight**weights.specificity * novelty**weights.novelty
-            local = 1.0 if term in said.numbers else P["local"]
-            gains[owner, term] = round(worth * (1 - local))
-            gains[owner, term, occasion] = round(worth * local)
-        value = -SCALE * P["floor"] * (cost if text == unit.text else cost + 8)
-        if unit.salience is not None:
-            value += SCALE * 12 * unit.salience**2
-        urgent = [_PRIORITY_VALUE[tag] for tag in PRIORITY if tag in unit.tags]
-        if urgent and "superseded" not in unit.tags and text == unit.text:
-            value += urgent[0]
-        return round(value), gains
-
-    def _standing(self, unit: Unit) -> float:
-        weights, tags, discourse = self._weights, unit.tags, self._discourse
-        kind = 1.0 if "own" in tags or "self" in tags else P["third"]
-        if unit.kind == "event":
-            kind *= P["event"]
-        for tag in tags:
-            if tag in TAGS:
-                kind *= P[tag]
-        if unit.speaker not in discourse.people:
-            episode = self._memory.episode_of(unit)
-            kind *= (
-                P["assistant"]
-                / (1 + P["near"] * discourse.personal_notes[episode])
-                / discourse.assistant_notes[episode] ** P["told"]
+        occasion = unit.start or (unit.said, episode)
+        appraisals = []
+        for text, cost in renderings:
+            said, is_full = self._wording(unit, text), text == unit.text
+            clarity = min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
+            value = (
+                -SCALE * _LEAST_VALUE_A_TOKEN * (cost + (0 if is_full else _FULL_WORDING_TOKENS))
             )
-        elif discourse.with_assistant:
-            if unit.modality != "actual":
-                kind *= P["intent"]
-            if "self" not in tags:
-                kind *= P["athird"]
-        else:
-            if unit.modality == "planned":
-                kind *= P["planned"]
-            if "addressed" in tags:
-                kind *= P["addressed"]
-            if "answer" in tags:
-                kind *= P["answer"]
-        terms = self._wording(unit, unit.text).weights
-        if terms:
-            kind *= 1 - P["light"] * sum(each < 0.1 for each in terms.values()) / len(terms)
+            gains: Gains = {}
+            for term, weight in self._term_weights(unit, said):
+                worth = standing * clarity * weight
+                if discourse.notes_with[term] < 2:
+                    value += worth
+                elif term in said.numbers:
+                    gains[owner, term, occasion] = int(worth)
+                else:
+                    gains[owner, term] = int(worth * (1 - _OCCASION_SHARE))
+                    gains[owner, term, occasion] = int(worth * _OCCASION_SHARE)
+            if unit.salience is not None:  # a model can see that a note in common words matters
+                value += SCALE * emphasis * _SALIENCE_VALUE * unit.salience**2
+            if is_full and "superseded" not in unit.tags:
+                value += max([_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags], default=0)
+            appraisals.append((int(value), gains))
+        return appraisals
+
+    def _wording(self, unit: Unit, text: str = "") -> Wording:
+        return wording(text or unit.text, unit.language or self._memory.language)
+
+    def _term_weights(self, unit: Unit, said: Wording) -> list[tuple[str, float]]:
+        discourse, weights = self._discourse, self._weights
+        before, after = discourse.heard(unit, -1), discourse.heard(unit, 1)
+        found = []
+        for term, weight in said.weights.items():
+            novelty = _ECHOED if term in before else _PICKED_UP if term in after else 1.0
+            if term in said.names:
+                weight = _NAME
+                if discourse.introduces(unit, term):
+                    novelty *= _NEW_NAME
+            if weight > _LEAST_WEIGHT:
+                found.append((term, weight**weights.specificity * novelty**weights.novelty))
+        return found
+
+    def _standing(self, unit: Unit, episode: int) -> float:
+        weights, discourse = self._weights, self._discourse
+        recency = 1 + 0.1 * unit.turns[-1] / (discourse.last_turn or 1)
+        standing = self._type(unit, episode) ** weights.type * recency**weights.recency
+        if "repeated" in unit.tags:
+            standing *= (1 + 0.2 * math.log(len(unit.turns))) ** weights.frequency
+        if unit.mentions:
+            links = max(discourse.links[entity] for entity in unit.mentions)
+            standing *= (1 + 0.05 * math.log(links)) ** weights.centrality
+        return float(standing)
+
+    def _type(self, unit: Unit, episode: int) -> float:
+        tags, discourse = unit.tags, self._discourse
         if unit.salience is not None:
-            kind = 0.8 + 2 * unit.salience
-        recency = 1 + P["recency"] * unit.turns[-1] / (discourse.last_turn or 1)
-        frequency = 1 + 0.2 * math.log(len(unit.turns)) if "repeated" in tags else 1
-        degree = max((discourse.links[entity] for entity in unit.mentions), default=1)
-        centrality = 1 + P["centrality"] * math.log(degree)
-        return float(
-            kind**weights.type
-            * recency**weights.recency
-            * frequency**weights.frequency
-            * centrality**weights.centrality
-        )
+            return (0.8 + 2 * unit.salience) * (
+                _BY_TAG["superseded"] if "superseded" in tags else 1
+            )
+        factor = 1.0 if "own" in tags or "self" in tags else _IMPERSONAL
+        for tag in tags:
+            factor *= _BY_TAG.get(tag, 1.0)
+        if unit.kind == "event":
+            factor *= _EVENT
+        if unit.speaker not in discourse.people:
+            # Where the user says little of themself, what they came for is the reply.
+            crowding = 1 + 0.3 * discourse.personal_notes[episode]
+            factor *= _ASSISTANT / (crowding * discourse.assistant_notes[episode] ** 0.3)
+        elif discourse.with_assistant:
+            factor *= 1 if unit.modality == "actual" else _PASSING_INTENT
+        else:
+            factor *= _PLAN if unit.modality == "planned" else 1
+            factor *= _ANSWER if "answer" in tags else 1
+            factor *= _ABOUT_LISTENER if "addressed" in tags else 1
+        terms = self._wording(unit).weights.values()
+        talk = sum([weight < _LEAST_WEIGHT for weight in terms])
+        return factor * (1 - 0.5 * talk / len(terms)) if talk else factor

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 
-class Option(Struct, frozen=True, eq=False):
+class Option(Struct, eq=False, gc=False):
     """One rendering of a unit. At most one option of a unit is chosen.
 
     An option earns `value`, and each of its `gains` unless a chosen option earns as much for that
@@ -20,6 +20,10 @@ class Option(Struct, frozen=True, eq=False):
     gains: Mapping[Hashable, int]
     headings: tuple[int, ...] = ()
     text: str = ""
+    most: int = 0  # what it earns when chosen alone
+
+    def __post_init__(self) -> None:
+        self.most = self.value + sum(self.gains.values())
 
 
 @dataclass(frozen=True)

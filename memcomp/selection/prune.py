@@ -55,8 +55,7 @@ def prune_by_importance(
     worths = {}
     for option in problem.options:
         if option.text == memory.units[option.unit].text:
-            worth = option.value + sum(option.gains.values())
-            worths[memory.units[option.unit].id] = worth / SCALE
+            worths[memory.units[option.unit].id] = option.most / SCALE
     selected = tuple(memory.units[at].id for at in sorted(ledger.chosen))
     return Selection(text, tokens, selected, worths, _remarks(memory, ledger), report)
 
@@ -68,23 +67,30 @@ def _pose(
     places = {unit.id: at for at, unit in enumerate(units)}
     needed = {need for unit in units for need in unit.needs}
     renderings = [
-        (at, text)
-        for at, unit in enumerate(units)
-        for text in _renderings(unit, unit.language or memory.language, unit.id in needed)
+        _renderings(unit, unit.language or memory.language, unit.id in needed) for unit in units
     ]
-    costs = tokenizer.count_each([layout.entry(units[at], text) for at, text in renderings])
+    costs = iter(
+        tokenizer.count_each(
+            layout.entry(unit, text)
+            for unit, texts in zip(units, renderings, strict=True)
+            for text in texts
+        )
+    )
     heading_places: dict[Hashable, int] = {}
     heading_texts: list[str] = []
     options = []
-    for (at, text), cost in zip(renderings, costs, strict=True):
+    for at, (unit, texts) in enumerate(zip(units, renderings, strict=True)):
         headings = []
-        for key, heading in layout.headings(units[at]):
+        for key, heading in layout.headings(unit):
             if key not in heading_places:
                 heading_places[key] = len(heading_texts)
                 heading_texts.append(heading)
             headings.append(heading_places[key])
-        value, gains = importance.appraise(units[at], text, cost)
-        options.append(Option(at, max(1, cost), value, gains, tuple(headings), text))
+        priced = [(text, max(1, next(costs))) for text in texts]
+        for (text, cost), (value, gains) in zip(
+            priced, importance.appraise(unit, priced), strict=True
+        ):
+            options.append(Option(at, cost, value, gains, tuple(headings), text))
     rivals: dict[int, list[int]] = {}
     for at, unit in enumerate(units):
         for covered in unit.covers:
@@ -133,7 +139,7 @@ def _remarks(memory: Memory, ledger: Ledger) -> tuple[Remark, ...]:
         elif rivals:
             remarks.append(Remark("dropped", "covered", unit.id, memory.units[rivals[0]].id))
         else:
-            alone, gain = option.value + sum(option.gains.values()), ledger.gain(option)
+            alone, gain = option.most, ledger.gain(option)
             reason = "redundant" if 2 * gain < alone else "over_budget" if gain > 0 else "trivial"
             remarks.append(Remark("dropped", "trivial" if alone <= 0 else reason, unit.id))
     return tuple(remarks)

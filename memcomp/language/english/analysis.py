@@ -6,18 +6,21 @@ from msgspec.structs import replace
 
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, stance, vocabulary
-from memcomp.language.english.clauses import (
-    is_question,
-    says_something,
-    split_clauses,
-    strip_closers,
-    strip_openers,
-)
+from memcomp.language.english.clauses import is_question, says_something, split_clauses
+from memcomp.language.english.edges import strip_closers, strip_openers
 from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.questions import describe_request
 from memcomp.language.english.sentences import split_sentences
-from memcomp.language.english.words import NEGATION, Words, join_words, split_words, word
+from memcomp.language.english.words import (
+    NEGATION,
+    Word,
+    Words,
+    join_words,
+    keys_of,
+    split_words,
+    word,
+)
 
 _PLEASANTRY = re.compile(
     r"""(?:(?:it(?:\ is|\ was|\ is\ been)?\ )?(?:so\ )?(?:nice|good|great|glad|lovely|happy|sorry)
@@ -32,6 +35,7 @@ _PLEASANTRY = re.compile(
     re.X,
 )
 _THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome")
+_CORRECTION_CUES = grammar.word_set("actually correction mean meant mistake bad instead make")
 _CORRECTION = re.compile(
     r"^(?:\w+\W+)?actually\b|\b(?:correction|i meant?|my (?:mistake|bad)|instead|make (?:that|it))\b",
     re.I,
@@ -68,9 +72,11 @@ def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
         order = join_words(kept)
         order = order if order.startswith("I ") else order[:1].lower() + order[1:]
         return [Clause(f"instruction: {order}", frozenset({"instruction", *tags}))]
-    if _CORRECTION.search(sentence):
+    if not _CORRECTION_CUES.isdisjoint(keys_of(words)) and _CORRECTION.search(sentence):
         tags.add("correction")
-    parts = split_clauses(words)
+    if opened and _thanks(words[: len(words) - len(opened)], opened[0]):
+        opened = words  # "Thanks for ..." is known by its first word
+    parts = split_clauses(opened)
     clauses = []
     for part in parts:
         if clause := _read_clause(part, audience, {*tags, *reply}, asks and part is parts[-1]):
@@ -80,6 +86,8 @@ def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
 
 
 def _yes_or_no(words: Words, opening: int) -> tuple[str, ...]:
+    if not opening:
+        return ()
     keys = {each.key for each in words[: min(opening, 3)]}
     if keys & vocabulary.DENIALS and "oh" not in keys:
         return () if keys & vocabulary.AFFIRMATIONS else ("denial",)
@@ -103,17 +111,17 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
             return Clause(describe_request(words), frozenset({"request", *tags, *personal}))
         return Clause(join_words(words) + "?", frozenset({"question", *tags}))
     if "pinned" not in tags:
-        if _is_courtesy(part[: len(part) - len(opened)], words):
+        if _thanks(part[: len(part) - len(opened)], words[0]) or _is_pleasantry(words):
             return Clause(join_words(part), frozenset({"greeting", *tags}))
         if not says_something(words) and not _states_taste(words):
             return Clause(join_words(words), frozenset({"filler", *tags}))
-    if [each.key for each in words[:3]] == ["which", "is", "why"] and len(words) > 3:
+    if words[0].key == "which" and keys_of(words[1:3]) == ["is", "why"] and len(words) > 3:
         words = words[3:]
     elif words[0].key == "which":
         words = [word("it"), *words[1:]]
-    elif words[0].key == "because" and part[0].key in ("because", ","):
+    elif words[0].key == "because" and "," not in keys_of(words):
         tags.add("dependent")
-    elif showing := _SHOWING.match(words, 0):
+    elif words[0].key in _SHOWING.first_words and (showing := _SHOWING.match(words, 0)):
         words = showing[0] + words[showing[1] :]
     note = make_note(words, audience, tags)
     if (
@@ -132,10 +140,12 @@ def _as_task(order: Clause) -> Clause:
     return replace(order, text=text, short=short, tags=order.tags - {"order"} | {"request"})
 
 
-def _is_courtesy(opening: Words, words: Words) -> bool:
-    if words[0].key in ("for", "on", "you", "to") and any(each.key in _THANKS for each in opening):
-        return True
-    return _PLEASANTRY.match(" ".join([each.key for each in words[:7]])) is not None
+def _thanks(opening: Words, first: Word) -> bool:
+    return first.key in ("for", "on", "you", "to") and not _THANKS.isdisjoint(keys_of(opening))
+
+
+def _is_pleasantry(words: Words) -> bool:
+    return _PLEASANTRY.match(" ".join(keys_of(words[:7]))) is not None
 
 
 def _wonders(words: Words) -> bool:

@@ -56,7 +56,7 @@ _SINGLE = grammar.word_set(
     """address number email budget deadline salary rent weight goal record score best time major
     title manager boss appointment flight reservation booking meeting wedding interview limit"""
 )
-_CUE = re.compile(r"\b(?:is|are|to|at|in|as|for|has|owns|have|turned|on|with)\b|:")
+_CUE = re.compile(rf"[A-Z\d@]|favou?rite|work|job|promoted|day\b|\b{_NUMBER}\b")
 
 
 def read_claim(note: str) -> tuple[str, str]:

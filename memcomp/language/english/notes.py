@@ -24,6 +24,7 @@ from memcomp.language.english.words import (
     THING,
     TIME,
     Words,
+    classes_in,
     join_words,
     word,
 )
@@ -66,13 +67,18 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     if stance.is_about_health(keys) and not tags.isdisjoint(("self", "anaphoric", "third_party")):
         tags.add("health")
     modality = stance.modality(keys, text)
-    negated = any(each.classes & NEGATION for each in note)
+    negated = bool(classes_in(note) & NEGATION)
     predicate, value = "", ""
-    if modality == "actual" and not negated and "anaphoric" not in tags:
+    if (
+        modality == "actual"
+        and not negated
+        and tags.isdisjoint(("anaphoric", "verdict", "generic"))
+    ):
         predicate, value = read_claim(text)
     if predicate and not spoken.isdisjoint(("also", "another", "second")):
         tags.add("additional")
-    shorter = None if "health" in tags or "pinned" in tags else shorten(note, own, time_words)
+    whole = negated or "health" in tags or "pinned" in tags  # less of a denial denies more
+    shorter = None if whole else shorten(note, own, time_words)
     return Clause(
         text,
         frozenset(tags),
@@ -129,10 +135,8 @@ def _is_verdict(spoken: Words, note: Words, own: bool) -> bool:
     for at, current in enumerate(note):
         if current.key in _LINKING:
             rest = note[at + 1 :]
-            judged = any(each.classes & LIGHT for each in rest[:3])
-            return judged and not any(
-                each.classes & (THING | CAPITALISED | NUMBER | NEGATION) for each in rest
-            )
+            informs = classes_in(rest) & (THING | CAPITALISED | NUMBER | NEGATION)
+            return bool(classes_in(rest[:3]) & LIGHT) and not informs
     return False
 
 

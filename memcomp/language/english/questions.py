@@ -3,7 +3,8 @@
 import re
 
 from memcomp.language.english import grammar, verbs, vocabulary
-from memcomp.language.english.clauses import says_something, strip_closers, strip_openers
+from memcomp.language.english.clauses import says_something
+from memcomp.language.english.edges import strip_closers, strip_openers
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import (
     AUXILIARY,
@@ -51,7 +52,7 @@ def describe_request(words: Words) -> str:
 
 
 def _question_words(question: str) -> Words:
-    return strip_closers(strip_openers(split_words(question), frozenset()), frozenset())
+    return strip_closers(strip_openers(split_words(question)))
 
 
 def _as_speaker(words: Words) -> Words:

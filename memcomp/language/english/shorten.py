@@ -8,7 +8,6 @@ from memcomp.language.english.words import (
     GERUND,
     KIN,
     LIGHT,
-    NEGATION,
     NUMBER,
     PAST,
     PREPOSITION,
@@ -18,6 +17,7 @@ from memcomp.language.english.words import (
     THING,
     TIME,
     Words,
+    keys_of,
 )
 
 _JOINTS = grammar.word_set(", : ( and but that that's who which where when while so because")
@@ -32,8 +32,8 @@ _WORD_COST = 0.3
 
 def shorten(words: Words, own: bool, time_words: int = 0) -> Words | None:
     """Without a weak closing phrase or words of praise. The last `time_words` words stay."""
-    if any(each.classes & NEGATION for each in words):
-        return None  # less of a denial denies more
+    if len(words) < 3:
+        return None
     body, time = words[: len(words) - time_words], words[len(words) - time_words :]
     short = _without_ornament(body[: _end(body, own)])
     return short + time if len(short) < len(body) else None
@@ -45,11 +45,13 @@ def _end(words: Words, own: bool) -> int:
         current = words[at]
         if current.key in _LIMITS or current.classes & (NUMBER | TIME):
             break
-        tail_gain += _WORD_COST - max(current.weight, 1.0 if current.classes & CAPITALISED else 0)
+        tail_gain += _WORD_COST - (1.0 if current.classes & CAPITALISED else current.weight)
+        if tail_gain <= best_gain:
+            continue
         is_joint = current.key in _JOINTS or (
             current.classes & PREPOSITION and current.key not in ("of", "up", "off", "over")
         )
-        if is_joint and tail_gain > best_gain and _stands_alone(words[:at], own):
+        if is_joint and _stands_alone(words[:at], own):
             best, best_gain = at, tail_gain
     return best
 
@@ -73,6 +75,8 @@ def _stands_alone(head: Words, own: bool) -> bool:
 
 
 def _without_ornament(words: Words) -> Words:
+    if words[0].key != "we" and _ORNAMENTS.isdisjoint(keys_of(words)):
+        return words
     kept: Words = []
     for at, current in enumerate(words[:-1]):
         following = words[at + 1]

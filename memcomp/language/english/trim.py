@@ -17,6 +17,7 @@ from memcomp.language.english.words import (
     TIME,
     Word,
     Words,
+    keys_of,
     word,
 )
 
@@ -41,6 +42,14 @@ _KEEPS_ARTICLE = grammar.word_set(
 _PEOPLE = grammar.word_set("he she they him her them you your he's she's they're")
 _NOT_BEFORE_GUSH = grammar.word_set("had is was it's not most more has")
 _TIME_OPENERS = grammar.word_set("last next this on in yesterday today tomorrow tonight")
+_MAY_CHANGE = (
+    _PHRASES.first_words
+    | vocabulary.INTENSIFIERS
+    | vocabulary.PRAISE
+    | grammar.ARTICLES
+    | grammar.DEMONSTRATIVES
+    | grammar.word_set(", - so pretty real my some such")
+)
 _PLAIN = FUNCTION | LIGHT | PRESENT | PAST | GERUND | KIN | NUMBER
 
 
@@ -49,7 +58,7 @@ def trim(words: Words) -> Words:
     at, count = 0, len(words)
     while at < count:
         current = words[at]
-        if current.classes & (FUNCTION | LIGHT | PUNCTUATION):
+        if current.key in _MAY_CHANGE:
             if current.key in _PHRASES.first_words and (found := _PHRASES.match(words, at)):
                 kept += found[0]
                 at += found[1]
@@ -65,6 +74,9 @@ def trim(words: Words) -> Words:
 
 
 def without_intensifiers(words: Words) -> Words:
+    """Without those among the first words, which may stand between a verb and its auxiliary."""
+    if vocabulary.INTENSIFIERS.isdisjoint(keys_of(words[:5])):
+        return words
     return [each for at, each in enumerate(words) if at > 4 or not _is_intensifier(words, at)]
 
 

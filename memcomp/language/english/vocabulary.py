@@ -108,12 +108,12 @@ SYNONYMS = word_map(
 )
 
 OPENERS = tuple(
-    tuple(phrase.split())
+    phrase.split()
     for phrase in """by the way, in fact, of course, for sure, you know, you see, i mean, guess what,
     as for me, for me, to be honest, to be fair, on a different note, on another note,
     on a side note, side note, in other news, that said, that being said, other than that,
-    apart from that, besides, additionally, moreover, furthermore, however, meanwhile, plus, and,
-    but, so, then, now, still, like, oh no, good morning, good afternoon, good evening, thank you,
+    apart from that, besides, additionally, moreover, furthermore, however, meanwhile,
+    then, now, still, like, oh no, good morning, good afternoon, good evening, thank you,
     long time no see, no worries, no problem, just so you know, for the record, for context,
     for what it is worth, believe it or not, funny enough, at the moment, these days, right now,
     the thing is, i have to say, i must say, i have to admit, i must admit, it turns out, turns out,
@@ -126,7 +126,7 @@ OPENERS = tuple(
     ).split(",")
 )
 CLOSERS = tuple(
-    tuple(phrase.split())
+    phrase.split()
     for phrase in """by the way, you know, as well, too, though, for sure, of course, right now,
     at the moment, these days, and stuff, and all, or something, and everything, so much, a lot,
     a bit, a ton, for me, to me, in my life, to be honest, i mean, and such, and so on, etc,

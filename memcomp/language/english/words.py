@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
@@ -25,6 +26,7 @@ QUOTED = 8192
 IDENTIFIER = 16384
 KIN = 32768
 NEGATION = 65536
+CONTENT = 262144  # neither a function word nor light
 THING = 131072  # a concrete noun or an activity, or a word too rare to be known
 
 _CLASSES = (
@@ -40,6 +42,11 @@ _CLASSES = (
     (KIN, vocabulary.KIN),
     (NEGATION, grammar.NEGATIONS),
 )
+_CLASSES_OF = {
+    key: sum(bit for bit, members in _CLASSES if key in members)
+    for _, listed in _CLASSES
+    for key in listed
+}
 _TIME_WEIGHT = 0.1
 # From a common word of each sense to a rare one. An unknown word may be a typo.
 _WEIGHTS: dict[lexicon.Sense, tuple[float, float]] = {
@@ -58,10 +65,11 @@ _IDENTIFIER = re.compile(r"[_/@\\=`]|\w\.\w\w|[a-z][A-Z]|[A-Za-z]\d|\d[A-Z]{2}|^
 _ABBREVIATION = re.compile(r"(?:\w\.)+\w|Dr|Mr|Mrs|Ms|St|Prof|Inc|Jr|Sr|vs", re.A)
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _LAUGH = re.compile(r"a?(?:h+[ae]+){2,}h*|l+o+l+(?:o+l+)*|lmf?ao+")
+_LOOSE_MARK = re.compile(r" (?=[,:;)](?: |$))|(?<=\() ")
 _LONGEST_WORD = 300
 
 
-class Word(Struct, frozen=True):
+class Word(Struct, frozen=True, gc=False):
     text: str
     key: str  # lower case
     classes: int
@@ -74,27 +82,35 @@ Words = list[Word]
 
 def split_words(text: str) -> Words:
     chunks = _CHUNKS.findall(text) if '"' in text or "`" in text else text.split()
-    words: Words = []
-    for chunk in chunks:
-        words += _read_chunk(chunk)
-    return words
+    return list(chain.from_iterable(map(_read_chunk, chunks)))
+
+
+def classes_in(words: Words) -> int:
+    """Every class that any of the words has."""
+    found = 0
+    for each in words:
+        found |= each.classes
+    return found
+
+
+def keys_of(words: Words) -> list[str]:
+    return [each.key for each in words]
 
 
 def join_words(words: Words) -> str:
     text = " ".join([word.text for word in words])
-    for mark in (" ,", " :", " )", " ;"):
-        if mark in text:
-            text = re.sub(rf"{re.escape(mark)}(?= |$)", mark[1], text)
-    return text.replace("( ", "(")
+    return _LOOSE_MARK.sub("", text) if classes_in(words) & PUNCTUATION else text
 
 
 @lru_cache(maxsize=1 << 16)
 def word(text: str) -> Word:
     key = text.lower()
-    if not any(character.isalnum() for character in text):
+    if not any(map(str.isalnum, text)):
         return Word(text, key, PUNCTUATION if text in ",;:-()" else FUNCTION, "", 0.0)
     if text[0] in '"`' and len(text) > 2:
-        return Word(text, key, QUOTED | (IDENTIFIER if text[0] == "`" else 0), key[1:-1], 1.0)
+        return Word(
+            text, key, CONTENT | QUOTED | (IDENTIFIER if text[0] == "`" else 0), key[1:-1], 1.0
+        )
     bare = key.strip("'\"").removesuffix("'s")
     if bare.endswith("n't"):
         return Word(text, key, FUNCTION | AUXILIARY | NEGATION, "", 0.0)
@@ -102,7 +118,8 @@ def word(text: str) -> Word:
     if classes & (FUNCTION | INTERJECTION):
         return Word(text, key, classes, "", 0.0)
     added, weight = _weighed(bare, classes)
-    return Word(text, key, classes | added, stem(bare), weight)
+    classes |= added
+    return Word(text, key, classes if classes & LIGHT else classes | CONTENT, stem(bare), weight)
 
 
 def stem(key: str) -> str:
@@ -110,14 +127,20 @@ def stem(key: str) -> str:
     key = grammar.NUMBER_WORDS.get(key) or verbs.BASE_OF.get(key, key)
     if len(key) <= 3 or not key.isalpha():
         return key
-    key = re.sub(r"(?<=..)ies$|(?<=..)ied$", "y", key)
-    key = re.sub(r"(?<=..[^su])s$", "", key)
-    key = re.sub(r"(?<=...)(?:ing|ed)$", "", key)
-    return re.sub(r"(?<=...)e$|(?<=..([^aeiou]))\1$", "", key)
+    if len(key) > 4 and key.endswith(("ies", "ied")):
+        key = key[:-3] + "y"
+    elif key.endswith("s") and key[-2] not in "su":
+        key = key[:-1]
+    for ending in ("ing", "ed"):
+        if key.endswith(ending) and len(key) >= len(ending) + 3:
+            key = key.removesuffix(ending)
+            break
+    doubled = key[-1] == key[-2] and key[-1] not in "aeiou"
+    return key[:-1] if len(key) > 3 and (key[-1] == "e" or doubled) else key
 
 
 def _classes(text: str, key: str) -> int:
-    classes = sum(bit for bit, members in _CLASSES if key in members)
+    classes = _CLASSES_OF.get(key, 0)
     if len(text) > 1 and text.isupper() and key in ("it", "us", "who", "er"):
         return CAPITALISED
     if text == "May":
@@ -126,7 +149,7 @@ def _classes(text: str, key: str) -> int:
         classes |= CAPITALISED
     if _LAUGH.fullmatch(key):
         classes |= INTERJECTION
-    if any(character.isdigit() for character in key):
+    if not key.isalpha() and any(map(str.isdigit, key)):
         classes |= NUMBER
     if _IDENTIFIER.search(text):
         classes |= IDENTIFIER
@@ -154,6 +177,8 @@ def _weighed(key: str, classes: int) -> tuple[int, float]:
 def _read_chunk(chunk: str) -> tuple[Word, ...]:
     if len(chunk) > _LONGEST_WORD:
         return (word("[…]"),)
+    if chunk.isalpha() and len(chunk) > 3:
+        return tuple(map(word, _spelled_out(chunk)))
     if _EMOTICON.fullmatch(chunk) and not chunk[0].isdigit():
         return (word("-"),)  # people use these as punctuation
     if _EMOJI.search(chunk):
@@ -187,6 +212,8 @@ def _spelled_out(core: str) -> list[str]:
         key = core.lower()
     if key in grammar.SPELLINGS:
         return ["I" if part == "i" else part for part in grammar.SPELLINGS[key].split()]
+    if "'" not in key:
+        return [core]
     if key.endswith("'s") and key[:-2] in grammar.CLITIC_HOSTS:
         return [core[:-2], "is"]
     for clitic, full in grammar.CLITICS.items():
