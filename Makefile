@@ -36,7 +36,8 @@ install: $(READY)
 
 # uv is quick but does not read pip's settings, so it is told of pip's mirror, if there is one.
 $(READY): pyproject.toml requirements.lock | $(BIN)/uv
-	index="$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}"; \
+	@echo "Installing memcomp and its locked dependencies into .venv"
+	@index="$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}"; \
 	if [ -n "$$index" ]; then export UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$index}"; fi; \
 	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python \
 		--constraints requirements.lock --editable ".[dev]"
