@@ -18,6 +18,7 @@ _REASONS = {
     "completed_by_question": "it took its subject from the question",
     "pronoun_replaced": "its pronoun was replaced",
     "follows_antecedent": "it can be shown only after",
+    "introduction": "it gives the speaker's name",
     "greeting": "it is a greeting or a courtesy",
     "filler": "it is filler",
     "boilerplate": "it is boilerplate",

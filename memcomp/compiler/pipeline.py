@@ -60,12 +60,17 @@ def compile_memory(
     tokenizer: Tokenizer,
     options: CompileOptions,
     emphasis: Mapping[str, float] | None = None,
+    raw: Memory | None = None,
 ) -> CompiledMemory:
-    """`emphasis` maps unit ids to a factor on their importance."""
+    """`emphasis` maps unit ids to a factor on their importance.
+
+    A caller that has run passes itself gives the IR from before them as `raw`.
+    """
+    raw = raw or memory
     optimized, steps = optimize(memory, options.passes)
     started, budget = time.perf_counter(), options.budget_for(source_tokens)
     layout = layout_for(options.style, optimized)
-    importance = Importance(optimized, memory, options.weights, emphasis)
+    importance = Importance(optimized, raw, options.weights, emphasis)
     chosen = prune_by_importance(optimized, importance, budget, layout, tokenizer)
     pruning = Step(
         "prune_by_importance",
@@ -82,7 +87,7 @@ def compile_memory(
         tokenizer=tokenizer.name,
         solver=chosen.solver,
         ir=optimized,
-        raw_ir=memory,
+        raw_ir=raw,
         selected=chosen.selected,
         importance=chosen.importance,
         trace=(*steps, pruning),

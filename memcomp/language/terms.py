@@ -14,8 +14,8 @@ _DATE_WEIGHT = 0.05  # a date is valued once, for dating the note, however it is
 _MARKED = english.CAPITALISED | english.QUOTED | english.IDENTIFIER
 _DIGITS = re.compile(r"\d")
 _LEMMAS = word_map(
-    """has=have hasn't=have owns=have own=have isn't=is likes=like enjoys=like enjoy=like
-    lives=live live=live resides=live doesn't= not= no= longer= anymore= now= still= any= a= an=
+    """has=have owns=have own=have likes=like enjoys=like enjoy=like loves=like
+    lives=live live=live resides=live does= do= not= no= longer= anymore= now= still= any= a= an=
     the= my="""
 )
 

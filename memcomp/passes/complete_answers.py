@@ -7,9 +7,12 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
+from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.questions import complete_answer, complete_yes_or_no
+from memcomp.language.english.stance import is_about_health
+from memcomp.language.english.words import GERUND, keys_of, split_words
 
 _REPLY_UNITS = 2  # this many notes after a question count as its answer
 _REPLY_TURNS = 3
@@ -17,7 +20,7 @@ _LONGEST_BARE_ANSWER = 10
 
 
 def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
-    """ "Where do you live?" and "Lisbon" give "lives in Lisbon"; other replies are tagged `answer`."""
+    """Make "lives in Lisbon" of "Where do you live?" and "Lisbon", and tag replies `answer`."""
     units, remarks = list(memory.units), []
     for at, question in enumerate(memory.units):
         if "question" not in question.tags or question.origin != "embedded":
@@ -67,13 +70,17 @@ def _reply_to(units: tuple[Unit, ...], at: int) -> tuple[list[int], bool]:
 
 
 def _yes_or_no(question: Unit, reply: Unit, content_units: int) -> Unit | None:
-    agrees = "affirmation" in reply.tags
-    if not agrees and "denial" not in reply.tags:
+    agrees, detail = "denial" not in reply.tags, ""
+    if "fragment" in reply.tags and agrees and not reply.negated and _is_bare(reply.text):
+        if "affirmation" not in reply.tags and " any" not in question.text:
+            return None
+        detail = reply.text
+    elif NOISE.isdisjoint(reply.tags):
+        return None  # "Yes, I have two cats" already says it
+    elif agrees and ("affirmation" not in reply.tags or content_units > 1):
         return None
-    if NOISE.isdisjoint(reply.tags):
-        return None  # "Yes, two cats" already says it
-    statement = complete_yes_or_no(question.text, agrees)
-    if statement is None or (agrees and content_units > 1):
+    statement = complete_yes_or_no(question.text, agrees, detail)
+    if statement is None:
         return None
     clause = make_note(statement, Audience(), set())
     return replace(
@@ -96,12 +103,16 @@ def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
         answer = answer.removeprefix("it's ")
     elif "fragment" not in reply.tags:
         return None
-    if reply.negated or answer.count(" ") >= _LONGEST_BARE_ANSWER:
+    if reply.negated or not _is_bare(answer):
         return None
     text = complete_answer(question.text, answer)
     if text is None:
         return None
     predicate, value = read_claim(text) if reply.modality == "actual" else ("", "")
+    words = split_words(text)
+    added = ["health"] if is_about_health(set(keys_of(words))) else []
+    if has_verb(words[:1]) or words[0].classes & GERUND:
+        added.append("own")
     return replace(
         reply,
         text=text,
@@ -109,8 +120,12 @@ def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
         turns=joined_turns(question, reply),
         predicate=predicate,
         object=value,
-        tags=reply.tagged("self", without=("fragment", "anaphoric")),
+        tags=reply.tagged("self", *added, without=("fragment", "anaphoric", "third_party")),
     )
+
+
+def _is_bare(answer: str) -> bool:
+    return answer.count(" ") < _LONGEST_BARE_ANSWER
 
 
 def _after_question(question: Unit, reply: Unit, language: str) -> Unit | None:

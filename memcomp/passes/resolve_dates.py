@@ -45,7 +45,7 @@ def _resolved(unit: Unit, language: str) -> Unit:
     kept = resolve_times(short, unit.said, language, tense) if unit.short else mentions
     if language == "en":
         kept = [_briefer(mention, short, unit.said) for mention in kept]
-    short = replace_times(short, kept)
+    short = replace_times(short, kept).strip(" ,") or text
     return replace(
         unit,
         text=text,
@@ -68,6 +68,8 @@ def _briefer(mention: TimeMention, text: str, said: date) -> TimeMention:
             words = f"{'following' if week[1] == 'week' else 'coming'} {week[1]}"
         elif week[1] == "week" and mention.start <= said <= mention.end:
             words = "that week"
+    elif mention.start == said and _DAY.fullmatch(words) and mention.span[1] == len(text):
+        words = ""
     elif day := _DAY.fullmatch(words):
         after_number = text[: mention.span[0]].rstrip()[-1:].isdigit()
         words = f"on {day[1]}" if after_number else day[1]

@@ -9,6 +9,7 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Entity, EntityKind, Memory, Unit
 from memcomp.language.english.claims import read_claim
+from memcomp.language.english.lexicon import may_be_name
 from memcomp.language.english.references import Name, find_names, is_speakers_own
 from memcomp.language.english.vocabulary import SYNONYMS
 from memcomp.language.english.words import CAPITALISED, KIN, PAST, Words, join_words
@@ -81,6 +82,10 @@ def resolve_entities(memory: Memory) -> tuple[Memory, list[Remark]]:
             continue
         if (own_name := _INTRODUCTION.match(unit.text)) and _is_personal_name(unit, own_name[1]):
             registry.alias(unit.speaker, own_name[1])
+            if unit.text.startswith("is "):
+                unit = _as_naming(unit, own_name[1])
+                words = wording(unit.text, "en").words
+                remarks.append(Remark("rewritten", "introduction", unit.id))
         names = [(name, registry.find(name, unit)) for name in find_names(words)]
         relations = []
         for name, entity in names:
@@ -97,9 +102,16 @@ def resolve_entities(memory: Memory) -> tuple[Memory, list[Remark]]:
 
 def _is_personal_name(unit: Unit, name: str) -> bool:
     """ "I'm Alice" gives a name; "I'm Canadian" does not."""
-    return not unit.text.startswith("is ") or not name.endswith(
-        ("an", "ish", "ese", "ic", "ist", "ch")
+    return (
+        "self" in unit.tags
+        and (not unit.text.startswith("is ") or may_be_name(name.lower()))
+        or "instruction" in unit.tags
     )
+
+
+def _as_naming(unit: Unit, name: str) -> Unit:
+    tags = unit.tagged(without=("own",))
+    return replace(unit, text=f"name is {name}", short="", predicate="name", object=name, tags=tags)
 
 
 def _relation(unit: Unit, name: Name, role: str, entity: str, place: int) -> Unit:

@@ -1,5 +1,7 @@
 """No note leans on a pronoun that the reader cannot follow."""
 
+from collections import defaultdict, deque
+
 from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns
@@ -13,6 +15,7 @@ from memcomp.language.terms import wording
 _LEANING = frozenset({"anaphoric", "dependent", "fragment"})
 _NO_ANTECEDENT = NOISE | {"media", "generic", "order", "call", "result"}
 _REACH_TURNS = 2
+_REACH_NOTES = 3
 
 
 def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
@@ -21,7 +24,7 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
     A note with neither keeps its tag, and counts for little.
     """
     units, remarks = [], []
-    latest: dict[str, Unit] = {}  # each speaker's last note
+    latest: dict[str, deque[Unit]] = defaultdict(lambda: deque(maxlen=_REACH_NOTES))
     question: Unit | None = None
     for unit in memory.units:
         if unit.origin != "embedded":
@@ -33,19 +36,18 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
             units.append(unit)
             continue
         if not _LEANING.isdisjoint(unit.tags):
-            previous = latest.get(unit.speaker)
-            if previous and not _is_near(previous, unit):
-                previous = None
+            recent = [each for each in reversed(latest[unit.speaker]) if _is_near(each, unit)]
+            previous = recent[0] if recent else None
             opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
             asked = question if opens_reply and "answer" in unit.tags else None
             english = (unit.language or memory.language) == "en"
-            resolved = _named(unit, previous, asked) if english else None
+            resolved = _named(unit, recent, asked) if english else None
             resolved = resolved or _linked(unit, previous, asked is not None)
             if resolved:
                 reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
                 remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
                 unit = resolved
-        latest[unit.speaker] = unit
+        latest[unit.speaker].append(unit)
         units.append(unit)
     return replace(memory, units=tuple(units)), remarks
 
@@ -54,11 +56,11 @@ def _is_near(previous: Unit, unit: Unit) -> bool:
     return previous.said == unit.said and unit.turns[-1] - previous.turns[-1] <= _REACH_TURNS
 
 
-def _named(unit: Unit, previous: Unit | None, question: Unit | None) -> Unit | None:
+def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None:
     if "anaphoric" not in unit.tags or "dependent" in unit.tags:
         return None
     if pronoun := references.person_pronoun(unit.text):
-        for source in (question, previous):
+        for source in (question, *recent):
             if source is None or (source is question and "your" not in source.text.lower()):
                 continue
             text = source.text.replace("your ", "").replace("Your ", "")
@@ -66,6 +68,8 @@ def _named(unit: Unit, previous: Unit | None, question: Unit | None) -> Unit | N
             if len(people) == 1:
                 short = references.with_person(unit.short, people[0])
                 return _reworded(unit, references.with_person(unit.text, people[0]), short, source)
+            if people:
+                break
         return None
     if question and (topic := question_topic(question.text)):
         text = references.with_thing(unit.text, topic)

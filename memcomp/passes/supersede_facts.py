@@ -51,7 +51,8 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
                 overtaken = [old for old in older if _overtakes(unit, old)]
                 successors |= {old.id: unit for old in overtaken}
                 older = [old for old in older if old.id not in successors]
-            older.append(unit)
+            if not _is_history(unit, older):
+                older.append(unit)
             current[slot] = older
     for unit in units:  # a model's restatement of a closed note is as stale as the note
         if unit.origin == "model" and unit.kind != "summary" and "superseded" not in unit.tags:
@@ -61,7 +62,20 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     for old, new in successors.items():
         by_id[old] = _closed(by_id[old], new, by_id[old].language or memory.language)
         remarks.append(Remark("closed", "superseded", old, new.id))
-    return replace(memory, units=tuple(by_id.values())), remarks
+    stale_summaries = _summaries_of(set(successors), units)
+    remarks += [Remark("dropped", "stale_summary", summary) for summary in stale_summaries]
+    kept = remove_units(by_id.values(), dict.fromkeys(stale_summaries))
+    return replace(memory, units=kept), remarks
+
+
+def _summaries_of(closed: set[str], units: tuple[Unit, ...]) -> list[str]:
+    """The summaries that would show a closed note as current, at any level."""
+    stale = []
+    for unit in units if closed else ():  # a summary follows what it sums up
+        if unit.kind == "summary" and not closed.isdisjoint(unit.covers):
+            closed.add(unit.id)
+            stale.append(unit.id)
+    return stale
 
 
 def _slot(unit: Unit, language: str) -> tuple[object, ...] | None:
@@ -102,11 +116,18 @@ def _overtakes(new: Unit, old: Unit) -> bool:
             return new_terms <= old_terms or old_terms <= new_terms
         # Two bookings may both stand.
         return new_terms == old_terms and not new.predicate.startswith("booked:")
-    happened = new.end if new.kind == "event" else None
-    known = old.start if old.kind == "event" and old.start else old.said
-    if happened and known and happened < known:
+    return not _is_history(new, [old])
+
+
+def _is_history(unit: Unit, current: list[Unit]) -> bool:
+    """Whether the note tells of a change from before the value that is known to be current."""
+    if unit.kind != "event" or not current or unit.predicate.startswith(_ONE_ATTRIBUTE):
         return False
-    return not (new.kind == "event" and not new.end and _LONG_AGO.search(new.text))
+    if not unit.end:
+        return _LONG_AGO.search(unit.text) is not None
+    latest = current[-1]
+    known = latest.start if latest.kind == "event" and latest.start else latest.said
+    return known is not None and unit.end < known
 
 
 def _same_value(one: str, other: str) -> bool:

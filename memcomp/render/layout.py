@@ -6,6 +6,7 @@ from typing import Protocol
 
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.grammar import PREPOSITIONS, SUBORDINATORS
+from memcomp.language.english.verbs import with_auxiliary
 from memcomp.language.foreign import labels
 from memcomp.language.times import format_day
 
@@ -56,16 +57,20 @@ class Wordbook:
         texts, elsewhere = [], False
         for unit, text in notes:
             english = (unit.language or self.language) == "en"
-            if (
-                elsewhere
-                and english
-                and "own" in unit.tags
-                and text.split(" ", 1)[0] not in _CLAUSE_OPENERS
-            ):
-                text = f"{self.names[unit.speaker]} {text}"
+            if elsewhere and english and follows_name(unit, text):
+                text = f"{self.names[unit.speaker]} {with_auxiliary(text)}"
             elsewhere = "third_party" in unit.tags or bool(unit.subject)
             texts.append(self.marked(unit, text))
         return texts
+
+
+def follows_name(unit: Unit, text: str) -> bool:
+    """Whether the note is the speaker's and opens with its verb, not with "prior week"."""
+    return (
+        "own" in unit.tags
+        and text.split(" ", 1)[0].rstrip(",") not in _CLAUSE_OPENERS
+        and not text[0].isdigit()
+    )
 
 
 class Blocks:

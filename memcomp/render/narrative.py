@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.english.verbs import PARTICIPLES, is_gerund
-from memcomp.render.layout import Blocks, Headings, Note, Wordbook, day_of
+from memcomp.language.english.verbs import with_auxiliary
+from memcomp.render.layout import Blocks, Headings, Note, Wordbook, day_of, follows_name
 
 
 class NarrativeLayout:
@@ -29,7 +29,7 @@ class NarrativeLayout:
             return f"{name}{words.labels.colon}{note}{stop}"
         if unit.needs and "linked" in unit.tags and "own" not in unit.tags:
             return f"{note[:1].upper()}{note[1:]}{stop}"
-        return f"{name} {_link(unit, note)}{note}{stop}"
+        return f"{name} {_as_predicate(unit, note)}{stop}"
 
     def render(self, notes: Sequence[Note]) -> str:
         paragraphs = []
@@ -40,17 +40,12 @@ class NarrativeLayout:
         return "\n\n".join(paragraphs)
 
 
-def _link(unit: Unit, note: str) -> str:
-    """What goes between the speaker's name and the note to make a sentence of them."""
-    first = note.split(" ", 1)[0]
+def _as_predicate(unit: Unit, note: str) -> str:
+    """What follows the speaker's name, to make a sentence of the note."""
     if "media" in unit.tags:
-        return "shared a "
+        return f"shared a {note}"
     if "instruction" in unit.tags:
-        return "gave the "
-    if "request" in unit.tags:
-        return ""
-    if "own" not in unit.tags or "," in " ".join(note.split(" ", 4)[:4]):
-        return "said: "
-    if is_gerund(first) or first == "eager":
-        return "is "
-    return "has " if first == "been" or (first in PARTICIPLES and first.endswith("en")) else ""
+        return f"gave the {note}"
+    if "request" in unit.tags and note.startswith("asked"):
+        return note
+    return with_auxiliary(note) if follows_name(unit, note) else f"said: {note}"

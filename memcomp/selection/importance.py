@@ -35,6 +35,8 @@ _BY_TAG = {
 }
 _IMPERSONAL = 0.65
 _EVENT = 1.4
+_PROFILE = 1.5  # name, home, job, and the like
+_BARE_RELATION = 0.5  # the note that it came from says more
 _ASSISTANT = 0.6
 _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
 _PLAN = 1.2
@@ -54,6 +56,7 @@ _OCCASION_SHARE = 0.7  # of a word's worth, the part that it earns again on anot
 
 _LEAST_VALUE_A_TOKEN = 0.004  # below this a note is left out, however much room there is
 _FULL_WORDING_TOKENS = 8  # where there is room, the full wording is worth this many more tokens
+_STATEMENT = 0.1  # what a note says by joining its words, even if each has been used before
 _SALIENCE_VALUE = 12
 
 Gains = dict[Hashable, int]
@@ -81,21 +84,26 @@ class Importance:
 
         A facet is a word of one person's, once for the whole memory and once for each occasion.
         """
+        if "timeline" in unit.tags and unit.covers:
+            return [self._appraise_timeline(unit) for _ in renderings]
         discourse, emphasis = self._discourse, self._emphasis.get(unit.id, 1.0)
         episode = self._memory.episode_of(unit)
         standing = SCALE * emphasis * self._standing(unit, episode)
         context = sum(len(self._wording(self._units[each]).weights) for each in unit.needs)
         owner = unit.speaker if len(discourse.people) > 1 else ""
         occasion = unit.start or (unit.said, episode)
-        appraisals = []
+        weighed, appraisals = self._term_weights(unit, self._wording(unit)), []
         for text, cost in renderings:
             said, is_full = self._wording(unit, text), text == unit.text
             clarity = min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
             value = (
                 -SCALE * _LEAST_VALUE_A_TOKEN * (cost + (0 if is_full else _FULL_WORDING_TOKENS))
             )
+            value += standing * _STATEMENT if unit.kind != "relation" else 0
             gains: Gains = {}
-            for term, weight in self._term_weights(unit, said):
+            for term, weight in weighed:
+                if term not in said.weights:
+                    continue
                 worth = standing * clarity * weight
                 if discourse.notes_with[term] < 2:
                     value += worth
@@ -110,6 +118,15 @@ class Importance:
                 value += max([_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags], default=0)
             appraisals.append((int(value), gains))
         return appraisals
+
+    def _appraise_timeline(self, unit: Unit) -> tuple[int, Gains]:
+        """It says all that its events say."""
+        total, offers = 0, Gains()
+        for event in map(self._units.__getitem__, unit.covers):
+            [(value, gains)] = self.appraise(event, [(event.text, 0)])
+            total += value
+            offers |= {facet: max(gain, offers.get(facet, 0)) for facet, gain in gains.items()}
+        return total + 1, offers
 
     def _wording(self, unit: Unit, text: str = "") -> Wording:
         return wording(text or unit.text, unit.language or self._memory.language)
@@ -150,6 +167,10 @@ class Importance:
             factor *= _BY_TAG.get(tag, 1.0)
         if unit.kind == "event":
             factor *= _EVENT
+        if unit.kind == "relation":
+            factor *= _BARE_RELATION
+        elif unit.predicate or "identity" in tags:
+            factor *= _PROFILE
         if unit.speaker not in discourse.people:
             # Where the user says little of themself, what they came for is the reply.
             crowding = 1 + 0.3 * discourse.personal_notes[episode]

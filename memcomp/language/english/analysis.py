@@ -27,7 +27,7 @@ _PLEASANTRY = re.compile(
             \ (?:to\ )?(?:meet|see|hear|talk|chat|catch|you\b)
         |(?:i\ )?hope\ (?:you|all|everything|things)|good\ (?:luck|morning|evening|night|afternoon)
         |take\ care$|(?:talk|speak|see|catch)\ (?:to\ )?(?:you|soon|later)|enjoy\ (?:your|the)
-        |have\ an?\ (?:good|great|nice|wonderful|lovely)|happy\ (?:new\ year|birthday|holidays)
+        |have\ (?:fun|an?\ (?:good|great|nice|wonderful|lovely|safe|blast|amazing|awesome))|happy\ (?:new\ year|birthday|holidays)
         |(?:it\ is\ )?been\ (?:a\ while|ages|so\ long)|long\ time|let\ me\ know|merry\ christmas
         |keep\ (?:it\ up|up\ the|me\ posted|(?:that|this|it)\ in\ mind)|(?:i\ )?miss(?:ed)?\ you
         |i\ will\ (?:keep\ you|let\ you\ know)|(?:i\ )?appreciate\ (?:you|your|it|the)\b|wishing\ you

@@ -8,6 +8,7 @@ from memcomp.language.english.words import (
     CONTENT,
     DETERMINER,
     FUNCTION,
+    GERUND,
     LIGHT,
     NEGATION,
     PAST,
@@ -92,7 +93,12 @@ def _is_break(before: Words, key: str, after: Words) -> bool:
     opened = strip_openers(after)
     if key == ";" or starts_clause(opened) or is_question(opened):
         return True
-    return key != ":" and has_verb(before) and has_verb(after)
+    acts = bool(opened) and len(opened) > 2 and bool(opened[0].classes & (PAST | GERUND))
+    return key != ":" and (
+        (acts and key != "-")
+        or opened[:1] == [word("going")]
+        or (has_verb(before) and has_verb(after))
+    )
 
 
 def _gives_order(words: Words) -> bool:

@@ -36,6 +36,8 @@ _THIRD_PERSON = grammar.word_set(
 )
 _POINTERS = grammar.word_set("there one ones that this those these")
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
+_AGREED = grammar.word_map("are=is have=has were=was")
+_OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
 _GENERALISATION = re.compile(r"it's (?:been |always |like )*(?:\w+ )?(?:to|how|when|that|what)\b")
 
 
@@ -64,6 +66,8 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     tags.update(_shape(words, note, text, own))
     if stance.is_preference(keys):
         tags.add("preference")
+    if own and len(note) > 2 and note[0].key == "is" and note[1].key in ("a", "an"):
+        tags.add("identity")
     if stance.is_about_health(keys) and not tags.isdisjoint(("self", "anaphoric", "third_party")):
         tags.add("health")
     modality = stance.modality(keys, text)
@@ -173,21 +177,27 @@ def _is_event(note: Words, own: bool) -> bool:
 
 
 def _name_listener(note: Words, name: str) -> Words:
-    """Put the listener's name for "you", except where "you" may mean anyone."""
+    """Put the listener's name for "you", unless some "you" in the note may mean anyone."""
     named = list(note)
     for at, current in enumerate(note):
         following = note[at + 1] if at + 1 < len(note) else word(",")
         if current.key in ("your", "yours"):
             named[at] = word(f"{name}'s")
-        elif current.key == "you" and (at == 0 or note[at - 1].key not in ("if", "when")):
-            agreed = {"are": "is", "have": "has", "were": "was"}.get(following.key)
-            is_object = at > 0 and (
-                note[at - 1].classes & PREPOSITION or not following.classes & (AUXILIARY | PRESENT)
+        elif current.key == "yourself":
+            return note
+        elif current.key == "you":
+            governed = at > 0 and note[at - 1].classes & PREPOSITION
+            generic = (
+                following.classes & (AUXILIARY | PRESENT) and following.key not in _OF_ONE_PERSON
             )
-            if agreed:
-                named[at : at + 2] = [word(name), word(agreed)]
-            elif (
-                is_object or following.classes & PAST or following.key in ("will", "must", "should")
+            conditional = at > 0 and note[at - 1].key in ("if", "when")
+            if (
+                conditional
+                or (generic and not governed)
+                or following.key in ("two", "guys", "both", "all", "don't")
             ):
-                named[at] = word(name)
+                return note
+            named[at] = word(name)
+            if following.key in _AGREED and not governed:
+                named[at + 1] = word(_AGREED[following.key])
     return named

@@ -61,11 +61,17 @@ def _verb_phrase(words: Words) -> Words:
         if rest[0].key == "been" and _is_gerund(rest, 1):
             return rest[1:]
         lasting = any(each.key in ("for", "since") for each in rest)  # "has lived here for years"
-        if rest[0].key.endswith("ed") and rest[1].classes & FUNCTION and not lasting:
+        if _is_participle(rest[0], rest[1]) and not lasting:
             return rest
     if _may_be_present(verb):
         return [word(verbs.third_person(verb.key)), *_agreed(rest)]
     return words
+
+
+def _is_participle(verb: Word, following: Word) -> bool:
+    """As in "have booked flights", but not "have mixed feelings"."""
+    known = {verb.key[:-1], verb.key[:-2]} & verbs.BASE_VERBS
+    return verb.key.endswith("ed") and bool(known or following.classes & FUNCTION)
 
 
 def _is_gerund(words: Words, at: int) -> bool:
@@ -86,7 +92,7 @@ def _agreed(words: Words) -> Words:
         verb, following = words[at + 1], words[at + 2]
         if current.key in grammar.SUBJECTS or current.key in grammar.MODALS:
             break
-        if current.key == "to" and verb.classes & (PRESENT | AUXILIARY):
+        if current.key == "to" and (verb.classes & (PRESENT | AUXILIARY) or verb.key == "be"):
             break
         known = verb.key in verbs.BASE_VERBS or verb.classes & FUNCTION
         if current.key in ("and", "but") and known and _may_be_present(verb):

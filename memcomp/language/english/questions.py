@@ -9,8 +9,10 @@ from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.words import (
     AUXILIARY,
     FUNCTION,
+    GERUND,
     LIGHT,
     PAST,
+    PREPOSITION,
     PRESENT,
     Words,
     join_words,
@@ -60,9 +62,15 @@ def _as_speaker(words: Words) -> Words:
     return [word("me") if at and each.key == "i" else each for at, each in enumerate(flipped)]
 
 
-def complete_yes_or_no(question: str, agrees: bool) -> Words | None:
-    """The statement that "yes" or "no" makes: "Do you smoke?" and no give "I do not smoke"."""
+def complete_yes_or_no(question: str, agrees: bool, detail: str = "") -> Words | None:
+    """The statement that "yes" or "no" makes: "Do you smoke?" and no give "I do not smoke".
+
+    The `detail` in "yes, penicillin" takes the place of the question's "anything", or follows.
+    """
     words = _question_words(question)
+    if detail:
+        open_ended = words[-1:] == [word("anything")]
+        words = (words[:-1] if open_ended else [*words, word(":")]) + split_words(detail)
     keys = [each.key for each in words]
     if len(words) < 3 or not words[0].classes & AUXILIARY or {"or", "not", ","} & set(keys):
         return None
@@ -96,8 +104,12 @@ def complete_answer(question: str, answer: str) -> str | None:
     asked, rest = words[1:split], _as_speaker(words[split + 1 :])
     if not rest:
         return None
+    if keys.count("you") > 1:
+        return None
     if rest[0].key != "i":
-        topic = condensed_text(asked + rest)
+        if keys[split] not in grammar.COPULAS or (not asked and rest[0].classes & GERUND):
+            return None
+        topic = condensed_text(asked + [each for each in rest if each.key not in ("it", "that")])
         lead = "" if keys[0] in ("what", "which", "who") else f"{keys[0]} "
         return f"{lead}{topic}: {answer}" if says_something(asked + rest) else None
     auxiliary = {"are": "am", "were": "was"}.get(keys[split], keys[split])
@@ -116,11 +128,15 @@ def complete_answer(question: str, answer: str) -> str | None:
         return f"{statement} {answer} {join_words(asked[1:])}".rstrip()
     if keys[:2] == ["how", "long"]:
         return f"{statement} {'' if answer.startswith(('for ', 'since ')) else 'for '}{answer}"
+    if keys[0] == "how" and keys[1] in ("much", "often", "far") and len(asked) == 1:
+        return f"{statement} {answer}"
     if keys[0] == "how":
         return f"how {join_words(asked) + ' ' if asked else ''}{statement}: {answer}"
     if keys[0] in ("where", "when"):
         return f"{statement} ({keys[0]}: {answer})"
     noun = join_words([each for each in asked if each.term and not each.classes & LIGHT])
+    if not (verb[-1].classes & PREPOSITION or len(verb) == 1):
+        return f"{statement}: {answer}"
     return f"{statement} {answer}" + (f" ({noun})" if noun else "")
 
 

@@ -51,6 +51,8 @@ def _end(words: Words, own: bool) -> int:
         is_joint = current.key in _JOINTS or (
             current.classes & PREPOSITION and current.key not in ("of", "up", "off", "over")
         )
+        if current.key in (",", "and") and words[at + 1 :] and words[at + 1].classes & THING:
+            continue  # the middle of "shoe and gear deal"
         if is_joint and _stands_alone(words[:at], own):
             best, best_gain = at, tail_gain
     return best

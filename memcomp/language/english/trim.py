@@ -23,7 +23,7 @@ from memcomp.language.english.words import (
 
 _PHRASES = PhraseTable(
     """in order to > to, as well as > and, a lot of > lots of, a bunch of >, a ton of > lots of,
-    a couple of > a couple, a little bit of > a little, a bit of > a little, some of the > some,
+    a couple of > a couple,   some of the > some,
     all of the > all, all of my > all my, helps me > helps, helped me > helped,
     helping me > helping, due to the fact that > because, a big fan of > a fan of,
     a huge fan of > a fan of, do not > don't, does not > doesn't, did not > didn't, is not > isn't,
@@ -39,6 +39,7 @@ _PHRASES = PhraseTable(
 _KEEPS_ARTICLE = grammar.word_set(
     "few little lot couple bit while last next other same past day night one"
 )
+_SINGULAR_COPULAS = grammar.word_set("is was isn't wasn't it's he's she's")
 _PEOPLE = grammar.word_set("he she they him her them you your he's she's they're")
 _NOT_BEFORE_GUSH = grammar.word_set("had is was it's not most more has")
 _TIME_OPENERS = grammar.word_set("last next this on in yesterday today tomorrow tonight")
@@ -113,7 +114,8 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
     if key in grammar.ARTICLES:
         return _is_spare_article(key, kept, after)
     if key == "my":
-        return after.key != "own" and not _names_someone(kept)
+        identifies = before.key in grammar.COPULAS and after.key not in ("favorite", "favourite")
+        return after.key != "own" and not identifies and not _names_someone(kept)
     if key == "some":
         return bool(kept and after.term) and not after.classes & TIME and before.key != "for"
     if key == "such":
@@ -139,7 +141,7 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
 def _is_spare_article(key: str, kept: Words, after: Word) -> bool:
     if after.key in _KEEPS_ARTICLE or (key != "the" and after.key in grammar.TIME_UNITS):
         return False
-    if len(kept) == 1 and kept[0].key in ("is", "was", "isn't"):
+    if key != "the" and kept and kept[-1].key in _SINGULAR_COPULAS:
         return False
     if len(kept) > 1 and kept[-1].key == "of" and kept[-2].classes & CAPITALISED:
         return not after.classes & CAPITALISED  # the middle of a title
@@ -163,12 +165,12 @@ def _names_someone(words: Words) -> bool:
 
 def _with_article_agreed(words: Words) -> Words:
     """Removing a word can leave "is an teacher"."""
-    if len(words) > 2 and words[1].key in ("a", "an") and words[2].text.islower():
-        initial = words[2].key[0]
-        if initial in "aeio" and not words[2].key.startswith(("eu", "one")):
-            words[1] = word("an")
-        elif initial not in "aeiouh":
-            words[1] = word("a")
+    for at, current in enumerate(words[:-1]):
+        if current.text in ("a", "an") and (following := words[at + 1].text).islower():
+            if following[0] in "aeio" and not following.startswith(("eu", "one")):
+                words[at] = word("an")
+            elif following[0] not in "aeiouh0123456789":
+                words[at] = word("a")
     return words
 
 

@@ -43,7 +43,7 @@ BASE_VERBS = (
         remember remind remove rent repair replace reply require respond return save seem serve
         share show sign smell sound start stay stop struggle study suggest suit summarize support
         suppose surf switch talk taste tend test thank train translate travel treat trust try turn
-        update use visit volunteer wait walk want wash watch expand combine draft edit rephrase analyze analyse calculate summarise wish wonder work worry"""
+        update use visit volunteer wait walk want wash watch book reserve schedule refund deploy bill expand combine draft edit rephrase analyze analyse calculate summarise wish wonder work worry"""
     )
 )
 _NOT_PAST = word_set("need feed seed speed weed breed bleed proceed succeed exceed indeed hundred")
@@ -81,6 +81,14 @@ def past_tense(verb: str) -> str:
     if verb.endswith("y") and verb[-2:-1] not in "aeiou":
         return verb[:-1] + "ied"
     return verb + ("d" if verb.endswith("e") else "ed")
+
+
+def with_auxiliary(note: str) -> str:
+    """A note about the speaker, made fit to follow their name: "is cooking", "has seen"."""
+    first = note.split(" ", 1)[0]
+    if is_gerund(first) or first == "eager":
+        return f"is {note}"
+    return f"has {note}" if first in PARTICIPLES and first.endswith("en") else note
 
 
 PRESENT_FORMS = {third_person(verb): verb for verb in BASE_VERBS}

@@ -66,6 +66,9 @@ _ABBREVIATION = re.compile(r"(?:\w\.)+\w|Dr|Mr|Mrs|Ms|St|Prof|Inc|Jr|Sr|vs", re.
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _LAUGH = re.compile(r"a?(?:h+[ae]+){2,}h*|l+o+l+(?:o+l+)*|lmf?ao+")
 _LOOSE_MARK = re.compile(r" (?=[,:;)](?: |$))|(?<=\() ")
+_AMBIGUOUS = grammar.word_set("Will Will, Will. Will! ill Ill id Id its Its")
+_AFTER_MODAL = verbs.BASE_VERBS | grammar.word_set("be have do probably rather def just never")
+_CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)$")
 _LONGEST_WORD = 300
 
 
@@ -82,7 +85,26 @@ Words = list[Word]
 
 def split_words(text: str) -> Words:
     chunks = _CHUNKS.findall(text) if '"' in text or "`" in text else text.split()
-    return list(chain.from_iterable(map(_read_chunk, chunks)))
+    words = list(chain.from_iterable(map(_read_chunk, chunks)))
+    return words if _AMBIGUOUS.isdisjoint(chunks) else _read_in_context(words)
+
+
+def _read_in_context(words: Words) -> Words:
+    """Settle "ill go" against "feel ill", "its raining" against "its name", and the name Will."""
+    settled: Words = []
+    for at, current in enumerate(words):
+        following = words[at + 1] if at + 1 < len(words) else word(",")
+        if current.text == "Will" and at:
+            settled.append(Word("Will", "will.", CAPITALISED | CONTENT, "will", 1.0))
+        elif (
+            current.key in ("ill", "id") and following.key in _AFTER_MODAL and current.text != "ID"
+        ):
+            settled += [word("I"), word("will" if current.key == "ill" else "would")]
+        elif current.key == "its" and following.classes & (FUNCTION | PAST | GERUND | LIGHT):
+            settled += [current] if following.key == "own" else [word("it"), word("is")]
+        else:
+            settled.append(current)
+    return settled
 
 
 def classes_in(words: Words) -> int:
@@ -111,7 +133,8 @@ def word(text: str) -> Word:
         return Word(
             text, key, CONTENT | QUOTED | (IDENTIFIER if text[0] == "`" else 0), key[1:-1], 1.0
         )
-    bare = key.strip("'\"").removesuffix("'s")
+    bare = key.strip("'\"")
+    bare = _CLITIC.sub("", bare) if "'" in bare else bare
     if bare.endswith("n't"):
         return Word(text, key, FUNCTION | AUXILIARY | NEGATION, "", 0.0)
     classes = _classes(text, bare)
@@ -127,8 +150,8 @@ def stem(key: str) -> str:
     key = grammar.NUMBER_WORDS.get(key) or verbs.BASE_OF.get(key, key)
     if len(key) <= 3 or not key.isalpha():
         return key
-    if len(key) > 4 and key.endswith(("ies", "ied")):
-        key = key[:-3] + "y"
+    if len(key) > 4 and key.endswith(("ies", "ied", "ie")):
+        key = key[: key.rindex("ie")] + "y"
     elif key.endswith("s") and key[-2] not in "su":
         key = key[:-1]
     for ending in ("ing", "ed"):
@@ -143,6 +166,8 @@ def _classes(text: str, key: str) -> int:
     classes = _CLASSES_OF.get(key, 0)
     if len(text) > 1 and text.isupper() and key in ("it", "us", "who", "er"):
         return CAPITALISED
+    if text == "[redacted]":
+        return FUNCTION
     if text == "May":
         return CAPITALISED | TIME
     if text.lstrip("'\"")[:1].isupper() and key != "i":
