@@ -1,6 +1,7 @@
 """The back end that runs a model in vLLM. vLLM is imported only when an engine starts."""
 
 import contextlib
+import gc
 import importlib.metadata
 import importlib.util
 import itertools
@@ -14,6 +15,7 @@ from memcomp.llm.chat import Finish, ModelFailure, Reply, Request
 from memcomp.llm.profile import ModelProfile
 
 _FINISHES: dict[str, Finish] = {"stop": "stop", "length": "cut_off", "repetition": "loop"}
+_WHERE_LOGGED = "in a job, the engine's own log is among Ray's, in session_latest/logs/worker-*.err"
 _QUIET = {
     "VLLM_NO_USAGE_STATS": "1",
     "DO_NOT_TRACK": "1",
@@ -23,6 +25,7 @@ _DEFAULTS = {
     # An engine's processes share one machine, so they need no other address.
     "VLLM_HOST_IP": "127.0.0.1",
     "GLOO_SOCKET_IFNAME": "lo",
+    "NCCL_SOCKET_IFNAME": "lo",
     "VLLM_LOGGING_LEVEL": "WARNING",
     "VLLM_LOGGING_STREAM": "ext://sys.stderr",
     # A fork of this process would inherit the locks of its other threads.
@@ -139,12 +142,17 @@ class VllmBackend:
             final = [output async for output in outputs][-1].outputs[0]
         except Exception as error:  # vLLM wraps every cause, a dead engine included
             cause = error.__cause__ or error
-            raise ModelFailure(f"the vLLM engine of {self._name} failed: {cause!r}") from error
+            raise ModelFailure(
+                f"the vLLM engine of {self._name} failed: {cause!r} ({_WHERE_LOGGED})"
+            ) from error
         finish = _FINISHES.get(final.finish_reason, "failed")
         return Reply(final.text, finish, length, len(final.token_ids))
 
     async def close(self) -> None:
         self._engine.shutdown()
+        # Its finalizer fails noisily if it only runs as the interpreter exits.
+        del self._engine
+        gc.collect()
 
 
 def _start_engine(arguments: dict[str, Any]) -> Any:
@@ -160,7 +168,9 @@ def _start_engine(arguments: dict[str, Any]) -> Any:
             return AsyncLLM.from_engine_args(parsed)
         except Exception as error:
             cause = " ".join(str(error).split())[:400]
-            raise ModelFailure(f"vLLM could not load {arguments['model']}: {cause}") from error
+            raise ModelFailure(
+                f"vLLM could not load {arguments['model']}: {cause} ({_WHERE_LOGGED})"
+            ) from error
 
 
 def _typed(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -78,6 +78,8 @@ class ModelStage:
         if gpus := self._gpus():
             capacity = runner.gpu_workers(job.min_workers, gpus, job.accelerator_type)
             self._most_workers = min(job.max_workers or _MOST_WORKERS, capacity)
+        elif job.accelerator_type:
+            raise UsageError("--accelerator-type needs workers with GPUs, and these have none")
 
     def pool(self) -> PoolStage:
         job, gpus = self.job, self._gpus()

@@ -56,6 +56,16 @@ def test_vectors_that_do_not_load_give_way_to_the_text(chat, path):
         chat.reply(path, CHAT)
 
 
+def test_the_engine_stays_on_loopback_and_sends_no_statistics(chat):
+    from vllm.usage.usage_lib import is_usage_stats_enabled
+
+    chat.reply_from_text(MEMORY, CHAT, max_tokens=1)
+    engine = psutil.Process().children(recursive=True)
+    sockets = [each for process in engine for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    assert not is_usage_stats_enabled()
+
+
 def test_a_dead_engine_is_an_error(chat):
     """This ends the module's engine, so it comes last."""
     chat.reply_from_text(MEMORY, CHAT, max_tokens=1)

@@ -53,7 +53,7 @@ def notes_schema(most: int, *, may_be_empty: bool = True) -> dict[str, Any]:
 
 
 def summaries_schema(most: int) -> dict[str, Any]:
-    return _list_schema("summaries", most, sources=("notes", 12), label=("level", get_args(Level)))
+    return _list_schema("summaries", most, sources=("notes", 8), label=("level", get_args(Level)))
 
 
 def read_notes(reply: Reply) -> list[Note]:

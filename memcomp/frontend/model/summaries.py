@@ -24,7 +24,7 @@ from memcomp.llm.chat import Reply
 
 # Fewer notes than this fit almost any budget as they are.
 LEAST_NOTES = 12
-_NOTES_A_SUMMARY = 12
+_NOTES_A_SUMMARY = 16
 _SUMMARY_TOKENS = 60
 _LISTED_NOTE_TOKENS = 20
 _MAX_LISTED = 400
@@ -107,7 +107,7 @@ class _Writer:
         rows, day = [], None
         for number, unit in enumerate(notes, 1):
             if unit.said and unit.said != day:
-                rows.append(self._day(unit))
+                rows.append(f"# {self._day(unit)}")
             day = unit.said
             rows.append(f"{number} {self._name(unit)}: {self._dated(unit)}")
         wanted = 1 + len(notes) // _NOTES_A_SUMMARY
