@@ -1,4 +1,4 @@
-"""Expected failures. Their messages name the cause and the remedy, and print without a traceback."""
+"""Expected failures. Each names its cause and remedy, and prints without a traceback."""
 
 
 class MemcompError(Exception):

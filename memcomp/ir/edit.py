@@ -14,7 +14,7 @@ def remove_units(units: Iterable[Unit], heirs: Mapping[str, str | None]) -> tupl
         found: dict[str, None] = {}
         for reference in references:
             target: str | None = reference
-            while target in heirs:
+            while target is not None and target in heirs:
                 target = heirs[target]
             if target is not None and target != unit.id:
                 found[target] = None

@@ -7,9 +7,9 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
+from memcomp.language.english.claims import read_claim
 from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.notes import Audience, make_note
-from memcomp.language.english.claims import read_claim
 from memcomp.language.english.questions import complete_answer, complete_yes_or_no
 from memcomp.language.english.stance import is_about_health
 from memcomp.language.english.words import GERUND, keys_of, split_words

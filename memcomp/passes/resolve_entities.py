@@ -87,7 +87,7 @@ def resolve_entities(memory: Memory) -> tuple[Memory, list[Remark]]:
                 words = wording(unit.text, "en").words
                 remarks.append(Remark("rewritten", "introduction", unit.id))
         names = [(name, registry.find(name, unit)) for name in find_names(words)]
-        relations = []
+        relations: list[Unit] = []
         for name, entity in names:
             if name.role and not unit.negated and unit.modality == "actual":
                 role = SYNONYMS.get(name.role, name.role)
@@ -103,10 +103,8 @@ def resolve_entities(memory: Memory) -> tuple[Memory, list[Remark]]:
 def _is_personal_name(unit: Unit, name: str) -> bool:
     """ "I'm Alice" gives a name; "I'm Canadian" does not."""
     return (
-        "self" in unit.tags
-        and (not unit.text.startswith("is ") or may_be_name(name.lower()))
-        or "instruction" in unit.tags
-    )
+        "self" in unit.tags and (not unit.text.startswith("is ") or may_be_name(name.lower()))
+    ) or "instruction" in unit.tags
 
 
 def _as_naming(unit: Unit, name: str) -> Unit:
@@ -148,9 +146,9 @@ def _with_entities(
         name, entity = names[0]
         leads = name.start == 0 or (name.role and name.start <= 2 and not words[0].classes & PAST)
         following = words[name.end].key if name.end < len(words) else "and"
-        if leads and following != "and" and not words[name.end - 1].key.endswith("'s"):
-            if registry.entities[entity].kind != "thing":
-                subject, predicate_at = entity, name.end
+        alone = following != "and" and not words[name.end - 1].key.endswith("'s")
+        if leads and alone and registry.entities[entity].kind != "thing":
+            subject, predicate_at = entity, name.end
     if not subject or subject == unit.speaker:
         return replace(unit, mentions=tuple(mentions)) if mentions else unit
     predicate, value = unit.predicate, unit.object

@@ -14,6 +14,7 @@ from memcomp.language.english.words import stem
 from memcomp.language.terms import skeleton
 
 _CORRECTION_REACH_TURNS = 4
+_MOST_CURRENT = 200  # of the notes in one slot, so that comparing them stays linear
 _LONG_AGO = re.compile(r"\b(?:when|ago|as (?:a )?(?:kid|child|teen))\b")
 _LEFT = re.compile(
     r"(?:quit|left|resigned from|no longer (?:works|lives) (?:at|for|in)|moved out of)"
@@ -40,17 +41,13 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
         if unit.origin == "model" and language == "en" and not unit.predicate and not unit.negated:
             predicate, value = read_claim(unit.text)
             unit = replace(unit, predicate=predicate, object=value)
-        for slot in _slots_ended_by(unit):
-            ended = [old for old in current.get(slot, ()) if _ends(unit, old)]
-            successors |= {old.id: unit for old in ended}
-            current[slot] = [old for old in current.get(slot, ()) if old not in ended]
+        for left in _slots_ended_by(unit):
+            successors |= {old.id: unit for old in current.get(left, ()) if _ends(unit, old)}
+            current[left] = [old for old in current.get(left, ()) if old.id not in successors]
         if slot := _slot(unit, language):
             older = current.get(slot, [])
-            overtaken = [old for old in older[-20:] if _overtakes(unit, old)]
-            if overtaken:
-                overtaken = [old for old in older if _overtakes(unit, old)]
-                successors |= {old.id: unit for old in overtaken}
-                older = [old for old in older if old.id not in successors]
+            successors |= {old.id: unit for old in older if _overtakes(unit, old)}
+            older = [old for old in older[-_MOST_CURRENT:] if old.id not in successors]
             if not _is_history(unit, older):
                 older.append(unit)
             current[slot] = older
@@ -81,7 +78,7 @@ def _summaries_of(closed: set[str], units: tuple[Unit, ...]) -> list[str]:
 def _slot(unit: Unit, language: str) -> tuple[object, ...] | None:
     """Notes in one slot cannot differ and both be true now."""
     if unit.predicate.startswith(_ONE_ATTRIBUTE):
-        return (unit.about, "attribute", unit.predicate.partition(":")[2].split("_")[-1])
+        return (unit.about, "attribute")
     if unit.predicate:
         return (unit.about, unit.predicate)
     if unit.kind == "fact" and "own" in unit.tags and not unit.needs and not unit.start:

@@ -1,5 +1,7 @@
 """Selected notes to text, in one of four styles."""
 
+from collections.abc import Callable
+
 from memcomp.ir.units import Memory
 from memcomp.options import Style
 from memcomp.render.as_json import JsonLayout
@@ -10,11 +12,10 @@ from memcomp.render.subjects import SubjectsLayout
 
 
 def layout_for(style: Style, memory: Memory) -> Layout:
-    layouts = {
+    layouts: dict[Style, Callable[[Memory], Layout]] = {
         "notes": NotesLayout,
         "subjects": SubjectsLayout,
         "narrative": NarrativeLayout,
         "json": JsonLayout,
     }
-    layout: Layout = layouts[style](memory)
-    return layout
+    return layouts[style](memory)

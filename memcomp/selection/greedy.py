@@ -27,7 +27,7 @@ def fill_greedily(ledger: Ledger, budget: int) -> list[Option]:
     problem, options = ledger.problem, ledger.problem.options
     cheapest: dict[int, Option] = {}
     waiting: dict[tuple[str, int], list[int]] = {}  # options that get cheaper when this is paid
-    for at, option in enumerate(options):
+    for option in options:
         if option.unit not in cheapest or option.cost < cheapest[option.unit].cost:
             cheapest[option.unit] = option
     heap = [

@@ -54,8 +54,7 @@ _ECHOED = 0.5
 _PICKED_UP = 1.5
 _OCCASION_SHARE = 0.7  # of a word's worth, the part that it earns again on another occasion
 
-_LEAST_VALUE_A_TOKEN = 0.004  # below this a note is left out, however much room there is
-_FULL_WORDING_TOKENS = 8  # where there is room, the full wording is worth this many more tokens
+_LEAST_VALUE_A_TOKEN = 0.01  # below this a note is left out, however much room there is
 _STATEMENT = 0.1  # what a note says by joining its words, even if each has been used before
 _SALIENCE_VALUE = 12
 
@@ -96,10 +95,7 @@ class Importance:
         for text, cost in renderings:
             said, is_full = self._wording(unit, text), text == unit.text
             clarity = min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
-            value = (
-                -SCALE * _LEAST_VALUE_A_TOKEN * (cost + (0 if is_full else _FULL_WORDING_TOKENS))
-            )
-            value += standing * _STATEMENT if unit.kind != "relation" else 0
+            value = standing * _STATEMENT * (1 if is_full else 0.5) * (unit.kind != "relation")
             gains: Gains = {}
             for term, weight in weighed:
                 if term not in said.weights:
@@ -116,7 +112,8 @@ class Importance:
                 value += SCALE * emphasis * _SALIENCE_VALUE * unit.salience**2
             if is_full and "superseded" not in unit.tags:
                 value += max([_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags], default=0)
-            appraisals.append((int(value), gains))
+            trivial = value + sum(gains.values()) < SCALE * _LEAST_VALUE_A_TOKEN * cost
+            appraisals.append((0, {}) if trivial else (int(value), gains))
         return appraisals
 
     def _appraise_timeline(self, unit: Unit) -> tuple[int, Gains]:

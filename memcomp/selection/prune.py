@@ -140,6 +140,6 @@ def _remarks(memory: Memory, ledger: Ledger) -> tuple[Remark, ...]:
             remarks.append(Remark("dropped", "covered", unit.id, memory.units[rivals[0]].id))
         else:
             alone, gain = option.most, ledger.gain(option)
-            reason = "redundant" if 2 * gain < alone else "over_budget" if gain > 0 else "trivial"
-            remarks.append(Remark("dropped", "trivial" if alone <= 0 else reason, unit.id))
+            reason = "trivial" if not alone else "redundant" if 2 * gain < alone else "over_budget"
+            remarks.append(Remark("dropped", reason, unit.id))
     return tuple(remarks)

@@ -140,7 +140,7 @@ def _decide(fixed: Ledger, core: Sequence[Option]) -> tuple[list[Option] | None,
 
 
 def _layers(offers: dict[Hashable, list[tuple[int, int]]]) -> dict[tuple[int, ...], int]:
-    """A facet pays its best chosen offer: each step up is earned if any offer that high is taken."""
+    """A facet pays its best chosen offer: each step up is earned by any offer that high."""
     layers: dict[tuple[int, ...], int] = {}
     for made in offers.values():
         made.sort(reverse=True)

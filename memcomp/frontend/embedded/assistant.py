@@ -22,7 +22,8 @@ _LONGEST_SENTENCE = 320
 _SEARCHED_CHARACTERS = 20_000
 
 _RECOMMENDATION = re.compile(
-    r"\bI(?:'d| would)?(?: \w+ly)? (?:recommend|suggest|go with|pick|choose)\b|\b[Mm]y recommendation"
+    r"\bI(?:'d| would)?(?: \w+ly)? (?:recommend|suggest|go with|pick|choose)\b"
+    r"|\b[Mm]y recommendation"
 )
 _ACTION = re.compile(
     r"""\b(?:I(?:'ve|\ have)?|[Ww]e(?:'ve|\ have)?)(?:\ (?:just|now|also|successfully))?
@@ -39,7 +40,8 @@ _ACTION = re.compile(
 # One cheap scan finds the lines on which the two patterns above are worth trying.
 _CUE = re.compile(r"I[ ']|e been |as been |number|ode is|ID|onfirmed|ooked")
 _BOILERPLATE = re.compile(
-    r"\bAs an AI\b|language model|I(?:'m| am) (?:happy|here|glad|sorry|not able|unable)|I apologi[sz]e"
+    r"\bAs an AI\b|language model|I(?:'m| am) (?:happy|here|glad|sorry|not able|unable)"
+    r"|I apologi[sz]e"
     r"|I hope|[Ff]eel free|I(?:'d| would) be (?:happy|glad)|anything else|I understand|I can help"
 )
 _PERSONAL_TAGS = frozenset({"health", "pinned", "correction", "fragment"})

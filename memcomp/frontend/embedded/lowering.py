@@ -19,9 +19,9 @@ from memcomp.language import foreign
 from memcomp.language.clause import Clause
 from memcomp.language.detect import detect_language
 from memcomp.language.english.analysis import analyse
-from memcomp.language.english.notes import Audience
 from memcomp.language.english.condense import condensed_text
-from memcomp.language.english.words import join_words, split_words
+from memcomp.language.english.notes import Audience
+from memcomp.language.english.words import split_words
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
 _PASTE_CLAUSES = 12

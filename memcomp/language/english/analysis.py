@@ -27,17 +27,20 @@ _PLEASANTRY = re.compile(
             \ (?:to\ )?(?:meet|see|hear|talk|chat|catch|you\b)
         |(?:i\ )?hope\ (?:you|all|everything|things)|good\ (?:luck|morning|evening|night|afternoon)
         |take\ care$|(?:talk|speak|see|catch)\ (?:to\ )?(?:you|soon|later)|enjoy\ (?:your|the)
-        |have\ (?:fun|an?\ (?:good|great|nice|wonderful|lovely|safe|blast|amazing|awesome))|happy\ (?:new\ year|birthday|holidays)
+        |have\ (?:fun|an?\ (?:good|great|nice|wonderful|lovely|safe|blast|amazing|awesome))
+        |happy\ (?:new\ year|birthday|holidays)
         |(?:it\ is\ )?been\ (?:a\ while|ages|so\ long)|long\ time|let\ me\ know|merry\ christmas
         |keep\ (?:it\ up|up\ the|me\ posted|(?:that|this|it)\ in\ mind)|(?:i\ )?miss(?:ed)?\ you
-        |i\ will\ (?:keep\ you|let\ you\ know)|(?:i\ )?appreciate\ (?:you|your|it|the)\b|wishing\ you
+        |i\ will\ (?:keep\ you|let\ you\ know)|(?:i\ )?appreciate\ (?:you|your|it|the)\b
+        |wishing\ you
         |how\ (?:are|have)\ (?:you|things)|(?:i\ am\ )?here\ for\ you|(?:best|kind)\ regards)""",
     re.X,
 )
 _THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome")
 _CORRECTION_CUES = grammar.word_set("actually correction mean meant mistake bad instead make")
 _CORRECTION = re.compile(
-    r"^(?:\w+\W+)?actually\b|\b(?:correction|i meant?|my (?:mistake|bad)|instead|make (?:that|it))\b",
+    r"^(?:\w+\W+)?actually\b"
+    r"|\b(?:correction|i meant?|my (?:mistake|bad)|instead|make (?:that|it))\b",
     re.I,
 )
 # "Here" and "this" mean nothing to a later reader.

@@ -2,61 +2,69 @@
 
 import re
 
-from memcomp.language.english import grammar
+from memcomp.language.english import grammar, lexicon, vocabulary
 from memcomp.language.english.words import split_words
 
-_NAME = r"(?:[A-Z][\w&'.-]*)(?: (?:[A-Z][\w&'.-]*|de|of|del|am|upon))*(?<! of)(?<! de)"
+_NAME = r"(?:[A-Z][\w&'.-]*)(?: (?:(?:de|of|del|am|upon) )?[A-Z][\w&'.-]*)*"
+_PLACE = rf"(?P<value>{_NAME}|(?P<lower>[a-z]+)\b)"  # chats leave out the capital
 _NUMBER = rf"(?:\d[\d,.]*|one|{'|'.join(grammar.NUMBER_WORDS)})"
 _NOW = r"(?:now |still )?"
-_WHEN = r"(?:[\w ]{1,30}, )?"
+# The claim may follow a time, or the change that led to it: "quit Acme and now works at Globex".
+_LEAD = rf"(?:[\w ]{{1,30}}, |(?:quit|left|sold|got) [\w' ]{{1,40}}? and )?{_NOW}"
+_ROLE = r"(?: as [\w -]{1,40}?)?"
+_OCCUPATION = rf"(?:[\w-]+ ){{0,2}}?(?:{'|'.join(sorted(vocabulary.OCCUPATIONS))})\b"
 _RULES = tuple(
     (predicate, re.compile(pattern))
     for predicate, pattern in (
         (
             "lives_in",
-            rf"{_WHEN}(?:we(?:'re| have)? )?{_NOW}(?:lives? in|living in|is based in"
-            rf"|(?:has )?(?:moved|relocated) (?:back |house )?(?:from {_NAME} )?to) (?P<value>{_NAME})",
+            rf"{_LEAD}(?:we(?:'re| have)? )?{_NOW}(?:lives? in|living in|is based in|(?:has )?"
+            rf"(?:moved|relocated) (?:back |house )?(?:from {_NAME} )?to) {_PLACE}",
         ),
         (
             "works_at",
-            rf"{_WHEN}{_NOW}(?:(?:works|working|is employed)(?: as [\w -]{{1,40}}?)? (?:at|for)"
-            rf"|(?:started|got|took|accepted|has) (?:working|new job|job)(?: as [\w -]{{1,40}}?)? (?:at|with)"
-            rf"|(?:switched|changed) jobs to) (?P<value>{_NAME})",
+            rf"{_LEAD}(?:(?:works?|working|is employed){_ROLE} (?:at|for)"
+            rf"|(?:started|got|took|accepted|has) (?:working|new job|job){_ROLE} (?:at|with)"
+            rf"|(?:switched|changed) jobs to|joined(?= {_NAME} as )"
+            rf"|is {_NOW}an? {_OCCUPATION} at) {_PLACE}",
         ),
         (
             "job",
-            rf"(?:{_NOW}(?:works|working) as|(?:got|was) promoted to|job(?::| is)) "
-            r"(?P<value>[\w -]+?)(?= at | for | in | on | now| last |,|$)",
+            rf"{_LEAD}(?:(?:works?|working|started new job) as|(?:got|was) promoted to|job(?::| is)"
+            rf"|(?:is {_NOW}an?|became)(?= {_OCCUPATION})) "
+            r"(?P<value>[\w -]+?)(?= (?:at|for|in|on|now|last|working|and)\b|,|$)",
         ),
         (
             "age",
-            r"(?:is|turned|age:) (?:now )?(?P<value>\d{1,2})(?: years old| now|$| today| last)",
+            rf"(?:is|turned|age:) {_NOW}(?P<value>\d{{1,2}})(?: years old| now|$| today| last)",
         ),
         ("name", rf"(?:name is|is called|name:) (?P<value>{_NAME})"),
     )
 )
 _COUNT = re.compile(
-    rf"{_NOW}(?:has|owns|we have) (?:now )?(?P<value>{_NUMBER}) (?P<what>[a-z -]+?)(?: now| in total)?$"
+    rf"{_NOW}(?:has|owns|we have) {_NOW}(?P<value>{_NUMBER}) "
+    r"(?P<what>[a-z -]+?)(?: now| in total)?$"
 )
-_ATTRIBUTE = re.compile(
-    r"(?P<what>[\w' -]{3,50}?)(?: is| are|:) (?P<now>now |actually )?(?P<value>.+?)(?P<later> now)?$"
-)
+_ATTRIBUTE = re.compile(r"(?P<what>[\w' -]{3,50}?)(?: is| are|:) (?:now )?(?P<value>.+?)(?: now)?$")
 _CHANGE = re.compile(
-    r"(?:(?:please )?(?:changed?|moved?|rescheduled?|pushed|switch(?:ed)?|updated?|raised|lowered) "
+    r"(?:(?:asked to )?(?:changed?|moved?|rescheduled?|pushed|switch(?:ed)?|updated?|raised?) "
     r"(?P<what>[\w' -]{3,40}?)|(?P<same>[\w' -]{3,40}?) (?:was|got|has been|has) "
     r"(?:changed|moved|rescheduled|pushed))(?: from [\w :]+)? to (?P<value>.+)"
 )
 _BOOKING = re.compile(
-    r"(?:booked|reserved|scheduled|has) (?P<what>(?:[\w-]+ ){0,2}?"
-    r"(?:table|flight|appointment|reservation|booking|meeting|room|train|taxi|interview)) "
-    r"(?:for|on|at) (?P<value>.*(?:\d|day\b).*)"
+    r"(?:booked|reserved|scheduled|has|asked to book) (?P<what>(?:[\w-]+ ){0,2}?"
+    r"(?:table|flight|appointment|reservation|booking|meeting|room|hotel|train|taxi|interview)) "
+    r"(?:for|on|at|to) (?P<value>.*(?:\d|day\b).*)"
 )
 # Someone can have only one of these at a time, whatever its value is.
 _SINGLE = grammar.word_set(
     """address number email budget deadline salary rent weight goal record score best time major
     title manager boss appointment flight reservation booking meeting wedding interview limit"""
 )
-_CUE = re.compile(rf"[A-Z\d@]|favou?rite|work|job|promoted|day\b|\b{_NUMBER}\b")
+_NOT_COUNTED = grammar.TIME_UNITS | {"more", "new", "other"}
+_BOOKED = grammar.word_set("table room hotel train taxi")
+_CUE = re.compile(rf"[A-Z\d@]|favou?rite|work|job|promoted|day\b|^is|live|moved|\b{_NUMBER}\b")
+_CHANGE_OF_JOB = re.compile(r"\b(?:now|became|promoted|new|works?|working as|job)\b")
 
 
 def read_claim(note: str) -> tuple[str, str]:
@@ -68,11 +76,13 @@ def read_claim(note: str) -> tuple[str, str]:
         return "", ""
     for predicate, pattern in _RULES:
         if match := pattern.match(note):
-            return predicate, match["value"].rstrip(".")
-    if match := _COUNT.match(note):
-        if not grammar.word_set(match["what"]) & (grammar.TIME_UNITS | {"more", "new", "other"}):
-            return _keyed("count", match["what"], match["value"])
-    if (match := _CHANGE.match(note)) and _is_single(match["what"] or match["same"], "table"):
+            lower = match.groupdict().get("lower")
+            if not lower or lexicon.may_be_name(lower):
+                return predicate, match["value"].rstrip(".")
+    match = _COUNT.match(note)
+    if match and grammar.word_set(match["what"]).isdisjoint(_NOT_COUNTED):
+        return _keyed("count", match["what"], match["value"])
+    if (match := _CHANGE.match(note)) and _is_single(match["what"] or match["same"], _BOOKED):
         return _keyed("changed", match["what"] or match["same"], match["value"])
     if match := _BOOKING.match(note):
         return _keyed("booked", match["what"], match["value"])
@@ -85,16 +95,18 @@ def read_claim(note: str) -> tuple[str, str]:
     return "", ""
 
 
-def _is_single(what: str, *more: str) -> bool:
+def is_one_role_of_many(note: str) -> bool:
+    """A bare "is a writer" does not end "is a nurse"; "is a writer now" does."""
+    return note.startswith("is a") and not _CHANGE_OF_JOB.search(note)
+
+
+def _is_single(what: str, more: frozenset[str] = frozenset()) -> bool:
     keys = what.lower().split()
-    head = next((at for at, key in enumerate(keys) if key in ("in", "for", "so")), len(keys))
+    head = next((at for at, key in enumerate(keys) if key in ("in", "for", "so", "to")), len(keys))
     return head > 0 and (keys[head - 1] in _SINGLE or keys[head - 1] in more)
 
 
 def _keyed(kind: str, what: str, value: str) -> tuple[str, str]:
-    terms = [
-        each.term
-        for each in split_words(what)
-        if each.term and each.key not in ("new", "current", "far")
-    ]
+    words = split_words(what)
+    terms = [each.term for each in words if each.term and each.key not in ("new", "current", "far")]
     return (f"{kind}:{'_'.join(terms)}", value) if terms else ("", "")

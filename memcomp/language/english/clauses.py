@@ -1,5 +1,7 @@
 """A sentence to clauses that can be kept or dropped alone without changing what each claims."""
 
+from itertools import pairwise
+
 from memcomp.language.english import grammar, verbs, vocabulary
 from memcomp.language.english.edges import strip_openers
 from memcomp.language.english.words import (
@@ -80,9 +82,9 @@ def _is_boundary(words: Words, start: int, at: int) -> bool:
         return "," in keys_of(opened) or opened[0].key == "because"
     if key == "because" and classes_in(before) & NEGATION:
         return False  # "I didn't leave because I was bored" may deny the reason, not the leaving
-    if not grammar.MODALS.isdisjoint(keys_of(opened)):
-        if not {"if", "unless"}.isdisjoint(keys_of(words[at : at + _LONG_WORDS])):
-            return False  # "I'll move and I'll buy a house if I get the job"
+    conditional = not {"if", "unless"}.isdisjoint(keys_of(words[at : at + _LONG_WORDS]))
+    if conditional and not grammar.MODALS.isdisjoint(keys_of(opened)):
+        return False  # "I'll move and I'll buy a house if I get the job"
     return has_verb(opened)
 
 
@@ -141,8 +143,7 @@ def is_question(words: Words) -> bool:
     if second.classes & AUXILIARY:
         return first.key not in ("which", "who")  # likelier a relative clause
     return second.key in ("about", "kind", "long", "many") or any(
-        one.classes & AUXILIARY and other.key == "you"
-        for one, other in zip(words[1:5], words[2:6], strict=False)
+        one.classes & AUXILIARY and other.key == "you" for one, other in pairwise(words[1:6])
     )
 
 

@@ -20,6 +20,7 @@ from memcomp.language.english.words import (
     TIME,
     Words,
     join_words,
+    keys_of,
     word,
 )
 
@@ -49,10 +50,10 @@ def condense(words: Words) -> Condensed:
         return Condensed(trim(as_predicate([*auxiliary, word(words[0].key), *words[1:]])), True)
     lead, predicate = words[:at], as_predicate(words[at + 1 :])
     time = lead[:-1] if lead and lead[-1].key == "," else lead
-    if time and time[-1].classes & TIME and not has_verb(time):
-        if not any(each.key in _OPENS_CLAUSE for each in predicate):
-            moved = trim(time)
-            return Condensed(trim(predicate) + moved, True, len(moved))
+    is_time = time and time[-1].classes & TIME and not has_verb(time)
+    if is_time and _OPENS_CLAUSE.isdisjoint(keys_of(predicate)):
+        moved = trim(time)
+        return Condensed(trim(predicate) + moved, True, len(moved))
     return Condensed(trim(lowered(lead) + predicate), True)
 
 

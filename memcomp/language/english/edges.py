@@ -59,7 +59,7 @@ def _opener_length(words: Words, at: int, people: Set[str]) -> int:
     if key in _CONJUNCTIONS:
         return following.key != "far"
     if key in _OPENING_WORDS:
-        for phrase in _OPENERS.get((key, following.key)) or _OPENERS.get((key,), ()):
+        for phrase in _OPENERS.get((key, following.key)) or _OPENERS.get((key,), []):
             end = at + len(phrase)
             if keys_of(words[at:end]) == phrase:
                 after = words[end].key if end < len(words) else ","
@@ -93,11 +93,12 @@ def _closer_length(words: Words, end: int, people: Set[str]) -> int:
     if current.classes & INTERJECTION and key not in _MEANINGFUL_AT_END:
         return 1
     if key in _CLOSING_WORDS:
-        for phrase in _CLOSERS.get((before, key)) or _CLOSERS.get((key,), ()):
+        for phrase in _CLOSERS.get((before, key)) or _CLOSERS.get((key,), []):
             start = end - len(phrase)
-            if start >= 2 and keys_of(words[start:end]) == phrase:
-                if phrase[0] not in ("a", "so", "for", "to") or _can_end(words[:start]):
-                    return len(phrase)
+            if start < 2 or keys_of(words[start:end]) != phrase:
+                continue
+            if phrase[0] not in ("a", "so", "for", "to") or _can_end(words[:start]):
+                return len(phrase)
     return 0
 
 

@@ -11,6 +11,10 @@ def word_map(text: str) -> dict[str, str]:
     return {key: value.replace("_", " ") for key, value in pairs}
 
 
+def phrase_list(text: str) -> tuple[list[str], ...]:
+    return tuple(phrase.split() for phrase in text.split(","))
+
+
 ARTICLES = word_set("a an the")
 POSSESSIVES = word_set("my our your his her their its")
 DEMONSTRATIVES = word_set("this that these those")

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, lexicon, stance, verbs
-from memcomp.language.english.claims import read_claim
+from memcomp.language.english.claims import is_one_role_of_many, read_claim
 from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.condense import condense
 from memcomp.language.english.shorten import shorten
@@ -79,7 +79,9 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         and tags.isdisjoint(("anaphoric", "verdict", "generic"))
     ):
         predicate, value = read_claim(text)
-    if predicate and not spoken.isdisjoint(("also", "another", "second")):
+    if predicate and (
+        not spoken.isdisjoint(("also", "another", "second")) or is_one_role_of_many(text)
+    ):
         tags.add("additional")
     whole = negated or "health" in tags or "pinned" in tags  # less of a denial denies more
     shorter = None if whole else shorten(note, own, time_words)

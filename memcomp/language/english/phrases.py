@@ -1,6 +1,6 @@
 """Tables that replace one run of words by another."""
 
-from memcomp.language.english.words import NEGATION, Words, word
+from memcomp.language.english.words import Words, keys_of, word
 
 
 class PhraseTable:
@@ -22,8 +22,7 @@ class PhraseTable:
             end = at + len(phrase)
             if len(phrase) > 1 and phrase[1] != second:
                 continue
-            if [each.key for each in words[at:end]] == phrase:
-                # A clause cannot end in "it's", but it can in "don't".
-                if end < len(words) or words[end - 1].classes & NEGATION:
-                    return [word(each) for each in replacement], len(phrase)
+            # A clause cannot end in "it's", but it can in "don't".
+            if keys_of(words[at:end]) == phrase and (end < len(words) or phrase[-1] == "not"):
+                return [word(each) for each in replacement], len(phrase)
         return None

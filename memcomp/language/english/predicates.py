@@ -60,7 +60,8 @@ def _verb_phrase(words: Words) -> Words:
     if verb.key == "have" and len(rest) > 1:
         if rest[0].key == "been" and _is_gerund(rest, 1):
             return rest[1:]
-        lasting = any(each.key in ("for", "since") for each in rest)  # "has lived here for years"
+        # "has lived here for years" is still true, and "lived here for years" is not
+        lasting = any(each.key == "since" or each.key in grammar.TIME_UNITS for each in rest)
         if _is_participle(rest[0], rest[1]) and not lasting:
             return rest
     if _may_be_present(verb):

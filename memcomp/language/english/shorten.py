@@ -7,7 +7,6 @@ from memcomp.language.english.words import (
     FUNCTION,
     GERUND,
     KIN,
-    LIGHT,
     NUMBER,
     PAST,
     PREPOSITION,

@@ -16,25 +16,29 @@ _HEALTH_WORDS = grammar.word_set(
     coeliac diabetic diabetes insulin asthma asthmatic epilepsy epileptic seizure seizures pregnant
     pacemaker chemo chemotherapy dialysis diagnosed hypertension medication medications meds mg
     prescribed antidepressants warfarin anticoagulant anticoagulants thinners wheelchair suicidal
-    sober migraines deaf colorblind disabled disability immunocompromised restraining abusive"""
+    sober migraines deaf colorblind disabled disability immunocompromised restraining abusive cancer
+    hiv copd arthritis adhd autistic bipolar ptsd arrhythmia hemophilia haemophilia transplant"""
 )
 _INSTRUCTION = re.compile(
-    r"""^(?:please\W+)?(?:always|never|from\ now\ on|going\ forward|in\ (?:the\ )?future,|by\ default
-        |whenever\ (?:i|you)|every\ time\ (?:i|you)|(?:do\ not|don'?t)\ (?:ever|use|call|mention|suggest
-        |recommend|include|send|add|give|touch|change|modify|push|delete|run)|stop\ \w+ing
-        |only\ (?:use|answer|reply|respond)|call\ me|address\ me|refer\ to\ me
-        |(?:answer|reply|respond|write\ to\ me)\ (?:only\ )?in|keep\ (?:your|all|the)?\ ?(?:answers|replies|responses)
-        |you\ (?:must|should)\ (?:always|never))\b
-      | \b(?:from\ now\ on|going\ forward)\b
-      | \bi(?:'d|\ would)?\ (?:want|like|need|prefer)\ (?:that\ )?you\ (?:to\ )?(?:always|never|only)\b
+    r"""^(?:please\W+)?(?:(?:always|never)(?!\ (?:\w+ed|been|had|seen|done|thought|mind)\b)
+        |in\ (?:the\ )?future,(?!\ i\b)|by\ default|(?:whenever|every\ time)\ (?:i\ ask|you)
+        |do\ not\ (?:ever|use|call|mention|suggest|recommend|include|send|add|give|touch|change
+            |modify|push|delete|run|share)
+        |stop\ \w+ing|only\ (?:use|answer|reply|respond)|call\ me|address\ me|refer\ to\ me
+        |(?:answer|reply|respond|write\ to\ me)\ (?:only\ )?in
+        |you\ (?:must|should)\ (?:always|never)
+        |keep\ (?:your|all|the)?\ ?(?:answers|replies|responses))\b
+      | ^(?!i\b|we\b).*\b(?:from\ now\ on|going\ forward)\b(?!,?\ (?:i|we)\ (?:am|are|will))
+      | \bi(?:\ would)?\ (?:want|like|need|prefer)\ (?:that\ )?you\ (?:to\ )?(?:always|never|only)\b
       | \bi\ prefer\ (?:\w+\ ){0,2}(?:answers|replies|responses|units)\b""",
     re.I | re.X,
 )
 _PIN_REQUEST = re.compile(
-    r"""^(?:(?:and|also|oh|ok|okay|just|please|important)\W+)*(?:(?:can|could|will)\ you\ (?:please\ )?)?
-        (?:remember(?:\ that|\ this\W|:|,|(?=\ (?:my|i|i'm|we|our)\b))|(?:keep|bear)\ in\ mind(?:\ that)?
-        |(?:don'?t|do\ not|never)\ forget(?:\ that|:|,|(?=\ (?:my|i|i'm)\b))|(?:make\ a\ )?note\ that
-        |for\ future\ reference)\W*""",
+    r"""^(?:(?:and|also|oh|ok|okay|just|please|important)\W+){0,3}
+        (?:(?:can|could|will)\ you\ (?:please\ )?|i\ (?:want|need)\ you\ to\ )?
+        (?:remember(?:\ that|\ this(?=[:,])|:|,|(?=\ (?:my|i|i'm|we|our)\b))
+        |(?:keep|bear)\ in\ mind(?:\ that)?|(?:make\ a\ )?note\ that|for\ future\ reference
+        |(?:don'?t|do\ not|never)\ forget(?:\ that|:|,|(?=\ (?:my|i|i'm)\b)))\W*""",
     re.I | re.X,
 )
 

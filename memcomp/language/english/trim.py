@@ -40,6 +40,7 @@ _KEEPS_ARTICLE = grammar.word_set(
     "few little lot couple bit while last next other same past day night one"
 )
 _SINGULAR_COPULAS = grammar.word_set("is was isn't wasn't it's he's she's")
+_BEFORE_PERSON = grammar.word_set("with met told gave showed")
 _PEOPLE = grammar.word_set("he she they him her them you your he's she's they're")
 _NOT_BEFORE_GUSH = grammar.word_set("had is was it's not most more has")
 _TIME_OPENERS = grammar.word_set("last next this on in yesterday today tomorrow tonight")
@@ -153,13 +154,9 @@ def _names_someone(words: Words) -> bool:
     for at, each in enumerate(words):
         if each.classes & KIN or each.key in _PEOPLE:
             return True
-        if each.term and each.classes & CAPITALISED and not each.classes & TIME:
-            if (
-                words[at - 1].key in ("with", "met", "told")
-                if at
-                else lexicon.may_be_name(each.key)
-            ):
-                return True
+        named = each.term and each.classes & CAPITALISED and not each.classes & TIME
+        if named and (words[at - 1].key in _BEFORE_PERSON if at else lexicon.may_be_name(each.key)):
+            return True
     return False
 
 

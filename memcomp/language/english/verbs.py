@@ -29,21 +29,23 @@ BASE_VERBS = (
     frozenset(PAST_OF)
     | SAME_IN_PAST
     | word_set(
-        """accept achieve add admire adopt adore afford agree aim allow answer apply appreciate
-        arrive ask assist attend avoid bake believe belong boost borrow call calm cancel carry
-        cause celebrate change check cherish clean clear climb collect compare complete connect
-        consider contain continue convert cook count cover crash create cry decide define delete
-        deliver depend deploy describe deserve develop discover discuss dislike donate drop earn
-        encourage end enjoy ensure escape expect explain explore express fail fill finish fit fix
-        focus follow generate handle happen hate help hike hope ignore imagine implement improve
-        include inspire install intend invite involve join jump laugh lift like list listen live
-        look love manage marry matter mention mind miss motivate move need notice offer open order
+        """accept achieve add admire adopt adore afford agree aim allow analyse analyze answer
+        apply appreciate arrive ask assist attend avoid bake believe belong bill book boost
+        borrow calculate call calm cancel carry cause celebrate change check cherish clean clear
+        climb collect combine compare complete connect consider contain continue convert cook
+        count cover crash create cry decide define delete deliver depend deploy describe deserve
+        develop discover discuss dislike donate draft drop earn edit encourage end enjoy ensure
+        escape expand expect explain explore express fail fill finish fit fix focus follow
+        generate handle happen hate help hike hope ignore imagine implement improve include
+        inspire install intend invite involve join jump laugh lift like list listen live look
+        love manage marry matter mention mind miss motivate move need notice offer open order
         organize own paint pass perform pick plan play practice prefer prepare prevent promise
-        provide pull push raise reach realize receive recommend reduce refuse relax rely remain
-        remember remind remove rent repair replace reply require respond return save seem serve
-        share show sign smell sound start stay stop struggle study suggest suit summarize support
-        suppose surf switch talk taste tend test thank train translate travel treat trust try turn
-        update use visit volunteer wait walk want wash watch book reserve schedule refund deploy bill expand combine draft edit rephrase analyze analyse calculate summarise wish wonder work worry"""
+        provide pull push raise reach realize receive recommend reduce refund refuse relax rely
+        remain remember remind remove rent repair rephrase replace reply require reserve respond
+        return save schedule seem serve share show sign smell sound start stay stop struggle
+        study suggest suit summarise summarize support suppose surf switch talk taste tend test
+        thank train translate travel treat trust try turn update use visit volunteer wait walk
+        want wash watch wish wonder work worry"""
     )
 )
 _NOT_PAST = word_set("need feed seed speed weed breed bleed proceed succeed exceed indeed hundred")

@@ -4,7 +4,7 @@ Rarity alone would take "stoked" for as informative as "pottery". These lists na
 ordinary talk that carry attitude or politeness instead of facts.
 """
 
-from memcomp.language.english.grammar import word_map, word_set
+from memcomp.language.english.grammar import phrase_list, word_map, word_set
 
 INTERJECTIONS = word_set(
     """hi hii hey heya hiya hello howdy yo greetings bye goodbye cya ttyl goodnight cheers thanks
@@ -107,28 +107,35 @@ SYNONYMS = word_map(
     automobile=car men=man women=woman"""
 )
 
-OPENERS = tuple(
-    phrase.split()
-    for phrase in """by the way, in fact, of course, for sure, you know, you see, i mean, guess what,
+OCCUPATIONS = word_set(
+    """accountant actor analyst architect artist assistant attorney baker banker barista bartender
+    carpenter cashier chef clerk coach consultant cook counselor dentist designer developer director
+    doctor driver editor electrician engineer farmer firefighter intern journalist lawyer lecturer
+    librarian manager mechanic midwife musician nurse officer paramedic pharmacist photographer
+    physician pilot plumber professor programmer psychologist receptionist recruiter researcher
+    scientist secretary soldier student surgeon teacher technician therapist translator vet waiter
+    waitress writer"""
+)
+
+OPENERS = phrase_list(
+    """by the way, in fact, of course, for sure, you know, you see, i mean, guess what,
     as for me, for me, to be honest, to be fair, on a different note, on another note,
     on a side note, side note, in other news, that said, that being said, other than that,
-    apart from that, besides, additionally, moreover, furthermore, however, meanwhile,
-    then, now, still, like, oh no, good morning, good afternoon, good evening, thank you,
-    long time no see, no worries, no problem, just so you know, for the record, for context,
-    for what it is worth, believe it or not, funny enough, at the moment, these days, right now,
-    the thing is, i have to say, i must say, i have to admit, i must admit, it turns out, turns out,
+    apart from that, besides, additionally, moreover, furthermore, however, meanwhile, then, now,
+    still, like, oh no, good morning, good afternoon, good evening, thank you, long time no see,
+    no worries, no problem, just so you know, for the record, for context, for what it is worth,
+    believe it or not, funny enough, at the moment, these days, right now, the thing is,
+    i have to say, i must say, i have to admit, i must admit, it turns out, turns out,
     i wanted to tell you, i wanted to let you know, i wanted to share, wanted to let you know,
-    wanted to tell you, wanted to share, i forgot to mention, i should mention, since we last talked,
-    since we last spoke, since we last chatted, since we talked, since we spoke, as you know,
-    as i said, as i mentioned, like i said, for example, for instance, in addition, overall,
-    in general, i was wondering, i was just wondering, i am curious, one more thing, quick question""".replace(
-        "\n", " "
-    ).split(",")
+    wanted to tell you, wanted to share, i forgot to mention, i should mention,
+    since we last talked, since we last spoke, since we last chatted, since we talked,
+    since we spoke, as you know, as i said, as i mentioned, like i said, for example,
+    for instance, in addition, overall, in general, i was wondering, i was just wondering,
+    i am curious, one more thing, quick question"""
 )
-CLOSERS = tuple(
-    phrase.split()
-    for phrase in """by the way, you know, as well, too, though, for sure, of course, right now,
-    at the moment, these days, and stuff, and all, or something, and everything, so much, a lot,
-    a bit, a ton, for me, to me, in my life, to be honest, i mean, and such, and so on, etc,
-    since we last talked, since we last spoke""".replace("\n", " ").split(",")
+CLOSERS = phrase_list(
+    """by the way, you know, as well, too, though, for sure, of course, right now, at the moment,
+    these days, and stuff, and all, or something, and everything, so much, a lot, a bit, a ton,
+    for me, to me, in my life, to be honest, i mean, and such, and so on, etc,
+    since we last talked, since we last spoke"""
 )
