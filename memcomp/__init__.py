@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from memcomp.errors import InputError, MemcompError, UsageError
     from memcomp.llm.options import ModelOptions
     from memcomp.options import Weights
+    from memcomp.store.memories.memory_store import MemoryStore
 
 __all__ = [
     "CompiledMemory",
@@ -15,6 +16,7 @@ __all__ = [
     "LiveMemory",
     "MemcompError",
     "MemoryCompiler",
+    "MemoryStore",
     "ModelOptions",
     "UsageError",
     "Weights",
@@ -25,6 +27,7 @@ _HOMES = {
     "CompiledMemory": "compiler",
     "LiveMemory": "compiler",
     "MemoryCompiler": "compiler",
+    "MemoryStore": "store.memories.memory_store",
     "InputError": "errors",
     "MemcompError": "errors",
     "UsageError": "errors",

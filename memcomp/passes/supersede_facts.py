@@ -8,7 +8,7 @@ from memcomp.ir.edit import joined_turns, remove_units
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.english.claims import read_claim
+from memcomp.language.english.claims import is_one_role_of_many, read_claim
 from memcomp.language.english.revisions import corrected, in_the_past
 from memcomp.language.english.words import stem
 from memcomp.language.terms import skeleton
@@ -101,6 +101,8 @@ def _overtakes(new: Unit, old: Unit) -> bool:
     if not new.predicate:
         return new.negated != old.negated and new.turns[-1] > old.turns[-1]
     if _same_value(new.object, old.object) or "additional" in new.tags:
+        return False
+    if new.predicate == "job" and " is a" in f" {new.text}" and is_one_role_of_many(new.text):
         return False
     announced = "correction" in new.tags or new.predicate.startswith("changed:")
     if new.turns[-1] <= old.turns[-1] and not announced:

@@ -12,11 +12,12 @@ class NarrativeLayout:
 
     def __init__(self, memory: Memory) -> None:
         self._words, self._blocks = Wordbook(memory), Blocks(memory)
+        self._stop = self._words.labels.full_stop.rstrip()
 
     def headings(self, unit: Unit) -> Headings:
         block = self._blocks[unit]
         day = day_of(block)
-        return ((block, self._words.day(day) + self._words.labels.full_stop + "\n"),) if day else ()
+        return ((block, self._words.day(day) + self._stop + "\n"),) if day else ()
 
     def entry(self, unit: Unit, text: str) -> str:
         return " " + self._sentence(unit, text)
@@ -24,7 +25,7 @@ class NarrativeLayout:
     def _sentence(self, unit: Unit, text: str) -> str:
         words = self._words
         name, note = words.names[unit.speaker], words.marked(unit, text)
-        stop = "" if note.endswith((".", "!", "?", "。")) else words.labels.full_stop
+        stop = "" if note.endswith((".", "!", "?", "。")) else self._stop
         if (unit.language or words.language) != "en":
             return f"{name}{words.labels.colon}{note}{stop}"
         if unit.needs and "linked" in unit.tags and "own" not in unit.tags:
@@ -34,7 +35,7 @@ class NarrativeLayout:
     def render(self, notes: Sequence[Note]) -> str:
         paragraphs = []
         for day, by_speaker in self._blocks.group(notes):
-            dated = [self._words.day(day) + self._words.labels.full_stop] if day else []
+            dated = [self._words.day(day) + self._stop] if day else []
             said = [self._sentence(*note) for each in by_speaker.values() for note in each]
             paragraphs.append(" ".join(dated + said))
         return "\n\n".join(paragraphs)

@@ -32,10 +32,13 @@ _BY_TAG = {
     "dependent": 0.4,
     "pasted": 0.3,
     "request": 0.25,
+    "redacted": 0.2,
 }
 _IMPERSONAL = 0.65
 _EVENT = 1.4
-_PROFILE = 1.5  # name, home, job, and the like
+_PROFILE = 2.5
+_PROFILE_PREDICATES = frozenset({"name", "age", "lives_in", "works_at", "job"})
+_ATTRIBUTE = 1.5
 _BARE_RELATION = 0.5  # the note that it came from says more
 _ASSISTANT = 0.6
 _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
@@ -166,8 +169,10 @@ class Importance:
             factor *= _EVENT
         if unit.kind == "relation":
             factor *= _BARE_RELATION
-        elif unit.predicate or "identity" in tags:
+        elif unit.predicate in _PROFILE_PREDICATES:
             factor *= _PROFILE
+        elif unit.predicate or "identity" in tags:
+            factor *= _ATTRIBUTE
         if unit.speaker not in discourse.people:
             # Where the user says little of themself, what they came for is the reply.
             crowding = 1 + 0.3 * discourse.personal_notes[episode]

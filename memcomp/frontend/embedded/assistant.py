@@ -18,6 +18,7 @@ from memcomp.language.english.words import CAPITALISED, IDENTIFIER, NUMBER, QUOT
 
 _SHORT_TURN_CHARACTERS = 420
 _MOST_COMMITMENTS = 4
+_LONGEST_HEADING = 60
 _LONGEST_SENTENCE = 320
 _SEARCHED_CHARACTERS = 20_000
 
@@ -77,7 +78,10 @@ def _specific_sentences(text: str, most: int) -> list[str]:
             or (most == 1 and sentence[-1] not in ".!")
         ):
             continue
-        if specifics := len(_NAME_OR_NUMBER.findall(sentence)):
+        body = sentence[
+            sentence.find(": ", 0, _LONGEST_HEADING) + 1 :
+        ]  # headings are in title case
+        if specifics := len(_NAME_OR_NUMBER.findall(body)):
             ranked.append((-(specifics + (at < 2)) / (len(sentence) + 60), at, sentence))
     return [sentence for _, _, sentence in sorted(sorted(ranked)[:most], key=lambda each: each[1])]
 

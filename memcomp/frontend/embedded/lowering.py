@@ -82,7 +82,8 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
 
 
 def _main_language(messages: Sequence[Message]) -> str:
-    spoken = [each for each in messages if each.role == "user"] or list(messages)
+    spoken = [each for each in messages if each.role == "user"]
+    spoken = spoken or [each for each in messages if each.role == "assistant"]
     step = max(1, len(spoken) // 20)
     sample = "\n".join(each.content[:400] for each in spoken[::step])
     return detect_language(sample[:_SAMPLE_CHARACTERS]) if sample.strip() else "en"

@@ -97,7 +97,7 @@ def read_claim(note: str) -> tuple[str, str]:
 
 def is_one_role_of_many(note: str) -> bool:
     """A bare "is a writer" does not end "is a nurse"; "is a writer now" does."""
-    return note.startswith("is a") and not _CHANGE_OF_JOB.search(note)
+    return not _CHANGE_OF_JOB.search(note)
 
 
 def _is_single(what: str, more: frozenset[str] = frozenset()) -> bool:

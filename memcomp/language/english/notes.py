@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, lexicon, stance, verbs
-from memcomp.language.english.claims import is_one_role_of_many, read_claim
+from memcomp.language.english.claims import read_claim
 from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.condense import condense
 from memcomp.language.english.shorten import shorten
@@ -64,6 +64,8 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         note = _name_listener(note, audience.name) if audience.name else note
     text, keys = join_words(note), {each.key for each in note}
     tags.update(_shape(words, note, text, own))
+    if "[redacted]" in keys:
+        tags.add("redacted")
     if stance.is_preference(keys):
         tags.add("preference")
     if own and len(note) > 2 and note[0].key == "is" and note[1].key in ("a", "an"):
@@ -79,9 +81,7 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         and tags.isdisjoint(("anaphoric", "verdict", "generic"))
     ):
         predicate, value = read_claim(text)
-    if predicate and (
-        not spoken.isdisjoint(("also", "another", "second")) or is_one_role_of_many(text)
-    ):
+    if predicate and not spoken.isdisjoint(("also", "another", "second")):
         tags.add("additional")
     whole = negated or "health" in tags or "pinned" in tags  # less of a denial denies more
     shorter = None if whole else shorten(note, own, time_words)
@@ -117,7 +117,7 @@ def _opens_with_person(note: Words) -> bool:
     first = note[0]
     if first.classes & KIN or first.key in ("he", "she", "they", "he's", "she's", "his", "her"):
         return True
-    return bool(first.classes & CAPITALISED) and lexicon.may_be_name(first.key)
+    return first.text.removesuffix("'s").istitle() and lexicon.may_be_name(first.key)
 
 
 def _is_order(words: Words) -> bool:

@@ -16,6 +16,7 @@ from memcomp.language.english.words import (
     THING,
     TIME,
     Words,
+    classes_in,
     keys_of,
 )
 
@@ -26,6 +27,7 @@ _PAIRS = grammar.word_set("between both either so too as")
 # What follows these is their object, whichever preposition leads to it.
 _INCOMPLETE = grammar.word_set("put puts putting turn turned turning keeps keep keeping kept")
 _NOUN = THING | CAPITALISED | QUOTED | TIME
+_OPENS_PHRASE = FUNCTION | PAST | PRESENT | GERUND
 _WORD_COST = 0.3
 
 
@@ -50,7 +52,7 @@ def _end(words: Words, own: bool) -> int:
         is_joint = current.key in _JOINTS or (
             current.classes & PREPOSITION and current.key not in ("of", "up", "off", "over")
         )
-        if current.key in (",", "and") and words[at + 1 :] and words[at + 1].classes & THING:
+        if current.key == "and" and not classes_in(words[at + 1 : at + 2]) & _OPENS_PHRASE:
             continue  # the middle of "shoe and gear deal"
         if is_joint and _stands_alone(words[:at], own):
             best, best_gain = at, tail_gain

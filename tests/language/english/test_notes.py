@@ -1,0 +1,152 @@
+import pytest
+
+from memcomp.ir.tags import NOISE
+from memcomp.language.english.analysis import analyse
+from memcomp.language.english.claims import read_claim
+from memcomp.language.english.lexicon import sense_of
+from memcomp.language.english.notes import Audience
+
+TO_BO = Audience(frozenset({"bo", "mel"}), "Bo")
+TO_ASSISTANT = Audience(is_assistant=True)
+
+
+def notes(text, audience=TO_BO):
+    return [clause for clause in analyse(text, audience) if NOISE.isdisjoint(clause.tags)]
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("Hey Mel! Oh, by the way, I've just moved to Lisbon, you know.", ["moved to Lisbon"]),
+        ("I live in Rome and work at Acme.", ["lives in Rome and works at Acme"]),
+        ("I like to read and write in the garden.", ["likes to read and write in garden"]),
+        ("Last week I adopted a really cute puppy!", ["adopted puppy last week"]),
+        ("I'm a nurse, and my wife teaches piano.", ["is a nurse", "wife teaches piano"]),
+        ("Been learning Welsh for a year.", ["learning Welsh for a year"]),
+        ("Anthony and I went to Oslo.", ["Anthony and I went to Oslo"]),
+        ("omg im gonna buy a kayak lol i sold my bike", ["going to buy kayak", "sold bike"]),
+        ("i think ill visit oslo", ["will probably visit oslo"]),
+        ("I found your scarf.", ["found Bo's scarf"]),
+        ("Here's my new kitchen.", ["showed new kitchen"]),
+        ("Dr. Okafor checked my knee.", ["Dr. Okafor checked my knee"]),
+    ],
+)
+def test_clauses_become_notes(said, expected):
+    assert [clause.text for clause in notes(said)] == expected
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("I don't really drink coffee.", "doesn't really drink coffee"),
+        ("I don't drink coffee a lot.", "doesn't drink coffee a lot"),
+        ("I've never been to Japan.", "has never been to Japan"),
+        ("I no longer eat meat.", "no longer eats meat"),
+        ("I might move to Berlin.", "might move to Berlin"),
+        ("Maybe I'll sell the piano.", "maybe will sell piano"),
+        ("I almost bought a boat.", "almost bought boat"),
+        ("I used to play the cello.", "used to play cello"),
+        ("I have a few friends in Oslo.", "has a few friends in Oslo"),
+        ("I've lived in Oslo for six years.", "has lived in Oslo for six years"),
+        ("Tom said I lied and I stole the bike.", "Tom said I lied and I stole bike"),
+        ("I'll move and I'll buy a house if I win.", "will move and I'll buy house if I win"),
+        ("I didn't quit because I hated Acme.", "didn't quit because I hated Acme"),
+        ("Tom visited my sister.", "Tom visited my sister"),
+        ("I take just 2.5 mg twice a day.", "takes just 2.5 mg twice a day"),
+        ("I paid $1,250.50 for order #A-77/b.", "paid $1,250.50 for order #A-77/b"),
+        ("I edited src/app_v2/main.py.", "edited src/app_v2/main.py"),
+        ('I read "The Name of the Rose".', 'read "The Name of the Rose"'),
+        ("I take vitamin A daily.", "takes vitamin A daily"),
+    ],
+)
+def test_meaning_is_kept(said, expected):
+    assert [clause.text for clause in notes(said)] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("said", "negated", "modality", "is_event"),
+    [
+        ("I sold my boat.", False, "actual", True),
+        ("I can't swim.", True, "actual", False),
+        ("I can't wait to see Oslo.", False, "planned", False),
+        ("I'm thinking of buying a boat.", False, "possible", False),
+        ("I plan to learn German.", False, "planned", False),
+    ],
+)
+def test_polarity_modality_and_kind(said, negated, modality, is_event):
+    [note] = notes(said)
+    assert (note.negated, note.modality, note.is_event) == (negated, modality, is_event)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Hi Mel, good to see you!",
+        "Wow, that's so awesome!",
+        "Thanks for the lovely postcard!",
+        "Have a safe flight.",
+        "What do you feed your parrot?",
+        "do u like sushi",
+        "hahaha lol ok",
+    ],
+)
+def test_talk_gives_no_note(said):
+    assert notes(said) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "short"),
+    [
+        ("I joined a pottery class to relax and feel good.", "joined pottery class"),
+        ("We hiked to a cozy cabin.", "hiked to cabin"),
+        ("I don't take the bus to get there on time.", ""),
+        ("I'll buy a piano if things go well.", ""),
+        ("I signed a shoe and gear deal.", ""),
+        ("I put the keys in there.", ""),
+    ],
+)
+def test_a_short_form_says_less_but_nothing_else(said, short):
+    assert notes(said)[0].short == short
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "tag"),
+    [
+        ("Can you recommend sandals for Rome?", "asked for sandals for Rome", "request"),
+        ("Write a poem about otters.", "asked to write poem about otters", "request"),
+        ("Please never suggest meat.", "instruction: never suggest meat", "instruction"),
+        ("Never been to Rome.", "never been to Rome", None),
+        ("Please remember that my locker is 42B.", "locker is 42B", "pinned"),
+        ("My son has asthma.", "son has asthma", "health"),
+    ],
+)
+def test_speaking_to_an_assistant(said, text, tag):
+    [note] = notes(said, TO_ASSISTANT)
+    assert note.text == text
+    assert note.tags & {"request", "instruction", "pinned", "health"} == ({tag} - {None})
+
+
+@pytest.mark.parametrize(
+    ("note", "claim"),
+    [
+        ("moved from Boston to New York", ("lives_in", "New York")),
+        ("moved to berlin", ("lives_in", "berlin")),
+        ("quit Acme and joined Globex as analyst", ("works_at", "Globex")),
+        ("is a nurse at Mercy", ("works_at", "Mercy")),
+        ("is a software engineer", ("job", "software engineer")),
+        ("turned 40", ("age", "40")),
+        ("has three cats now", ("count:cat", "three")),
+        ("budget is $500", ("attribute:budget", "$500")),
+        ("moved to kitchen", ("", "")),
+        ("works at night", ("", "")),
+        ("is vegetarian", ("", "")),
+        ("has two weeks", ("", "")),
+    ],
+)
+def test_single_valued_claims(note, claim):
+    assert read_claim(note) == claim
+
+
+def test_the_lexicon_knows_inflected_and_compound_words():
+    words = ("kettles", "adopted", "thrilled", "rye-bread", "zxqvb")
+    assert [sense_of(each) for each in words] == ["thing", "fact", "talk", "thing", "unknown"]
