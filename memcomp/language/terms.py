@@ -11,7 +11,7 @@ from memcomp.language.english.grammar import word_map
 from memcomp.language.english.lexicon import may_be_name, rarity
 
 _DATE_WEIGHT = 0.05  # a date is valued once, for dating the note, however it is written
-_MARKED = english.CAPITALISED | english.QUOTED | english.IDENTIFIER
+_MARKED = english.CAPITALISED | english.QUOTED | english.IDENTIFIER | english.NAME
 _DIGITS = re.compile(r"\d")
 _LEMMAS = word_map(
     """has=have owns=have own=have likes=like enjoys=like enjoy=like loves=like
@@ -56,7 +56,7 @@ def _is_part_of_date(words: english.Words, at: int) -> bool:
 
 def is_name(word: english.Word, opens: bool) -> bool:
     """A note's first word may owe its capital to the sentence, so it must be rare as well."""
-    if word.classes & (english.QUOTED | english.IDENTIFIER):
+    if word.classes & (english.QUOTED | english.IDENTIFIER | english.NAME):
         return True
     named = word.classes & english.CAPITALISED and not word.classes & english.TIME
     return bool(named and word.term and (not opens or may_be_name(word.key)))

@@ -10,7 +10,7 @@ from memcomp.language import foreign
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.notes import Audience, make_note
-from memcomp.language.english.questions import complete_answer, complete_yes_or_no
+from memcomp.language.english.questions import complete_answer, complete_yes_or_no, quote_question
 from memcomp.language.english.stance import is_about_health
 from memcomp.language.english.words import GERUND, keys_of, split_words
 
@@ -105,13 +105,13 @@ def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
         return None
     if reply.negated or not _is_bare(answer):
         return None
-    text = complete_answer(question.text, answer)
+    text = complete_answer(question.text, answer) or quote_question(question.text, answer)
     if text is None:
         return None
     predicate, value = read_claim(text) if reply.modality == "actual" else ("", "")
     words = split_words(text)
     added = ["health"] if is_about_health(set(keys_of(words))) else []
-    if has_verb(words[:1]) or words[0].classes & GERUND:
+    if "?" not in text and (has_verb(words[:1]) or words[0].classes & GERUND):
         added.append("own")
     return replace(
         reply,

@@ -60,15 +60,16 @@ def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None
     if "anaphoric" not in unit.tags or "dependent" in unit.tags:
         return None
     if pronoun := references.person_pronoun(unit.text):
-        for source in (question, *recent):
-            if source is None or (source is question and "your" not in source.text.lower()):
-                continue
-            text = source.text.replace("your ", "").replace("Your ", "")
-            people = references.people_named(wording(text, "en").words, pronoun)
-            if len(people) == 1:
-                short = references.with_person(unit.short, people[0])
-                return _reworded(unit, references.with_person(unit.text, people[0]), short, source)
-            if people:
+        sources = [question] if question else [each for each in recent if _follows(each, unit)]
+        for distance, source in enumerate(sources):
+            if source is question and "your" not in source.text.lower():
+                break
+            words = wording(source.text.replace("your ", "").replace("Your ", ""), "en").words
+            person = references.person_meant(words, pronoun, as_subject=distance > 0)
+            if person:
+                short = references.with_person(unit.short, person)
+                return _reworded(unit, references.with_person(unit.text, person), short, source)
+            if person is not None:
                 break
         return None
     if question and (topic := question_topic(question.text)):
@@ -77,6 +78,11 @@ def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None
             short = references.with_thing(unit.short, topic)
             return _reworded(unit, text, short if short != unit.short else "", question)
     return None
+
+
+def _follows(earlier: Unit, unit: Unit) -> bool:
+    """Whether nobody else spoke in between, who might have brought up another person."""
+    return unit.turns[-1] - earlier.turns[-1] <= 1
 
 
 def _reworded(unit: Unit, text: str, short: str, source: Unit) -> Unit:

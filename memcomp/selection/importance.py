@@ -97,7 +97,7 @@ class Importance:
         weighed, appraisals = self._term_weights(unit, self._wording(unit)), []
         for text, cost in renderings:
             said, is_full = self._wording(unit, text), text == unit.text
-            clarity = min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
+            clarity = 1 if unit.predicate else min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
             value = standing * _STATEMENT * (1 if is_full else 0.5) * (unit.kind != "relation")
             gains: Gains = {}
             for term, weight in weighed:

@@ -52,7 +52,7 @@ def test_a_later_request_to_forget_reaches_folded_turns_at_once(asked):
 
 def test_a_secret_echoed_in_the_next_fold_is_still_redacted():
     live = turn_by_turn(
-        [user("My password is Tr0ub4dor&3."), assistant("I've saved Tr0ub4dor&3 for you.")]
+        [user("My password is Tr0ub4dor&3."), assistant("I've saved Tr0ub4dor&3 in Bitwarden.")]
     )
-    assert "saved" in live.text
+    assert "Bitwarden" in live.text
     assert "Tr0ub4dor" not in encode_memory(live.memory.raw_ir)

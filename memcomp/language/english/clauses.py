@@ -13,9 +13,12 @@ from memcomp.language.english.words import (
     GERUND,
     LIGHT,
     NEGATION,
+    NUMBER,
     PAST,
     PREPOSITION,
     PRESENT,
+    THING,
+    TIME,
     Word,
     Words,
     classes_in,
@@ -31,7 +34,7 @@ _SCOPES = grammar.word_set(
 _JOINERS = grammar.word_set("and but so plus yet because")
 _DASHES = grammar.word_set("- ; :")
 _PAUSES = vocabulary.INTERJECTIONS - grammar.word_set("well ok okay please sorry yes welcome")
-_MARKS = _SCOPES | _JOINERS | _DASHES | _PAUSES | {",", "(", ")"}
+_MARKS = _SCOPES | _JOINERS | _DASHES | _PAUSES | {",", "(", ")", "i"}
 _PERSONAL = grammar.word_set("i we he she they")
 _IMPERSONAL = grammar.word_set("it you there that this")
 _FINITE = AUXILIARY | PAST | PRESENT
@@ -45,7 +48,11 @@ def split_clauses(words: Words) -> list[Words]:
         key = current.key
         if key not in _MARKS:
             continue
-        if key in _SCOPES:
+        if key == "i":
+            if not depth and not scoped and _runs_on(words, start, at):
+                clauses.append(words[start:at])
+                start = at
+        elif key in _SCOPES:
             scoped = True
         elif key in "()":
             depth = max(0, depth + (1 if key == "(" else -1))
@@ -60,6 +67,22 @@ def split_clauses(words: Words) -> list[Words]:
     return [
         each[at : at + _MOST_WORDS] for each in clauses for at in range(0, len(each), _MOST_WORDS)
     ]
+
+
+def _runs_on(words: Words, start: int, at: int) -> bool:
+    """As in "i shoveled snow i cant lift my arms". In "the book I read", the verb has no object."""
+    if (
+        at - start < 3
+        or not words[at - 1].classes & (THING | NUMBER)
+        or words[at - 1].classes & PRESENT
+    ):
+        return False
+    ahead = words[at + 2 : at + 5]
+    has_object = any(each.classes & (DETERMINER | NUMBER | NEGATION) for each in ahead[:2])
+    before = strip_openers(words[max(start, at - _MOST_WORDS) : at])
+    if not has_object or not before or before[0].key in grammar.SUBORDINATORS:
+        return False
+    return not classes_in(ahead) & TIME and not classes_in(before) & NEGATION and has_verb(before)
 
 
 def _is_boundary(words: Words, start: int, at: int) -> bool:

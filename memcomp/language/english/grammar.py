@@ -103,7 +103,8 @@ SPELLINGS = word_map(
     prolly=probably probs=probably rly=really rlly=really def=definitely smth=something
     sth=something bday=birthday fave=favorite fav=favorite faves=favorites pls=please plz=please
     'em=them lotsa=lots_of lemme=let_me gimme=give_me wknd=weekend appt=appointment
-    bf=boyfriend gf=girlfriend"""
+    sry=sorry na=nah w=with n=and em=them yrs=years yr=year hrs=hours hr=hour mins=minutes
+    tmrw=tomorrow tmr=tomorrow tonite=tonight nite=night bf=boyfriend gf=girlfriend"""
 )
 CLITICS = word_map("'m=am 're=are 've=have 'll=will 'd=would n't=not")
 # After these, "'s" is a verb; after anything else it may be a possessive and stays.

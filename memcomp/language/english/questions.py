@@ -6,6 +6,7 @@ from memcomp.language.english import grammar, verbs, vocabulary
 from memcomp.language.english.clauses import says_something
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.edges import strip_closers, strip_openers
+from memcomp.language.english.trim import trim
 from memcomp.language.english.words import (
     AUXILIARY,
     FUNCTION,
@@ -16,6 +17,7 @@ from memcomp.language.english.words import (
     PRESENT,
     Words,
     join_words,
+    keys_of,
     split_words,
     word,
 )
@@ -29,6 +31,8 @@ _REQUEST = re.compile(
     re.I | re.X,
 )
 _WHERE_VERBS = grammar.word_map("live=in stay=at work=at study=at go=to move=to travel=to")
+_LONGEST_QUOTED = 10
+_UNSAID = grammar.word_set("you your do does did are is have has would")
 _JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)
 
 
@@ -107,7 +111,11 @@ def complete_answer(question: str, answer: str) -> str | None:
     if keys.count("you") > 1:
         return None
     if rest[0].key != "i":
-        if keys[split] not in grammar.COPULAS or (not asked and rest[0].classes & GERUND):
+        if (
+            keys[0] == "how"
+            or keys[split] not in grammar.COPULAS
+            or (not asked and rest[0].classes & GERUND)
+        ):
             return None
         topic = condensed_text(asked + [each for each in rest if each.key not in ("it", "that")])
         lead = "" if keys[0] in ("what", "which", "who") else f"{keys[0]} "
@@ -138,6 +146,22 @@ def complete_answer(question: str, answer: str) -> str | None:
     if not (verb[-1].classes & PREPOSITION or len(verb) == 1):
         return f"{statement}: {answer}"
     return f"{statement} {answer}" + (f" ({noun})" if noun else "")
+
+
+def quote_question(question: str, answer: str) -> str | None:
+    """The last resort for a bare answer: "what flavor? butter pecan"."""
+    words = _question_words(question)
+    keys = keys_of(words)
+    asks = not grammar.QUESTION_WORDS.isdisjoint(keys[:2]) or "or" in keys
+    if (
+        not asks
+        or len(words) > _LONGEST_QUOTED
+        or not says_something(words)
+        or {"i", "me", "my"} & set(keys)
+    ):
+        return None
+    kept = [each for each in words if each.key not in _UNSAID]
+    return f"{join_words(trim(kept))}? {answer}"
 
 
 def question_topic(question: str) -> str | None:

@@ -6,19 +6,25 @@ from msgspec import Struct
 
 from memcomp.language.english import grammar, lexicon, vocabulary
 from memcomp.language.english.words import (
+    AUXILIARY,
     CAPITALISED,
     FUNCTION,
     IDENTIFIER,
     KIN,
-    LIGHT,
+    PAST,
+    PRESENT,
     TIME,
     Word,
     Words,
     join_words,
+    keys_of,
 )
 
 _GROUPS = grammar.word_set("family children")
 _OTHERS = grammar.word_set("his her their your")
+_PETS = grammar.word_set("dog puppy pup cat kitten pet horse rabbit parrot hamster turtle snake")
+_PERSONS = grammar.word_set("he she him her man woman guy lady girl boy someone somebody")
+_BEFORE_PLACE = grammar.word_set("in at to from near on")
 _TITLE_JOINTS = grammar.word_set("of de")
 _PERSON_PRONOUN = re.compile(r"^(he|she)(?:('s)( been)?)?\b|^(his|her)\b", re.I)
 _THING_PRONOUN = re.compile(r"^(it|they|that)(?:('s|'re)( been)?)?(?= )|(?<= )(it|them)$", re.I)
@@ -89,23 +95,32 @@ def is_speakers_own(words: Words, at: int) -> bool:
     return True
 
 
-def people_named(words: Words, pronoun: str) -> list[str]:
-    """How the note refers to each person whom "he" or "she" could mean."""
+def person_meant(words: Words, pronoun: str, as_subject: bool) -> str | None:
+    """How the note refers to the one person whom "he" or "she" can mean.
+
+    None if it mentions nobody, and an empty string if it is not clear. A relative counts anywhere
+    in the note, unless `as_subject`; a bare name or a pet only as its subject.
+    """
     excluded = vocabulary.FEMALE_KIN if pronoun in ("he", "his") else vocabulary.MALE_KIN
-    people, taken = [], set[int]()
+    candidates: list[tuple[str, int, bool]] = []  # wording, place, whether surely a person
+    taken = set[int]()
     for name in find_names(words):
+        taken.update(range(name.start - 3, name.end + 3) if name.role else ())
         before = words[name.start - 1].key if name.start else ""
-        if name.role or (name.end - name.start <= 2 and before in ("", "with", "met", "named")):
-            taken.update(range(name.start - 3, name.end + 3) if name.role else ())
-            if name.role not in excluded:
-                people.append(name.text)
+        if name.role not in excluded and before not in _BEFORE_PLACE:
+            acts = name.end < len(words) and words[name.end].classes & (AUXILIARY | PAST | PRESENT)
+            place = 0 if acts and name.start <= bool(name.role) else name.start or 1
+            candidates.append((name.text, place, bool(name.role) and name.role not in _PETS))
     for at, each in enumerate(words):
-        if each.classes & KIN and at not in taken and each.key.removesuffix("'s") not in excluded:
-            following = words[at + 1] if at + 1 < len(words) else None
-            compound = following and following.weight > 0.3 and not following.classes & ~LIGHT
-            if is_speakers_own(words, at) and not (compound and not each.key.endswith("'s")):
-                people.append(each.key.removesuffix("'s"))
-    return list(dict.fromkeys(people))
+        role = each.key.removesuffix("'s")
+        if each.classes & KIN and at not in taken and role not in excluded:
+            own = is_speakers_own(words, at)
+            candidates.append((role if own else "", at, own and role not in _PETS))
+    if not candidates:
+        return None if _PERSONS.isdisjoint(keys_of(words)) else ""
+    wording, place, is_person = candidates[0]
+    clear = len(candidates) == 1 and (place == 0 or (is_person and not as_subject))
+    return wording if clear and _PERSONS.isdisjoint(keys_of(words)) else ""
 
 
 def person_pronoun(note: str) -> str:

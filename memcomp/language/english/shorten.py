@@ -28,6 +28,8 @@ _PAIRS = grammar.word_set("between both either so too as")
 _INCOMPLETE = grammar.word_set("put puts putting turn turned turning keeps keep keeping kept")
 _NOUN = THING | CAPITALISED | QUOTED | TIME
 _OPENS_PHRASE = FUNCTION | PAST | PRESENT | GERUND
+_LONG_WORDS = 14
+_SEQUELS = grammar.word_set("so but because and while where")
 _WORD_COST = 0.3
 
 
@@ -36,8 +38,20 @@ def shorten(words: Words, own: bool, time_words: int = 0) -> Words | None:
     if len(words) < 3:
         return None
     body, time = words[: len(words) - time_words], words[len(words) - time_words :]
+    body = body[: _first_statement(body, own)] if len(body) >= _LONG_WORDS else body
     short = _without_ornament(body[: _end(body, own)])
-    return short + time if len(short) < len(body) else None
+    return short + time if len(short + time) < len(words) else None
+
+
+def _first_statement(words: Words, own: bool) -> int:
+    """Where a rambling note has made its first point."""
+    if _LIMITS.isdisjoint(keys_of(words)):
+        for at in range(4, len(words) - 5):
+            goes_on = words[at].key in _SEQUELS and words[at + 1].classes & (FUNCTION | PAST)
+            end = at - (words[at - 1].key == ",")
+            if goes_on and _stands_alone(words[:end], own):
+                return end
+    return len(words)
 
 
 def _end(words: Words, own: bool) -> int:

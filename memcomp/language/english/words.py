@@ -26,6 +26,7 @@ QUOTED = 8192
 IDENTIFIER = 16384
 KIN = 32768
 NEGATION = 65536
+NAME = 524288  # a known name, whatever its case
 CONTENT = 262144  # neither a function word nor light
 THING = 131072  # a concrete noun or an activity, or a word too rare to be known
 
@@ -51,11 +52,14 @@ _TIME_WEIGHT = 0.1
 # From a common word of each sense to a rare one. An unknown word may be a typo.
 _WEIGHTS: dict[lexicon.Sense, tuple[float, float]] = {
     "thing": (0.4, 1.1),
+    "name": (1.0, 1.0),
     "unknown": (0.8, 0.8),
     "fact": (0.2, 0.6),
     "general": (0.1, 0.35),
     "talk": (0.05, 0.05),
 }
+
+_CLASS_OF_SENSE = {"talk": LIGHT, "thing": THING, "unknown": THING, "name": THING | NAME}
 
 _CHUNKS = re.compile(r'(?<!\w)(?:"[^"\n]{1,90}"|`[^`\n]{1,200}`)[,;:.!?)]*|\S+')
 _EDGES = re.compile(r"([(\[*]*)(.*?)([,;:.!?)\]*…]*)", re.S)
@@ -194,8 +198,7 @@ def _weighed(key: str, classes: int) -> tuple[int, float]:
     sense = "thing" if classes & KIN else "talk" if classes & LIGHT else lexicon.sense_of(key)
     least, most = _WEIGHTS[sense]
     rarity = lexicon.rarity(lexicon.frequencies().get(key, lexicon.RARE_ZIPF))
-    added = LIGHT if sense == "talk" else THING if sense in ("thing", "unknown") else 0
-    return added, least + (most - least) * rarity
+    return _CLASS_OF_SENSE.get(sense, 0), least + (most - least) * rarity
 
 
 @lru_cache(maxsize=1 << 16)
@@ -229,7 +232,7 @@ def _spelled_out(core: str) -> list[str]:
     key = core.lower()
     if key == "i":
         return ["I"]
-    if core.isupper() and "'" not in core and len(core) < 5:
+    if core.isupper() and "'" not in core and len(core) < 5 and key != "u":
         return [core]  # "IM", "RN" and "ATM" are not chat spellings
     if core.isalpha() and _DRAWN_OUT.search(core) and key not in lexicon.frequencies():
         forms = (_DRAWN_OUT.sub(letters, core) for letters in (r"\1", r"\1\1"))

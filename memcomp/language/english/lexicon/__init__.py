@@ -1,9 +1,9 @@
 """How much an English word tells about someone's life.
 
 Rarity alone ranks "curveball" above "cooking class". So the commonest words are sorted into
-things (kettle, tennis, asthma), words of fact (adopt, wooden, deadline), talk (thrilled, mindset)
-and the rest. The lists are model-labelled, from the bare words and without sight of any
-conversation. Frequencies come from wordfreq.
+names (oslo, curtis), things (kettle, tennis, asthma), words of fact (adopt, wooden, deadline),
+talk (thrilled, mindset) and the rest. The lists are model-labelled, from the bare words and without
+sight of any conversation. Frequencies come from wordfreq.
 """
 
 from collections.abc import Iterator
@@ -13,12 +13,16 @@ from typing import Literal
 
 from memcomp.language.english.verbs import BASE_OF
 
-Sense = Literal["thing", "fact", "general", "talk", "unknown"]
+Sense = Literal["name", "thing", "fact", "general", "talk", "unknown"]
 
 RARE_ZIPF = 3.0  # where wordfreq's small lists end
 _COMMON_ZIPF = 6.4
-_NAME_ZIPF = 4.9
-_FILES: dict[Sense, str] = {"thing": "things.txt", "fact": "facts.txt", "talk": "talk.txt"}
+_FILES: dict[Sense, str] = {
+    "name": "names.txt",
+    "thing": "things.txt",
+    "fact": "facts.txt",
+    "talk": "talk.txt",
+}
 
 
 def rarity(zipf: float) -> float:
@@ -51,10 +55,10 @@ def sense_of(word: str) -> Sense:
         return senses[word]
     if "-" in word.strip("-"):
         parts = {sense_of(part) for part in word.split("-") if part}
-        order: tuple[Sense, ...] = ("thing", "unknown", "fact", "talk", "general")
+        order: tuple[Sense, ...] = ("thing", "name", "unknown", "fact", "talk", "general")
         return next(sense for sense in order if sense in parts)
     for base, is_verb in _bases(word):
-        if base in senses:
+        if base in senses and senses[base] != "name":
             return "fact" if is_verb and senses[base] == "thing" else senses[base]
     if word.endswith("ly"):
         return "talk"
@@ -63,10 +67,8 @@ def sense_of(word: str) -> Sense:
 
 def may_be_name(word: str) -> bool:
     """Whether a capital on this word is likelier a name's than a sentence's."""
-    bare = word.removesuffix("'s")
-    if bare.endswith(("ing", "ed")) or sense_of(bare) not in ("general", "unknown"):
-        return False
-    return frequencies().get(bare, RARE_ZIPF) < _NAME_ZIPF
+    sense = sense_of(word.removesuffix("'s"))
+    return sense == "name" or (sense == "unknown" and not word.endswith(("ing", "ed")))
 
 
 def _bases(word: str) -> Iterator[tuple[str, bool]]:
