@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.servers"]
+pytest_plugins = ["tests.servers", "tests.sample_stores"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -8,9 +8,12 @@ from typing import Annotated
 
 import typer
 
+from memcomp.cli import memories
 from memcomp.cli.compile import compile_command, explain_command
 from memcomp.cli.compress import compress_command
+from memcomp.cli.consolidate import consolidate_command
 from memcomp.cli.inspect import inspect_command
+from memcomp.cli.store import store_app
 from memcomp.cli.ui import ui_command
 from memcomp.cli.vectors import vectors_app
 from memcomp.errors import MemcompError
@@ -34,6 +37,15 @@ app.command("compile")(compile_command)
 app.command("explain")(explain_command)
 app.command("inspect")(inspect_command)
 app.command("compress")(compress_command)
+app.command("consolidate")(consolidate_command)
+app.command("show")(memories.show_command)
+app.command("history")(memories.history_command)
+app.command("diff")(memories.diff_command)
+app.command("recall")(memories.recall_command)
+app.command("query")(memories.query_command)
+app.command("resume")(memories.resume_command)
+app.command("forget")(memories.forget_command)
+app.add_typer(store_app, name="store")
 app.command("ui")(ui_command)
 app.add_typer(vectors_app, name="vectors")
 

@@ -65,7 +65,7 @@ class OnnxEmbedder:
             inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
             states = session.run(None, {name: inputs[name] for name in wanted})[0]
             pooled.append((states * mask[:, :, None]).sum(1) / mask.sum(1)[:, None])
-        return np.concatenate(pooled).astype(np.float32)[np.argsort(by_length)]
+        return np.asarray(np.concatenate(pooled)[np.argsort(by_length)], np.float32)
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,7 @@ class Folder:
     def delete(self, name: str) -> None:
         """Delete a file or a whole subfolder, if it exists."""
         kind = self._type(name)
-        with self._explained("delete", name):
+        with self._explained("delete", name), suppress(FileNotFoundError):
             if kind == pyarrow.fs.FileType.Directory:
                 self.filesystem.delete_dir(self.path(name))
             elif kind == pyarrow.fs.FileType.File:

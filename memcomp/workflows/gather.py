@@ -4,8 +4,9 @@ Duplicates, table rows and gateway calls may be spread over any files, so every 
 under a hash of its key. Each stage of assembly then works on ranges of that hash.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from memcomp.archives.records import (
     Dropped,
     Note,
     Record,
+    Whole,
     bucket_of,
     decode_record,
     encode_record,
@@ -31,6 +33,9 @@ from memcomp.store.spill import SLOTS, Part, Spill, SpillWriter, plan_parts, rea
 from memcomp.workflows.phases import Phases
 
 _EARLY_PHASES = ("link", "group")  # the stages of assembly before the final one
+
+WholeKey = Callable[[Whole], str]  # the same for all versions of a conversation
+_OWN_KEY: WholeKey = attrgetter("key")
 
 
 class _Routed(Struct, frozen=True):
@@ -61,7 +66,9 @@ def require_records(shards: Sequence[Shard], options: ReadOptions, name: str) ->
     raise InputError(f"the input holds no records: {name}{ignored}")
 
 
-def gather(shards: Sequence[Shard], options: ReadOptions, phases: Phases) -> list[Spill]:
+def gather(
+    shards: Sequence[Shard], options: ReadOptions, phases: Phases, whole_key: WholeKey = _OWN_KEY
+) -> list[Spill]:
     """Spill the final stage's records. Only the tasks whose spills are missing are run."""
     folder = phases.folder
     present = folder.files(SPILLS)
@@ -74,10 +81,11 @@ def gather(shards: Sequence[Shard], options: ReadOptions, phases: Phases) -> lis
         }
         return phases.run(step.phase, tasks, [Stage(step)], done)
 
-    routed = route(_ReadShard(folder, options), shards)
+    routed = route(_ReadShard(folder, options, whole_key), shards)
     for stage, phase in enumerate(_EARLY_PHASES):
         spills = _spills_of(stage, routed)
-        routed += route(_AssemblePart(Gathered(folder, options, spills), phase), plan_parts(spills))
+        step = _AssemblePart(Gathered(folder, options, spills), whole_key, phase)
+        routed += route(step, plan_parts(spills))
     return _spills_of(FINAL_STAGE, routed)
 
 
@@ -89,22 +97,28 @@ def _spills_of(stage: int, routed: Iterable[_Routed]) -> list[Spill]:
 class _ReadShard:
     folder: RunFolder
     options: ReadOptions
+    whole_key: WholeKey
     phase: str = "read"
 
     def __call__(self, shard: Shard) -> _Routed:
-        return _spill(self.folder, self.phase, shard.index, read_shard(shard, self.options))
+        records = read_shard(shard, self.options)
+        return _spill(self.folder, self.phase, shard.index, records, self.whole_key)
 
 
 @dataclass(frozen=True, slots=True)
 class _AssemblePart:
     gathered: Gathered
+    whole_key: WholeKey
     phase: str
 
     def __call__(self, part: Part) -> _Routed:
-        return _spill(self.gathered.folder, self.phase, part.index, self.gathered.assemble(part))
+        records = self.gathered.assemble(part)
+        return _spill(self.gathered.folder, self.phase, part.index, records, self.whole_key)
 
 
-def _spill(folder: RunFolder, phase: str, index: int, records: Iterable[Record]) -> _Routed:
+def _spill(
+    folder: RunFolder, phase: str, index: int, records: Iterable[Record], whole_key: WholeKey
+) -> _Routed:
     writers = [SpillWriter(folder, f"{SPILLS}/{phase}-{index}-{stage}") for stage in range(STAGES)]
     for record in records:
         if isinstance(record, Dropped | Note):
@@ -112,7 +126,8 @@ def _spill(folder: RunFolder, phase: str, index: int, records: Iterable[Record])
             # memory than a good one, and only one step writes tables and counts.
             stage, key = FINAL_STAGE, str(record.origin)
         else:
-            stage, key = record.stage, record.key
+            stage = record.stage
+            key = whole_key(record) if isinstance(record, Whole) else record.key
         writers[stage].add(bucket_of(key, SLOTS), encode_record(record))
     marker = _Routed(index, [writer.finish() for writer in writers])
     folder.mark_done(phase, index, marker)

@@ -1,0 +1,155 @@
+"""The store's benchmarks; docs/consolidate.md and docs/recall.md have the commands and figures."""
+
+import gzip
+import json
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from memcomp import MemoryStore
+from memcomp.dataflow.ray_runner import RayRunner
+from memcomp.llm.embeddings import DEFAULT_EMBEDDER
+from memcomp.workflows.consolidate import ConsolidateJob, consolidate
+
+Record = dict[str, Any]
+Night = Callable[[Iterable[Record]], tuple[float, dict[str, int]]]
+
+_CITIES = ("Lisbon", "Oslo", "Nairobi", "Quito", "Hanoi", "Perth", "Tartu", "Recife", "Busan")
+_THINGS = ("kayak", "piano", "telescope", "bicycle", "camera", "tent", "guitar", "drone", "loom")
+_KIN = ("sister Ana", "brother Tomas", "friend Mei", "cousin Ravi", "neighbour Olga")
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def recall(
+    store: str, questions: Path, out: Path, budget: int = 512, embedder: str | None = None
+) -> None:
+    """Write a row of recalled text for each question, whose conversation_id is the user."""
+    opened = MemoryStore(store, embedder=embedder)
+    rows = [json.loads(line) for line in questions.read_text().splitlines()]
+    for row in rows:
+        found = opened.recall(row["question"], row["conversation_id"], budget_tokens=budget)
+        row["text"] = found.text
+    _write(out, rows)
+
+
+@app.command()
+def scale(users: int = 20_000, embedder: str = DEFAULT_EMBEDDER) -> None:
+    """A first run over generated users, a night that touches 1% of them, and reading times."""
+    rng = random.Random(0)
+    touched = rng.sample(range(users), max(1, users // 100))
+    with _nights(embedder) as (night, location, _):
+        first_s, _ = night(_chat(rng, user, 0) for user in range(users))
+        night_s, counts = night(_chat(rng, user, 1) for user in touched)
+        print(f"first run {first_s:.1f} s; 1% night {night_s:.1f} s ({night_s / first_s:.1%})")
+        print(f"compiled {counts['users_compiled']} users, in {counts['buckets_written']} buckets")
+        _time_reads(location, [f"user-{user}" for user in rng.choices(range(users), k=200)])
+
+
+@app.command()
+def largest(units: int = 20_000, embedder: str = DEFAULT_EMBEDDER) -> None:
+    """Two users at the retention bound: the cost of a night for one, and reading times."""
+    rng, days = random.Random(0), units // 2
+    with _nights(embedder) as (night, location, _):
+        night(_chat(rng, user, day) for user in range(2) for day in range(days))
+        night_s, counts = night([_chat(rng, 0, days)])
+        print(f"a night for one user {night_s:.1f} s; {counts['units_evicted']} units evicted")
+        _time_reads(location, ["user-0", "user-1"] * 10)
+
+
+@app.command()
+def locco(data: Path, embedder: str = DEFAULT_EMBEDDER) -> None:
+    """LOCCO-L, a night for each calendar month."""
+    with (gzip.open if data.suffix == ".gz" else open)(data, "rt", encoding="utf-8") as file:
+        months: dict[str, list[Record]] = {}
+        for user, dialogues in enumerate(json.load(file)):
+            for number, (day, dialogue) in enumerate(dialogues):
+                months.setdefault(day[:7], []).append(_locco_chat(user, number, day, dialogue))
+    seconds, most_tokens = [], 0
+    with _nights(embedder) as (night, location, start_s):
+        for month, records in sorted(months.items()):
+            night_s, counts = night(records)
+            store = MemoryStore(location)
+            most_tokens = max(most_tokens, *(store.show(user).tokens for user in store.users()))
+            seconds.append(night_s)
+            print(f"{month} {night_s:6.2f} s {counts['users_compiled']:3} users", flush=True)
+    first_s, last_s = seconds[0], seconds[-1]
+    print(f"largest memory {most_tokens} tokens; slowest night {max(seconds):.2f} s")
+    print(f"first night {first_s:.2f} s, last {last_s:.2f} s ({last_s / first_s:.2f} times)")
+    print(f"starting Ray, its workers and MLflow took {start_s:.1f} s, which is not counted")
+
+
+@contextmanager
+def _nights(embedder: str) -> Iterator[tuple[Night, str, float]]:
+    """Nights on one Ray, whose workers have already done a small job on another store."""
+    with tempfile.TemporaryDirectory() as scratch, RayRunner(None) as runner:
+
+        def night(records: Iterable[Record], store: str = "store") -> tuple[float, dict[str, int]]:
+            archive = Path(scratch, "night.jsonl")
+            _write(archive, records)
+            job = ConsolidateJob([str(archive)], f"{scratch}/{store}", embedder=embedder)
+            summary = consolidate(job, runner)
+            return summary["seconds"], summary["metrics"]
+
+        rng = random.Random(1)
+        start_s, _ = night((_chat(rng, user, 0) for user in range(600)), "warm-up")
+        yield night, f"{scratch}/store", start_s
+
+
+def _time_reads(location: str, users: list[str]) -> None:
+    """Each call is about another user than the one before, so that none is already decoded."""
+    store = MemoryStore(location)
+    print(store.stats())
+    store.recall("warm up", users[-1])
+    reads: dict[str, Callable[[str], object]] = {
+        "show": store.show,
+        "recall": lambda user: store.recall("How much did the piano cost?", user),
+    }
+    for name, read in reads.items():
+        times_ms = []
+        for user in users:
+            started = time.perf_counter()
+            read(user)
+            times_ms.append(1000 * (time.perf_counter() - started))
+        print(f"{name}: median {statistics.median(times_ms):.1f} ms, most {max(times_ms):.1f} ms")
+
+
+def _chat(rng: random.Random, user: int, day: int) -> Record:
+    city, thing, kin = rng.choice(_CITIES), rng.choice(_THINGS), rng.choice(_KIN)
+    said = [
+        f"Hi! I live in {city}, and I love hiking." if day == 0 else "Hello again!",
+        f"Yesterday I bought a {thing} for {rng.randrange(20, 9000)} euros.",
+        f"My {kin} ran {rng.randrange(3, 400)} kilometres in {rng.choice(_CITIES)}.",
+    ]
+    turns = [turn for text in said for turn in (("user", text), ("assistant", "That is great!"))]
+    return _record(user, day, datetime(2000, 1, 1, 9) + timedelta(day), turns)
+
+
+def _locco_chat(user: int, number: int, day: str, dialogue: str) -> Record:
+    rounds = json.JSONDecoder(strict=False).raw_decode(dialogue.strip())[0].values()
+    roles = {"User": "user", "Chatbot": "assistant"}
+    turns = [(roles[who], text) for pair in rounds for who, text in pair.items() if who in roles]
+    return _record(user, number, datetime.fromisoformat(day), turns)
+
+
+def _record(user: int, number: int, when: datetime, turns: list[tuple[str, str]]) -> Record:
+    stamp = when.isoformat()
+    messages = [{"role": role, "content": text, "timestamp": stamp} for role, text in turns]
+    return {"conversation_id": f"{user}-{number}", "user_id": f"user-{user}", "messages": messages}
+
+
+def _write(path: Path, records: Iterable[Record]) -> None:
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+
+
+if __name__ == "__main__":
+    app()

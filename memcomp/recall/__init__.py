@@ -1,0 +1,1 @@
+"""Search over a user's whole linked IR, and the prompts that are built from what it finds."""

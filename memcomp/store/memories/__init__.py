@@ -1,0 +1,1 @@
+"""The memory store: a Delta table with one current memory for each user."""

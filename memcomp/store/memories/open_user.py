@@ -1,0 +1,89 @@
+"""One stored user, decoded and ready to be searched."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from msgspec import structs
+
+from memcomp.compiler import compile_memory
+from memcomp.conversation import Message
+from memcomp.errors import UsageError
+from memcomp.ir.edit import remove_units
+from memcomp.linking.fading import Ages, strengths
+from memcomp.linking.link import link
+from memcomp.llm.embeddings import Embedder
+from memcomp.recall.lexicon import Lexicon
+from memcomp.recall.packing import Packer, Recollection
+from memcomp.recall.ranking import Searcher
+from memcomp.recall.resuming import Shares, resume_messages
+from memcomp.recall.vectors import NoteVectors
+from memcomp.store.memories.users import StoredUser
+from memcomp.tokens import load_tokenizer
+
+SEARCH_COLUMNS = ("conversation_id", "ir", "details", "settings", "lexicon", "note_vectors")
+
+
+class OpenUser:
+    def __init__(self, user: StoredUser, embedder: Embedder | None) -> None:
+        assert user.linked is not None
+        self._user, (self._memory, self._links) = user, user.linked
+        self._tokenizer = load_tokenizer(user.settings.tokenizer)
+        vectors = NoteVectors(embedder, user.row.note_vectors) if embedder else None
+        self._searcher = Searcher(self._memory, Lexicon(self._memory, user.row.lexicon), vectors)
+        self._packer = Packer(self._memory, self._links.stretches, self._tokenizer)
+
+    def recall(self, question: str, budget_tokens: int) -> Recollection:
+        return self._packer.pack(self._searcher.scores(question), budget_tokens)
+
+    def resume(
+        self, message: str, budget_tokens: int, conversation_id: str | None, shares: Shares
+    ) -> list[dict[str, str]]:
+        turns = self._newest_turns(conversation_id)
+        question = message.strip() or next((t.content for t in turns[::-1] if t.role == "user"), "")
+        found: set[str] = set()
+
+        def recalled(budget: int) -> str:
+            found.clear()
+            if not question:
+                return ""
+            recollection = self._packer.pack(self._searcher.scores(question), budget)
+            found.update(note.unit_id for note in recollection.notes)
+            return recollection.text
+
+        return resume_messages(
+            lambda budget: self._key_points(budget, found),
+            *(recalled, turns, budget_tokens, shares, self._tokenizer),
+        )
+
+    def _newest_turns(self, conversation_id: str | None) -> Sequence[Message]:
+        sources = self._user.sources
+        if conversation_id is None:
+            return max(sources.values(), key=lambda source: source.moment(source.turns)).tail
+        if conversation_id not in sources:
+            raise UsageError("this user has no stored conversation with this id")
+        return sources[conversation_id].tail
+
+    def _key_points(self, budget_tokens: int, recalled: set[str]) -> str:
+        """The best of the stored memory's notes, but for those that were recalled."""
+        wanted = set(self._links.selected) - recalled
+        for unit in reversed(self._memory.units):
+            if unit.id in wanted:
+                wanted.update(unit.needs)
+        others = dict.fromkeys(unit.id for unit in self._memory.units if unit.id not in wanted)
+        memory = structs.replace(self._memory, units=remove_units(self._memory.units, others))
+        options = replace(
+            self._user.settings.compile,
+            budget_tokens=budget_tokens,
+            compression_ratio=None,
+            passes=(),
+        )
+        emphasis = strengths(memory, self._ages)
+        return compile_memory(
+            memory, source_tokens=0, tokenizer=self._tokenizer, options=options, emphasis=emphasis
+        ).text
+
+    @cached_property
+    def _ages(self) -> Ages:
+        raw, _ = link(self._user.sources.values())
+        return Ages(raw, self._user.settings.retention.half_life_days)

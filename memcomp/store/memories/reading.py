@@ -1,0 +1,60 @@
+"""Reads one user as of any version, without what has been forgotten since."""
+
+import logging
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from memcomp.errors import MemcompError, UsageError
+from memcomp.store.folder import StorageError
+from memcomp.store.memories.buckets import read_user
+from memcomp.store.memories.forgetting import surviving
+from memcomp.store.memories.log import Log, Snapshot
+from memcomp.store.memories.maintenance import version_gone
+from memcomp.store.memories.users import StoredUser
+from memcomp.store.memories.writing import load_tombstones
+
+logger = logging.getLogger(__name__)
+
+
+class UnknownUser(MemcompError, LookupError):
+    """The store has no memory of this user."""
+
+
+def snapshot_at(log: Log, version: int | None, as_of: datetime | None) -> Snapshot:
+    """A time without a zone is in UTC."""
+    if as_of is not None:
+        if version is not None:
+            raise UsageError("give --version or --as-of, not both")
+        moment = as_of if as_of.tzinfo else as_of.replace(tzinfo=UTC)
+        version = next((each.version for each in log.history() if each.time <= moment), None)
+        if version is None:
+            raise UsageError(f"the store did not yet exist at {moment.isoformat()}")
+    return log.latest() if version is None else log.at(version)
+
+
+def load_user(
+    log: Log, snapshot: Snapshot, user_id: str, columns: Sequence[str] | None = None
+) -> StoredUser:
+    """With `columns`, at least those. A user who is not there has no rows."""
+    file, latest = snapshot.file_of(user_id), log.latest()
+    try:
+        if snapshot.version < latest.version:
+            tombstones = load_tombstones(log, latest)
+            if tombstones.any_since(snapshot.version):
+                user = StoredUser(user_id, read_user(log.folder, file, user_id))
+                return surviving(user, tombstones, snapshot.version, lambda _: None)
+        return StoredUser(user_id, read_user(log.folder, file, user_id, columns))
+    except StorageError:
+        if file and log.latest().file_of(user_id) != file and not log.folder.exists(file.path):
+            raise version_gone(snapshot.version) from None
+        raise
+
+
+def derived_again(log: Log, snapshot: Snapshot, user_id: str) -> StoredUser:
+    """For a user whose text or linked IR is damaged. A reader does not write it back."""
+    logger.warning(
+        "this memory is damaged and was rebuilt from its raw IR; "
+        "`memcomp store validate --repair` mends the store"
+    )
+    user = load_user(log, snapshot, user_id)
+    return user.rebuilt(list(user.sources.values()), None)

@@ -1,0 +1,252 @@
+"""The nightly job: new conversations in, one commit of their users' memories out."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+import msgspec
+import pyarrow.compute as pc
+
+from memcomp.archives.options import ReadOptions
+from memcomp.archives.plan import fingerprint_plan, plan_shards
+from memcomp.archives.records import Whole
+from memcomp.archives.totals import Totals
+from memcomp.dataflow.stages import PoolStage, Runner, Stage
+from memcomp.errors import UsageError
+from memcomp.frontend import embedded, sanitize
+from memcomp.linking.settings import MemorySettings, Retention
+from memcomp.llm.embeddings import DEFAULT_EMBEDDER, Embedder, open_embedder
+from memcomp.options import CompileOptions, FrontEndOptions
+from memcomp.passes.manager import check_passes
+from memcomp.store.folder import Folder
+from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, first_slot, read_bucket
+from memcomp.store.memories.leases import Lease, count_live_runs, lease
+from memcomp.store.memories.log import Conflict, Log, Snapshot
+from memcomp.store.memories.purging import purge_if_due
+from memcomp.store.memories.writing import ATTEMPTS, discard, gave_up, load_tombstones
+from memcomp.store.run_folder import RunFolder
+from memcomp.store.spill import Part, Spill, plan_parts
+from memcomp.tokens import AUTO, Tokenizer, load_tokenizer
+from memcomp.tracking.runs import track
+from memcomp.workflows.compress import JobFailed
+from memcomp.workflows.consolidate_parts import AdmitPart, LinkedPart, LinkPart, buckets_of
+from memcomp.workflows.consolidate_profiles import ProfileStage
+from memcomp.workflows.gather import Gathered, gather, require_records
+from memcomp.workflows.model_job import ModelJob
+from memcomp.workflows.model_stage import IfAnswered, ModelStage
+from memcomp.workflows.phases import Phases, Progress
+
+_STORED_BYTES_A_PART = 8 << 20
+_COUNTS = (
+    *(f"conversations_{fate}" for fate in ("added", "updated", "unchanged", "outdated")),
+    *("users_compiled", "users_added", "units_evicted", "units_forgotten"),
+)
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class ConsolidateJob:
+    archives: Sequence[str]
+    store: str
+    tokenizer: str = AUTO
+    embedder: Embedder | str = DEFAULT_EMBEDDER
+    read: ReadOptions = field(default_factory=ReadOptions)
+    front_end: FrontEndOptions = field(default_factory=FrontEndOptions)
+    compile: CompileOptions = field(default_factory=CompileOptions)
+    retention: Retention = field(default_factory=Retention)
+    recompile: bool = False
+    rejects: str | None = None
+    model: ModelJob | None = None
+    refresh_profiles: bool = False
+
+    def __post_init__(self) -> None:
+        check_passes(self.compile.passes)
+        if not self.store:
+            raise UsageError("--store must name a folder")
+        if self.refresh_profiles and not self.model:
+            raise UsageError("--refresh-profiles needs --model")
+        if self.model and self.model.options.rewrite:
+            raise UsageError("--rewrite is for compress: a stored text is derived from its IR")
+        if self.rejects and Folder(self.rejects).uri.startswith(f"{Folder(self.store).uri}/"):
+            raise UsageError("--rejects must lie outside the store, as it can name users")
+
+
+def consolidate(
+    job: ConsolidateJob, runner: Runner, progress: Progress = lambda *_: None
+) -> dict[str, Any]:
+    """Run the job, and return its summary. Until its one commit, the store is as it was."""
+    started = time.monotonic()
+    options = job.model.options if job.model else None
+    own = (job.store, job.rejects, options and options.batch_dir, options and options.cache_dir)
+    shards = plan_shards(job.archives, job.read, exclude=[Folder(str(f)).uri for f in own if f])
+    require_records(shards, job.read, ", ".join(job.archives[:3]))
+    named = None if job.tokenizer == AUTO else load_tokenizer(job.tokenizer)
+    embedder = open_embedder(job.embedder) if isinstance(job.embedder, str) else job.embedder
+    log = Log.create(job.store)
+    tokenizer = named or load_tokenizer(_stored_tokenizer(log))
+    embedder_name = embedder.name if embedder else str(job.embedder)
+    settings = MemorySettings(tokenizer.name, embedder_name, job.compile, job.retention)
+    model = ModelStage(job.model, job.compile, tokenizer) if job.model else None
+    if model:
+        model.reserve(runner)
+    parameters = {
+        "store": log.folder.uri,
+        "input_fingerprint": fingerprint_plan(shards),
+        "input_bytes": sum(shard.size for shard in shards),
+        "tokenizer": tokenizer.name,
+        "embedder": embedder_name,
+        **(model.settings() if model else {}),
+        **asdict(job.front_end) | asdict(job.compile) | asdict(job.retention),
+    }
+    count_live_runs(log.folder)
+    try:
+        with track("consolidate", parameters) as run, lease(log.folder) as held:
+            phases = Phases(RunFolder(held.scratch), runner, progress)
+            spills = gather(shards, job.read, phases, partial(_user_of, job.read.user))
+            night = _Night(job, log, held, phases, spills, settings, tokenizer, embedder, model)
+            summary = night.run()
+            summary |= {
+                "store": log.folder.uri,
+                "seconds": round(time.monotonic() - started, 3),
+                "tracking": {"uri": run.uri, "run_id": run.run_id},
+            }
+            records = {f"records_{fate}": count for fate, count in summary["records"].items()}
+            overall = {name: summary[name] for name in ("version", "seconds")}
+            run.log_metrics(summary["metrics"] | records | overall)
+            if summary["failure"]:
+                raise JobFailed(summary)
+    finally:
+        purge_if_due(log)
+    return summary
+
+
+def _user_of(default_user: str | None, whole: Whole) -> str:
+    return whole.conversation.user_id or default_user or whole.key
+
+
+def _stored_tokenizer(log: Log) -> str:
+    """A store keeps the tokenizer that `auto` gave it, whatever can be downloaded tonight."""
+    file = next(iter(log.latest().user_files.values()), None)
+    names = pc.drop_null(read_bucket(log.folder, file, ["tokenizer"])[0])
+    return str(names[0].as_py()) if len(names) else AUTO
+
+
+@dataclass(frozen=True, slots=True)
+class _Night:
+    job: ConsolidateJob
+    log: Log
+    held: Lease
+    phases: Phases
+    spills: list[Spill]
+    settings: MemorySettings
+    tokenizer: Tokenizer
+    embedder: Embedder | None
+    model: ModelStage | None
+
+    def run(self) -> dict[str, Any]:
+        """After another writer's commit, only the parts whose buckets it changed are done again."""
+        base = self.log.latest()
+        parts, done = self._plan(base), dict[int, LinkedPart]()
+        for _ in range(ATTEMPTS):
+            linked = self.phases.run("link", parts, self._stages(base), done)
+            finished = [part for part in linked if isinstance(part, LinkedPart)]
+            try:
+                if self.model:
+                    self.model.wait_for(linked)
+                totals, counts = self._add_up(finished)
+            except Exception:
+                self._discard(finished)
+                raise
+            try:
+                return self._commit(base, finished, totals, counts)
+            except Conflict:
+                logger.info("another run committed first; linking into its result")
+            earlier, base = base, self.log.latest()
+            done = {
+                part.index: result
+                for part, result in zip(parts, finished, strict=True)
+                if all(
+                    earlier.files.get(bucket) == base.files.get(bucket)
+                    for bucket in (TOMBSTONE_BUCKET, *buckets_of(part, base.buckets))
+                )
+            }
+            self._discard([part for part in finished if part.index not in done])
+        self._discard(list(done.values()))
+        raise gave_up(self.log)
+
+    def _plan(self, base: Snapshot) -> list[Part]:
+        """Whole buckets, in as many parts as tonight's input or the stored users call for."""
+        stored = sum(file.size for file in base.user_files.values())
+        wanted = max(len(plan_parts(self.spills)), stored // _STORED_BYTES_A_PART, 1)
+        count = min(wanted, base.buckets)
+        edges = [first_slot(n * base.buckets // count, base.buckets) for n in range(count + 1)]
+        return [Part(n, edges[n], edges[n + 1]) for n in range(count)]
+
+    def _stages(self, base: Snapshot) -> list[Stage | PoolStage]:
+        job, store, model = self.job, self.held.folder, self.model
+        fingerprint = self.settings.fingerprint
+        if any(file.settings != fingerprint for file in base.user_files.values()):
+            logger.info("the settings differ from the stored ones, so every user is compiled again")
+        front_end = f"{sanitize.VERSION}/{embedded.VERSION}/{model.fingerprint if model else ''}"
+        admit = AdmitPart(
+            Gathered(self.phases.folder, job.read, self.spills),
+            *(store, base, load_tombstones(self.log, base), job.front_end, front_end),
+            self.tokenizer,
+        )
+        link = LinkPart(store, base, self.settings, self.tokenizer, self.embedder, job.recompile)
+        if model is None:
+            return [Stage(admit), Stage(link)]
+        pool = model.pool()
+        if job.refresh_profiles:
+            pool = replace(pool, factory=ProfileStage(model, store, base, self.settings).open)
+        return [Stage(admit), pool, Stage(IfAnswered(link))]
+
+    def _add_up(self, parts: Sequence[LinkedPart]) -> tuple[Totals, Counter[str]]:
+        totals, counts = Totals(), Counter(dict.fromkeys(_COUNTS, 0))
+        for part in parts:
+            totals.add(part.totals)
+            counts.update(part.counts)
+        if self.job.rejects:
+            self._write_rejects(self.job.rejects, parts)
+        if totals.kept or totals.rejected:  # a night of nothing but blocked users is no failure
+            totals.check(self.job.read)
+        return totals, counts
+
+    def _write_rejects(self, location: str, parts: Sequence[LinkedPart]) -> None:
+        rejects = sorted((r for part in parts for r in part.rejects), key=lambda r: r.origin.order)
+        rows = [
+            {"file": r.origin.file, "line": r.origin.line, "reason": r.reason, "detail": r.detail}
+            for r in rejects
+        ]
+        uri = Folder(location).uri
+        folder = Folder(uri.rpartition("/")[0] or "/", staging=".")
+        folder.write(PurePosixPath(uri).name, msgspec.json.Encoder().encode_lines(rows))
+
+    def _commit(
+        self, base: Snapshot, parts: Sequence[LinkedPart], totals: Totals, counts: Counter[str]
+    ) -> dict[str, Any]:
+        changes = {bucket: file for part in parts for bucket, file in part.files.items()}
+        version = base.version
+        if changes:
+            logged = {name: counts[name] for name in _COUNTS if counts[name]}
+            version = self.log.commit(base, changes, "consolidate", logged)
+        for warning in totals.warnings():
+            logger.warning("%s", warning)
+        fates = ("kept", "merged", "skipped", "rejected")
+        return {
+            "version": version,
+            "committed": bool(changes),
+            "failure": self.model.failure(counts) if self.model else None,
+            "records": {"total": totals.records} | {fate: getattr(totals, fate) for fate in fates},
+            "reasons": totals.reasons,
+            "metrics": {**counts, "buckets_written": len(changes)},
+        }
+
+    def _discard(self, parts: Sequence[LinkedPart]) -> None:
+        discard(self.log.folder, (file for part in parts for file in part.files.values()))

@@ -1,0 +1,101 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from memcomp.cli.main import main
+from tests.sample_runs import REPOSITORY
+from tests.sample_stores import chat
+
+LISBON, OSLO = chat("c1", "I live in Lisbon."), chat("c2", "I live in Oslo now.", day=40)
+
+# Dies just before or just after the commit, with nothing cleaned up.
+KILLED_RUN = """
+import os, signal, sys
+from deltalake import DeltaTable
+from memcomp.dataflow.stages import InProcessRunner
+from memcomp.workflows.consolidate import ConsolidateJob, consolidate
+archive, store, moment = sys.argv[1:]
+commit = DeltaTable.create_write_transaction
+def die(*arguments, **named):
+    if moment == "after":
+        commit(*arguments, **named)
+    os.kill(os.getpid(), signal.SIGKILL)
+DeltaTable.create_write_transaction = die
+consolidate(ConsolidateJob([archive], store, embedder="none"), InProcessRunner())
+"""
+
+
+@pytest.fixture
+def memcomp(nights, monkeypatch, capsys):
+    import logging
+
+    logger = logging.getLogger("memcomp")
+    for setting in ("handlers", "propagate", "level"):  # which `main` sets
+        monkeypatch.setattr(logger, setting, getattr(logger, setting))
+
+    def run(*words, code=0):
+        monkeypatch.setattr(sys, "argv", ["memcomp", *words, "--store", str(nights.path)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        printed = capsys.readouterr()
+        assert ending.value.code == code, printed.err
+        return printed.err if code else printed.out
+
+    return run
+
+
+def test_every_command(nights, memcomp):
+    assert "no memory store" in memcomp("show", "--user", "ada", code=2)
+    memcomp("store", "init", "--buckets", "4")
+    nights(LISBON)
+    nights(OSLO)
+    assert memcomp("show", "--user", "ada") == nights.text() + "\n"
+    assert "Oslo" not in memcomp("show", "--user", "ada", "--version", "1")
+    assert json.loads(memcomp("show", "--user", "ada", "--as-of", "2999-01-01", "--json"))["tokens"]
+    assert "--as-of takes" in memcomp("show", "--user", "ada", "--as-of", "soon", code=2)
+    assert "no memory of this user" in memcomp("show", "--user", "bo", code=1)
+    assert len(memcomp("history", "--user", "ada").splitlines()) == 2
+    assert "added      2024-02-10 User: lives in Oslo" in memcomp("diff", "--user", "ada")
+    assert "Oslo" in memcomp("recall", "Where do I live?", "--user", "ada", "--budget", "40")
+    assert json.loads(memcomp("recall", "Oslo", "--user", "ada", "--json"))["notes"][0]["said"]
+    assert len(json.loads(memcomp("resume", "hi", "--user", "ada", "--shares", "1", "1", "1"))) == 2
+    assert json.loads(memcomp("store", "stats", "--json"))["conversations"] == 2
+    assert memcomp("store", "validate", "--repair") == ""
+    assert "--yes" in memcomp("store", "clear", code=2)
+    memcomp("store", "clear", "--yes")
+    memcomp("store", "rollback", "--version", "2")
+    memcomp("forget", "--conversation", "c2", "--defer-purge")
+    memcomp("store", "vacuum")
+    assert "oslo" not in nights.everything()
+    memcomp("forget", "--user", "ada")
+    memcomp("forget", "--user", "ada", "--lift")
+    assert "lisbon" not in nights.everything()
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_killed_run_leaves_one_night_or_the_other_and_nothing_past_a_purge(nights, moment):
+    nights(LISBON)
+    command = [sys.executable, "-c", KILLED_RUN, nights.archive(OSLO), nights.path, moment]
+    assert subprocess.run(command).returncode == -signal.SIGKILL
+    assert ("Oslo" in nights.text()) == (moment == "after")
+    assert nights.store.validate() == []
+    assert list(nights.path.glob("_memcomp/runs/*/**/read-*"))
+    assert nights.store.forget("ada").is_purged
+    assert not list(nights.path.glob("_memcomp/runs/*"))
+    assert "oslo" not in nights.everything()
+
+
+@pytest.mark.ray
+def test_the_job_runs_on_ray(nights, ray_address):
+    archive = nights.archive(LISBON, OSLO, chat("b", "I adopted a greyhound.", user="bo"))
+    script = REPOSITORY / "jobs" / "consolidate.py"
+    command = [sys.executable, script, archive, "--store", nights.path, "--address", ray_address]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    assert "2 compiled" in done.stderr
+    assert "Lisbon (until" in nights.text()
+    assert nights.store.validate() == []
+    assert "greyhound" in nights.store.recall("Which dog?", "bo").text

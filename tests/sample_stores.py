@@ -1,0 +1,82 @@
+"""Nights of conversations for the store's tests, and an embedder that needs no model."""
+
+import zlib
+from datetime import date, timedelta
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+from memcomp import MemoryStore
+from memcomp.dataflow.stages import InProcessRunner
+from memcomp.workflows.consolidate import ConsolidateJob, consolidate
+from tests.sample_runs import write_archive
+
+
+class WordEmbedder:
+    """Counts hashed words, and remembers what it was asked."""
+
+    def __init__(self, name="words"):
+        self.name, self.asked = name, []
+
+    def embed(self, texts):
+        self.asked += texts
+        vectors = np.zeros((len(texts), 256), np.float32)
+        for row, text in zip(vectors, texts, strict=True):
+            for word in text.lower().split():
+                row[zlib.crc32(f"{self.name}{word}".encode()) % 256] += 1
+        return vectors
+
+
+def chat(conversation_id, *texts, user="ada", day=0, name=None):
+    """`day` counts from 1 January 2024; None leaves the messages undated."""
+    when = None if day is None else f"{date(2024, 1, 1) + timedelta(day)}T09:00:00"
+    messages = [
+        {"role": "user", "content": text, "timestamp": when, "name": name}
+        if isinstance(text, str)
+        else {"timestamp": when, **text}
+        for text in texts
+    ]
+    return {"conversation_id": conversation_id, "user_id": user, "messages": messages}
+
+
+def reply(text):
+    return {"role": "assistant", "content": text}
+
+
+class Nights:
+    """Calling it runs one night in this process."""
+
+    def __init__(self, folder, tokenizer, path=None):
+        self.folder, self.path = folder, path or folder / "store"
+        self._tokenizer, self._count = tokenizer, 0
+
+    def archive(self, *records):
+        self._count += 1
+        return str(write_archive(self.folder / f"night-{self._count:03}.jsonl", records))
+
+    def __call__(self, *records, archives=None, runner=None, progress=lambda *_: None, **fields):
+        defaults = {"tokenizer": self._tokenizer.name, "embedder": "none"}
+        archives = archives or [self.archive(*records)]
+        job = ConsolidateJob(archives, str(self.path), **defaults | fields)
+        return consolidate(job, runner or InProcessRunner(), progress)
+
+    @property
+    def store(self):
+        return MemoryStore(self.path)
+
+    def text(self, user="ada"):
+        return self.store.show(user).text
+
+    def everything(self):
+        """Every name and byte under the store, and what its Parquet files decompress to."""
+        files = [file for file in self.path.rglob("*") if file.is_file()]
+        raw = [f"{file.relative_to(self.path)} {file.read_bytes()!r}" for file in files]
+        tables = (pq.ParquetFile(file).read() for file in files if file.suffix == ".parquet")
+        return "\n".join([*raw, *(repr(table.to_pylist()) for table in tables)]).lower()
+
+
+@pytest.fixture
+def nights(tmp_path, tokenizer, monkeypatch):
+    monkeypatch.delenv("MEMCOMP_STORE_KEY", raising=False)
+    return Nights(tmp_path, tokenizer)
