@@ -1,6 +1,6 @@
 """Groups of tags that several stages agree on. docs/ir.md says what each tag means."""
 
 # Never worth a token.
-NOISE = frozenset({"greeting", "filler", "boilerplate", "advice", "question"})
+NOISE = frozenset({"greeting", "filler", "boilerplate", "advice", "question", "denied"})
 # Selected before anything else, in this order.
 PRIORITY = ("pinned", "health", "instruction")

@@ -10,7 +10,12 @@ from memcomp.language import foreign
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.clauses import has_verb
 from memcomp.language.english.notes import Audience, make_note
-from memcomp.language.english.questions import complete_answer, complete_yes_or_no, quote_question
+from memcomp.language.english.questions import (
+    complete_answer,
+    complete_yes_or_no,
+    is_yes_or_no,
+    quote_question,
+)
 from memcomp.language.english.stance import is_about_health
 from memcomp.language.english.words import GERUND, keys_of, split_words
 
@@ -33,6 +38,8 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
         if reply and (question.language or memory.language) == "en":
             first = units[reply[0]]
             if only_question and (note := _yes_or_no(question, first, len(content))):
+                completed[reply[0]] = note
+            elif only_question and (note := _quoted_yes_or_no(question, first)):
                 completed[reply[0]] = note
             elif content and (note := _bare_answer(question, units[content[0]])):
                 completed[content[0]] = note
@@ -97,6 +104,18 @@ def _yes_or_no(question: Unit, reply: Unit, content_units: int) -> Unit | None:
     )
 
 
+def _quoted_yes_or_no(question: Unit, reply: Unit) -> Unit | None:
+    """Where no statement can be made of it: "son allergic to eggs? yes"."""
+    answer = reply.text.rstrip(".!")
+    elliptical = "denial" in reply.tags and answer.endswith((" is", " does", " has", " did"))
+    if elliptical:
+        answer = f"no, but {answer}"
+    elif not is_yes_or_no(answer):
+        return None
+    text = quote_question(question.text, answer if answer.startswith("I ") else answer.lower())
+    return _completed(question, replace(reply, tags=()), text) if text else None
+
+
 def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
     answer = reply.text
     if "anaphoric" in reply.tags and answer.startswith("it's ") and "self" not in reply.tags:
@@ -106,9 +125,12 @@ def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
     if reply.negated or not _is_bare(answer):
         return None
     text = complete_answer(question.text, answer) or quote_question(question.text, answer)
-    if text is None:
-        return None
-    predicate, value = read_claim(text) if reply.modality == "actual" else ("", "")
+    return _completed(question, reply, text) if text else None
+
+
+def _completed(question: Unit, reply: Unit, text: str) -> Unit:
+    claims = reply.modality == "actual" and "?" not in text
+    predicate, value = read_claim(text) if claims else ("", "")
     words = split_words(text)
     added = ["health"] if is_about_health(set(keys_of(words))) else []
     if "?" not in text and (has_verb(words[:1]) or words[0].classes & GERUND):

@@ -9,7 +9,7 @@ from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import wording
 
 _LEAST_WEIGHT = 0.2
-_LEAST_WEIGHT_UNRESOLVED = 1.3
+_LEAST_WEIGHT_UNRESOLVED = 1.0
 
 
 def eliminate_dead(memory: Memory) -> tuple[Memory, list[Remark]]:
@@ -48,9 +48,13 @@ def _cause_of_death(unit: Unit, language: str, needed: bool) -> str | None:
         return None
     said = wording(unit.text, language)
     weight = sum(said.weights.values())
-    if weight < _LEAST_WEIGHT:
+    if "reply" in unit.tags:
+        return None if unit.needs else "unresolved_reference"
+    states = "own" in unit.tags and "anaphoric" not in unit.tags and len(said.weights) > 1
+    if weight < _LEAST_WEIGHT and not (states or said.numbers):
         return "says_nothing"
     unresolved = "anaphoric" in unit.tags or "fragment" in unit.tags or "dependent" in unit.tags
-    if unresolved and weight < _LEAST_WEIGHT_UNRESOLVED and not (said.names or said.numbers):
+    specific = said.names or said.numbers or weight >= _LEAST_WEIGHT_UNRESOLVED
+    if unresolved and not specific:
         return "unresolved_reference"
     return None

@@ -9,6 +9,7 @@ from memcomp.errors import UsageError
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.ir.verify import verify
+from memcomp.passes.apply_reactions import apply_reactions
 from memcomp.passes.complete_answers import complete_answers
 from memcomp.passes.compress_timeline import compress_timeline
 from memcomp.passes.eliminate_dead import eliminate_dead
@@ -23,7 +24,8 @@ Pass = Callable[[Memory], tuple[Memory, list[Remark]]]
 PASSES: dict[str, Pass] = {
     run.__name__: run
     for run in (
-        complete_answers,  # these two read the questions that dead memory elimination removes
+        apply_reactions,  # these three read the talk that dead memory elimination removes
+        complete_answers,
         resolve_pronouns,
         eliminate_dead,
         resolve_entities,

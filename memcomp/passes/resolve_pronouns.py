@@ -91,7 +91,9 @@ def _reworded(unit: Unit, text: str, short: str, source: Unit) -> Unit:
 
 
 def _linked(unit: Unit, previous: Unit | None, answers: bool) -> Unit | None:
-    if previous is None or not _LEANING.isdisjoint(previous.tags):
+    if previous is None or "anaphoric" in previous.tags or "dependent" in previous.tags:
+        return None
+    if "fragment" in previous.tags and "self" not in previous.tags:
         return None
     if previous.turns[-1] < unit.turns[-1] - 1 and not answers:
         return None  # after another's turn, "it" is as likely to be theirs

@@ -1,6 +1,7 @@
 """A later value wins. The older one is closed with its dates, and never shown as current."""
 
 import re
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from memcomp.ir.edit import joined_turns, remove_units
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.english.claims import is_one_role_of_many, read_claim
+from memcomp.language.english.claims import is_a_place, is_one_role_of_many, read_claim
 from memcomp.language.english.revisions import corrected, in_the_past
 from memcomp.language.english.words import stem
 from memcomp.language.terms import skeleton
@@ -16,11 +17,14 @@ from memcomp.language.terms import skeleton
 _CORRECTION_REACH_TURNS = 4
 _MOST_CURRENT = 200  # of the notes in one slot, so that comparing them stays linear
 _LONG_AGO = re.compile(r"\b(?:when|ago|as (?:a )?(?:kid|child|teen))\b")
-_LEFT = re.compile(
-    r"(?:quit|left|resigned from|no longer (?:works|lives) (?:at|for|in)|moved out of)"
-    r"(?: job at)? ([A-Z][\w&'.-]*(?: [A-Z][\w&'.-]*)*)"
+_ENDING = re.compile(
+    r"(?:quit|left|resigned from|no longer (?:works|lives) (?:at|for|in)|moved out of"
+    r"|(?:got|was) (?:laid off|fired) (?:from|by))(?: job at)? "
+    r"(?P<place>[A-Z][\w&'.-]*(?: [A-Z][\w&'.-]*)*)"
+    r"|(?:(?:got|was) (?:laid off|fired)|(?:lost|quit) job)(?! (?:at|from|by|in|when)\b)"
+    r"|cancell?ed (?:\w+ )?(?P<booking>appointment|flight|reservation|booking|table|meeting|hotel)\b"
 )
-_ONE_ATTRIBUTE = ("attribute:", "booked:", "changed:")
+_ONE_ATTRIBUTE = ("attribute:", "booked:", "changed:", "value:")
 
 
 def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
@@ -32,7 +36,8 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     by_id = {unit.id: unit for unit in units}
     current: dict[tuple[object, ...], list[Unit]] = {}
     successors: dict[str, Unit] = {}
-    for unit in units:
+    in_order = sorted(units, key=attrgetter("said")) if all(unit.said for unit in units) else units
+    for unit in in_order:
         language = unit.language or memory.language
         if unit.modality != "actual" or unit.kind in ("relation", "summary"):
             continue
@@ -46,7 +51,7 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
             current[left] = [old for old in current.get(left, ()) if old.id not in successors]
         if slot := _slot(unit, language):
             older = current.get(slot, [])
-            successors |= {old.id: unit for old in older if _overtakes(unit, old)}
+            successors |= {old.id: unit for old in older if _overtakes(unit, old, language)}
             older = [old for old in older[-_MOST_CURRENT:] if old.id not in successors]
             if not _is_history(unit, older):
                 older.append(unit)
@@ -87,34 +92,49 @@ def _slot(unit: Unit, language: str) -> tuple[object, ...] | None:
 
 
 def _slots_ended_by(unit: Unit) -> list[tuple[object, ...]]:
-    if _LEFT.match(unit.text) and not unit.text.startswith("left "):
-        return [(unit.about, "works_at"), (unit.about, "lives_in")]
-    return [(unit.about, "works_at")] if _LEFT.match(unit.text) else []
+    ending = _ENDING.match(unit.text)
+    if not ending:
+        return []
+    if ending["booking"]:
+        return [(unit.about, "attribute")]
+    moves = unit.text.startswith(("no longer lives", "moved"))
+    return [(unit.about, "lives_in" if moves else "works_at")]
 
 
 def _ends(unit: Unit, old: Unit) -> bool:
-    left = _LEFT.match(unit.text)
-    return left is not None and left[1] == old.object
+    """Whether `unit` says that `old` is over, without giving a new value."""
+    ending = _ENDING.match(unit.text)
+    assert ending is not None
+    if ending["booking"]:
+        return not old.predicate.startswith("value:") and stem(ending["booking"]) in _terms(old)
+    return ending["place"] in (None, old.object)
 
 
-def _overtakes(new: Unit, old: Unit) -> bool:
+def _terms(unit: Unit) -> set[str]:
+    return set(unit.predicate.partition(":")[2].split("_"))
+
+
+def _overtakes(new: Unit, old: Unit, language: str) -> bool:
     if not new.predicate:
-        return new.negated != old.negated and new.turns[-1] > old.turns[-1]
+        return new.negated != old.negated and new.turns[-1] != old.turns[-1]
     if _same_value(new.object, old.object) or "additional" in new.tags:
         return False
     if new.predicate == "job" and " is a" in f" {new.text}" and is_one_role_of_many(new.text):
         return False
     announced = "correction" in new.tags or new.predicate.startswith("changed:")
-    if new.turns[-1] <= old.turns[-1] and not announced:
+    if new.turns[-1] == old.turns[-1] and not announced:
         return False
     if new.predicate.startswith(_ONE_ATTRIBUTE):
-        new_terms, old_terms = (
-            set(each.predicate.partition(":")[2].split("_")) for each in (new, old)
-        )
+        new_terms, old_terms = _terms(new), _terms(old)
         if announced:
             return new_terms <= old_terms or old_terms <= new_terms
-        # Two bookings may both stand.
-        return new_terms == old_terms and not new.predicate.startswith("booked:")
+        # Two bookings may both stand, and so may the ages of two sons.
+        exclusive = new.predicate.startswith("attribute:") or "now" in new.text.split()
+        return new_terms == old_terms and exclusive
+    if new.predicate == "lives_in" and language == "en" and not is_a_place(new.object):
+        return False
+    if new.predicate == "car" and "now" not in new.text.split():
+        return False
     return not _is_history(new, [old])
 
 

@@ -19,6 +19,7 @@ _BY_TAG = {
     "dated": 1.7,
     "action": 3.0,
     "recommendation": 2.0,
+    "reply": 3.0,
     "linked": 0.9,
     "result": 0.7,
     "order": 0.6,
@@ -48,6 +49,7 @@ _ABOUT_LISTENER = 0.5
 
 # Specificity.
 _NAME = 1.2
+_DATE = 0.3  # however it is written
 _LEAST_WEIGHT = 0.1
 _ENOUGH_TERMS = 3  # with fewer, a reader cannot tell what the note is about
 
@@ -99,6 +101,7 @@ class Importance:
             said, is_full = self._wording(unit, text), text == unit.text
             clarity = 1 if unit.predicate else min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
             value = standing * _STATEMENT * (1 if is_full else 0.5) * (unit.kind != "relation")
+            value += standing * _DATE if unit.start or (said.numbers and not weighed) else 0
             gains: Gains = {}
             for term, weight in weighed:
                 if term not in said.weights:

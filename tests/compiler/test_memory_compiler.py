@@ -21,7 +21,10 @@ def test_three_lines_give_a_memory_with_all_of_them(tokenizer):
     source = sum(tokenizer.count(message["content"]) for message in ALICE)
     assert memory.compression_ratio == memory.tokens / source < 1
     assert "TechCorp" in [entity.name for entity in memory.ir.entities]
-    assert [step.name for step in memory.trace][::9] == ["extract", "prune_by_importance"]
+    assert [step.name for step in memory.trace][:: len(memory.trace) - 1] == [
+        "extract",
+        "prune_by_importance",
+    ]
 
 
 def test_importing_and_compiling_load_no_heavy_library():

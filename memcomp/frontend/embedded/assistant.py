@@ -14,14 +14,24 @@ from memcomp.language.clause import Clause
 from memcomp.language.english.analysis import analyse_sentence
 from memcomp.language.english.notes import Audience
 from memcomp.language.english.sentences import split_sentences
-from memcomp.language.english.words import CAPITALISED, IDENTIFIER, NUMBER, QUOTED, split_words
+from memcomp.language.english.trim import trim
+from memcomp.language.english.words import (
+    CAPITALISED,
+    IDENTIFIER,
+    NUMBER,
+    QUOTED,
+    join_words,
+    split_words,
+)
 
 _SHORT_TURN_CHARACTERS = 420
+_DIRECT_ANSWER_CHARACTERS = 240
 _MOST_COMMITMENTS = 4
 _LONGEST_HEADING = 60
 _LONGEST_SENTENCE = 320
 _SEARCHED_CHARACTERS = 20_000
 
+_VERDICT = re.compile(r"(?:Unfortunately,? |Sadly,? |Sorry, )?(?:[Nn]o|Yes)[,.]")
 _RECOMMENDATION = re.compile(
     r"\bI(?:'d| would)?(?: \w+ly)? (?:recommend|suggest|go with|pick|choose)\b"
     r"|\b[Mm]y recommendation"
@@ -32,19 +42,20 @@ _ACTION = re.compile(
             |updated|changed|fixed|removed|deleted|renamed|moved|set|saved|filed|opened|merged|issued
             |refunded|applied|submitted|implemented|installed|deployed|decided|chose|chosen|switched
             |transferred|processed|wrote|written|ran|found)\b
-      | \b(?:has|have)\ been\ (?:successfully\ )?(?:booked|cancell?ed|confirmed|updated|changed
-            |processed|issued|refunded|scheduled|created|fixed|sent)\b
+      | \b(?:has|have)(?:\ not|n't)?\ been\ (?:successfully\ )?(?:booked|cancell?ed|confirmed
+            |updated|changed|processed|issued|refunded|scheduled|created|fixed|sent)\b
       | \b(?:reference|confirmation|booking|order|ticket|reservation)\ (?:number|code|ID|id)\b
       | \b(?:is|are)\ (?:now\ )?(?:booked|confirmed|cancell?ed|scheduled)\b""",
     re.X,
 )
 # One cheap scan finds the lines on which the two patterns above are worth trying.
-_CUE = re.compile(r"I[ ']|e been |as been |number|ode is|ID|onfirmed|ooked")
+_CUE = re.compile(r"I[ ']| been |number|ode is|ID|onfirmed|ooked")
 _BOILERPLATE = re.compile(
     r"\bAs an AI\b|language model|I(?:'m| am) (?:happy|here|glad|sorry|not able|unable)"
     r"|I apologi[sz]e"
     r"|I hope|[Ff]eel free|I(?:'d| would) be (?:happy|glad)|anything else|I understand|I can help"
 )
+_OUTCOME = re.compile(r"\b(?:still|now|no longer|fail(?:s|ed|ing)|passe[sd]|passing|succeeded)\b")
 _PERSONAL_TAGS = frozenset({"health", "pinned", "correction", "fragment"})
 _SPECIFIC = CAPITALISED | NUMBER | IDENTIFIER | QUOTED
 _NAME_OR_NUMBER = re.compile(r""" (?:(?<=[a-z,] )[A-Z][\w-]+|[$€£]?\d[\w:%]*|"\w|https?://)""")
@@ -56,14 +67,27 @@ def read_assistant_turn(text: str, audience: Audience, most_facts: int) -> list[
     text = without_code(text).strip()
     if len(text) <= _SHORT_TURN_CHARACTERS and not ITEM.search(text):
         sentences = split_sentences(text.replace("**", ""))
+        if sentences and _VERDICT.match(text) and len(text) <= _DIRECT_ANSWER_CHARACTERS:
+            return _direct_answer(sentences, audience)
         return [clause for each in sentences for clause in _read_sentence(each, audience, True)]
     chosen = _commitments(text)
-    chosen += [each for each in _specific_sentences(text, most_facts) if each not in chosen]
+    lists = read_lists(text)
+    listed = " ".join(each.text for each in lists)
+    specific = _specific_sentences(text, most_facts)
+    chosen += [each for each in specific if each not in chosen and each.rstrip(".") not in listed]
     clauses = [clause for each in chosen for clause in _read_sentence(each, audience, False)]
-    clauses += read_lists(text)
+    clauses += lists
     if text.endswith("?"):
         clauses += _read_sentence(split_sentences(text[-300:])[-1], audience, False)
     return clauses
+
+
+def _direct_answer(sentences: list[str], audience: Audience) -> list[Clause]:
+    """A short yes or no is what the user came for, and all of it qualifies the answer."""
+    answer = join_words(trim(split_words(sentences[0])))
+    rest = [clause for each in sentences[1:] for clause in _read_sentence(each, audience, True)]
+    kept = [replace(each, tags=each.tags - {"advice"}) for each in rest]
+    return [Clause(f"answered {answer}", frozenset({"own", "reply"})), *kept]
 
 
 def _specific_sentences(text: str, most: int) -> list[str]:
@@ -78,9 +102,8 @@ def _specific_sentences(text: str, most: int) -> list[str]:
             or (most == 1 and sentence[-1] not in ".!")
         ):
             continue
-        body = sentence[
-            sentence.find(": ", 0, _LONGEST_HEADING) + 1 :
-        ]  # headings are in title case
+        # A heading's capitals are only title case.
+        body = sentence[sentence.find(": ", 0, _LONGEST_HEADING) + 1 :]
         if specifics := len(_NAME_OR_NUMBER.findall(body)):
             ranked.append((-(specifics + (at < 2)) / (len(sentence) + 60), at, sentence))
     return [sentence for _, _, sentence in sorted(sorted(ranked)[:most], key=lambda each: each[1])]
@@ -122,7 +145,13 @@ def _read_sentence(sentence: str, audience: Audience, chatting: bool) -> list[Cl
     clauses = []
     for clause in analyse_sentence(sentence, audience):
         personal = chatting and "own" in clause.tags
-        specific = role != "information" or personal or _has_specifics(f"- {clause.text}", audience)
+        reports = chatting and ("question" in clause.tags or _OUTCOME.search(clause.text))
+        specific = (
+            role != "information"
+            or personal
+            or reports
+            or _has_specifics(f"- {clause.text}", audience)
+        )
         tags = clause.tags - _PERSONAL_TAGS | {role if specific else "advice"}
         clauses.append(replace(clause, tags=tags))
     return clauses

@@ -3,23 +3,35 @@
 import re
 
 from memcomp.language.clause import Clause
+from memcomp.language.english.clauses import says_something
 from memcomp.language.english.condense import condensed_text
+from memcomp.language.english.grammar import word_set
+from memcomp.language.english.sentences import split_sentences
 from memcomp.language.english.words import (
     CAPITALISED,
     GERUND,
     IDENTIFIER,
     LIGHT,
+    NEGATION,
     NUMBER,
     PRESENT,
     QUOTED,
     THING,
     TIME,
+    classes_in,
+    keys_of,
     split_words,
 )
 
 _MOST_ITEMS = 12
 _SHORT_ITEMS = 3
 _MOST_LISTS = 3
+_LONGEST_NAME_WORDS = 6
+_LONGEST_HEADING_WORDS = 7
+_WARNINGS = word_set(
+    """avoid toxic dangerous unsafe harmful poisonous forbidden banned prohibited deprecated
+    against beware allergens"""
+)
 
 ITEM = re.compile(
     r"""^(?:(\d{1,2})[.)]|[-*•])\ +(?:\*\*)?
@@ -51,27 +63,41 @@ def read_lists(text: str) -> list[Clause]:
 
 def _as_note(items: list[str], before: str) -> Clause | None:
     items = list(dict.fromkeys(items))[:_MOST_ITEMS]
+    heading = (
+        split_sentences(before.replace("**", ""))[-1:]
+        if before.rstrip("*\n ").endswith(":")
+        else []
+    )
+    said = split_words(heading[0].rstrip(":")) if heading else []
+    if classes_in(said) & NEGATION or not _WARNINGS.isdisjoint(keys_of(said)):
+        if max(item.count(" ") for item in items) > _LONGEST_NAME_WORDS:
+            return None
+        # Without its whole heading, a warning would read as a suggestion.
+        return Clause(
+            f"{condensed_text(said)}: {', '.join(items)}", frozenset({"list", "recommendation"})
+        )
     names = [item for item in items if _is_name(item)]
-    if len(names) < 2 or 2 * len(names) < len(items):
+    if len(names) < min(2, len(items)) or 2 * len(names) < len(items):
         return None
     names = [item for item in items if item in names or _is_title(item)]
-    lead = "suggested"
+    lead, tags = "listed", {"list", "own"}
     if introduction := _INTRODUCTION.search(before):
         topic = split_words(_TOPIC_END.split(introduction[1])[0])
-        if any(each.term and not each.classes & LIGHT for each in topic):
-            lead += " " + condensed_text(topic)
-    short = f"{lead} include: {', '.join(names[:_SHORT_ITEMS])}".replace(
-        "suggested include", "suggestions include"
-    )
+        lead += f" {condensed_text(topic)}" if says_something(topic) else ""
+    elif len(said) <= _LONGEST_HEADING_WORDS and says_something(said):
+        lead, tags = condensed_text(said), {"list"}
+    elif len(names) < 2:
+        return None
+    short = f"{lead}: {', '.join(names[:_SHORT_ITEMS])} and more"
     return Clause(
         f"{lead}: {', '.join(names)}",
-        frozenset({"list", "own"}),
+        frozenset(tags),
         short=short if len(names) > _SHORT_ITEMS + 2 else "",
     )
 
 
 def _is_title(item: str) -> bool:
-    if item.count(" ") > 6 or not item[:1].isupper():
+    if item.count(" ") > _LONGEST_NAME_WORDS or not item[:1].isupper():
         return item.startswith('"')
     return all(each.classes & _SPECIFIC for each in split_words(item) if each.term)
 

@@ -21,10 +21,13 @@ from memcomp.language.detect import detect_language
 from memcomp.language.english.analysis import analyse
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.notes import Audience
+from memcomp.language.english.sentences import split_sentences
 from memcomp.language.english.words import split_words
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
 _PASTE_CLAUSES = 12
+_MOST_QUOTED_SENTENCES = 20
+_LONGEST_QUOTATION = 400
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
 
@@ -111,6 +114,10 @@ def _read_turn(
         clauses = _with_paste_marked(analyse(parts.prose, audience))
     else:
         clauses = list(map(_from_foreign, foreign.analyse(parts.prose, language, from_assistant)))
+    for sentence in split_sentences(parts.quoted)[:_MOST_QUOTED_SENTENCES]:
+        if len(sentence) <= _LONGEST_QUOTATION:
+            quotation = " ".join(sentence.split()).rstrip(".")
+            clauses.append(Clause(f"pasted text says: {quotation}", frozenset({"pasted"})))
     for caption in parts.captions:
         clauses.append(Clause(condensed_text(split_words(caption)), frozenset({"media"})))
     clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)

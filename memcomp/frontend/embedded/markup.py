@@ -24,12 +24,26 @@ _ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b:? .{3,160}$", re.M)
 _LINK = re.compile(r"!?\[([^\]\n]{1,200})\]\((\S{1,300})\)")
 _DECORATION = re.compile(r"^[ \t]*(?:#{1,6}|[-*•>]|\d{1,2}[.)])[ \t]+|\*\*", re.M)
 _WRAPPED = re.compile(r"(?<=[^\n]{55}[\w,])\n(?=[a-z])")
+_HEADED_LIST = re.compile(
+    r"^([^\n]{1,120}):[ \t]*\n+((?:[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+[^\n]+\n?)+)", re.M
+)
+_DENIES = re.compile(r"\b(?:not|no|never|avoid|cannot)\b|n['’]t\b", re.I)
+_SHORT_ITEM_WORDS = 8
+# After one of these, "I" is whoever wrote the text, who need not be the user.
+_HANDS_OVER = re.compile(
+    r"""(?:\b(?:translate|summari[sz]e|proofread|paraphrase|rephrase|rewrite|reply\ to|respond\ to)\b
+        |\b(?:e-?mail|message|letter|text|article|review|note)\ (?:\w+\ ){0,2}from\b
+        |\b(?:he|she|they)\ (?:wrote|sent\ me\ this))[^:.?!\n]{0,60}\??:\s""",
+    re.I | re.X,
+)
+_HANDOVER_CHARACTERS = 300
 
 
 class Parts(Struct, frozen=True):
     prose: str
     captions: tuple[str, ...] = ()  # such as "photo of a dog on a beach"
     errors: tuple[str, ...] = ()  # the last error line of pasted code or logs
+    quoted: str = ""  # someone's text that was handed over to be worked on
 
 
 def without_code(text: str) -> str:
@@ -49,5 +63,18 @@ def take_apart(text: str) -> Parts:
         text = _ERROR_LINE.sub("", without_code(text))
         if len(_CODE_LINE.findall(text)) > 1:
             text = _CODE_LINE.sub("", text)
-        text = _DECORATION.sub("", _WRAPPED.sub(" ", text))
-    return Parts(text.replace("**", ""), tuple(captions), tuple(errors))
+        text = _DECORATION.sub("", _WRAPPED.sub(" ", _HEADED_LIST.sub(_under_heading, text)))
+    text, quoted = text.replace("**", ""), ""
+    if ":" in text and (handover := _HANDS_OVER.search(text, 0, _HANDOVER_CHARACTERS)):
+        text, quoted = text[: handover.end()].rstrip(": \n"), text[handover.end() :]
+    return Parts(text, tuple(captions), tuple(errors), quoted)
+
+
+def _under_heading(match: re.Match[str]) -> str:
+    """Keep a list's items with their heading, without which "shrimp" could mean the opposite."""
+    heading, items = match[1], _DECORATION.sub("", match[2]).strip().split("\n")
+    if all(item.count(" ") < _SHORT_ITEM_WORDS for item in items):
+        return f"{heading}: {', '.join(item.rstrip(' .,;') for item in items)}\n"
+    if _DENIES.search(heading):
+        return "".join(f"{heading}: {item}\n" for item in items)
+    return match[0]

@@ -13,6 +13,7 @@ from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.questions import describe_request
 from memcomp.language.english.sentences import split_sentences
 from memcomp.language.english.words import (
+    NAME,
     NEGATION,
     Word,
     Words,
@@ -36,10 +37,15 @@ _PLEASANTRY = re.compile(
         |how\ (?:are|have)\ (?:you|things)|(?:i\ am\ )?here\ for\ you|(?:best|kind)\ regards)""",
     re.X,
 )
-_THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome")
-_CORRECTION_CUES = grammar.word_set("actually correction mean meant mistake bad instead make")
+_WRONG = re.compile(
+    r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
+)
+_THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome sorry")
+_CORRECTION_CUES = grammar.word_set(
+    "actually correction mean meant mistake bad instead make sorry oops typo"
+)
 _CORRECTION = re.compile(
-    r"^(?:\w+\W+)?actually\b"
+    r"^(?:\w+\W+)?(?:actually|typo)\b|^(?:sorry|oops), (?:it|she|he|that)\b"
     r"|\b(?:correction|i meant?|my (?:mistake|bad)|instead|make (?:that|it))\b",
     re.I,
 )
@@ -52,7 +58,15 @@ _SHOWING = PhraseTable(
 
 
 def analyse(text: str, audience: Audience) -> list[Clause]:
-    return [clause for each in split_sentences(text) for clause in analyse_sentence(each, audience)]
+    clauses: list[Clause] = []
+    for sentence in split_sentences(text):
+        for clause in analyse_sentence(sentence, audience):
+            if "elided" in clause.tags and clauses and "third_party" in clauses[-1].tags:
+                # "My dad had a stroke. Can't walk."
+                tags = clause.tags - {"own"} | {"dependent", "third_party"}
+                clause = replace(clause, tags=tags, predicate="", object="")
+            clauses.append(clause)
+    return clauses
 
 
 def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
@@ -67,6 +81,10 @@ def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
     words = split_words(sentence)
     opened = strip_openers(words, audience.people)
     reply = _yes_or_no(words, len(words) - len(opened))
+    if len(words) < 8 and _WRONG.match(sentence):
+        reply = ("denial", "objection")
+    if len(words) > 2 and words[1].key == "," and _is_addressed(words, audience):
+        audience, opened = replace(audience, name=words[0].text), strip_openers(words[2:])
     if not says_something(opened) and not asks and not tags and not _states_taste(opened):
         greets = words and words[0].key in vocabulary.INTERJECTIONS
         return [Clause(sentence, frozenset({"greeting" if greets else "filler", *reply}))]
@@ -86,6 +104,12 @@ def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
             clauses.append(clause)
             reply = ()
     return clauses
+
+
+def _is_addressed(words: Words, audience: Audience) -> bool:
+    """As in "Marco, you broke the build", whoever else is listening."""
+    named = words[0].key in audience.people or words[0].classes & NAME
+    return bool(named) and words[2].key in ("you", "your") and not audience.is_assistant
 
 
 def _yes_or_no(words: Words, opening: int) -> tuple[str, ...]:
@@ -144,7 +168,11 @@ def _as_task(order: Clause) -> Clause:
 
 
 def _thanks(opening: Words, first: Word) -> bool:
-    return first.key in ("for", "on", "you", "to") and not _THANKS.isdisjoint(keys_of(opening))
+    if first.key == "to":  # "thanks to" gives a cause
+        return not {"welcome", "sorry"}.isdisjoint(keys_of(opening))
+    return (
+        first.key in ("for", "on", "you", "about") and bool(opening) and opening[-1].key in _THANKS
+    )
 
 
 def _is_pleasantry(words: Words) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from memcomp.language.english import grammar, lexicon, vocabulary
-from memcomp.language.english.words import split_words
+from memcomp.language.english.words import IDENTIFIER, split_words
 
 _NAME = r"(?:[A-Z][\w&'.-]*)(?: (?:(?:de|of|del|am|upon) )?[A-Z][\w&'.-]*)*"
 _PLACE = rf"(?P<value>{_NAME}|(?P<lower>[a-z]+)\b)"  # chats leave out the capital
@@ -38,12 +38,19 @@ _RULES = tuple(
             "age",
             rf"(?:is|turned|age:) {_NOW}(?P<value>\d{{1,2}})(?: years old| now|$| today| last)",
         ),
+        ("weight", rf"{_NOW}weighs (?P<value>\d+ ?\w+)"),
+        ("car", rf"{_NOW}drives (?P<value>{_NAME})(?: now)?$"),
         ("name", rf"(?:name is|is called|name:) (?P<value>{_NAME})"),
     )
 )
 _COUNT = re.compile(
     rf"{_NOW}(?:has|owns|we have) {_NOW}(?P<value>{_NUMBER}) "
     r"(?P<what>[a-z -]+?)(?: now| in total)?$"
+)
+_DOSE = re.compile(
+    rf"{_NOW}(?:takes|taking|is on) (?P<value>[\d.]+ ?m?g) (?:of )?(?P<what>\w+)"
+    r"|(?:\w+ )?(?:raised|increased|lowered|reduced|upped) (?P<drug>\w+)(?: dose)? "
+    r"(?:from [\d.]+ ?m?g )?to (?P<dose>[\d.]+ ?m?g)"
 )
 _ATTRIBUTE = re.compile(r"(?P<what>[\w' -]{3,50}?)(?: is| are|:) (?:now )?(?P<value>.+?)(?: now)?$")
 _CHANGE = re.compile(
@@ -67,18 +74,23 @@ _CUE = re.compile(rf"[A-Z\d@]|favou?rite|work|job|promoted|day\b|^is|live|moved|
 _CHANGE_OF_JOB = re.compile(r"\b(?:now|became|promoted|new|works?|working as|job)\b")
 
 
-def read_claim(note: str) -> tuple[str, str]:
+def read_claim(note: str, has_person: bool = True) -> tuple[str, str]:
     """The note's predicate and object, or two empty strings.
 
     A predicate that starts with `changed:` announces a new value of the attribute after the colon.
+    One with `value:` may hold several values. `has_person` says that the verb's subject is known.
     """
     if not _CUE.search(note):
         return "", ""
     for predicate, pattern in _RULES:
-        if match := pattern.match(note):
+        if (has_person or note.startswith(("name", "job", "age"))) and (
+            match := pattern.match(note)
+        ):
             lower = match.groupdict().get("lower")
             if not lower or lexicon.may_be_name(lower):
                 return predicate, match["value"].rstrip(".")
+    if match := _DOSE.match(note):
+        return _keyed("dose", match["what"] or match["drug"], match["value"] or match["dose"])
     match = _COUNT.match(note)
     if match and grammar.word_set(match["what"]).isdisjoint(_NOT_COUNTED):
         return _keyed("count", match["what"], match["value"])
@@ -92,7 +104,16 @@ def read_claim(note: str) -> tuple[str, str]:
         exact = re.search(r"\d|@|day\b", value) or re.fullmatch(_NAME, value)
         if favourite or (exact and _is_single(what)):
             return _keyed("attribute", what, value)
+        if re.fullmatch(r"[$€£]?\d\S*(?: \w+)?", value):
+            return _keyed("value", what, value)
     return "", ""
+
+
+def is_a_place(value: str) -> bool:
+    """Whether "moved to X" can mean a home: Lisbon can, Marketing and MySQL cannot."""
+    words = split_words(value)
+    named = any(lexicon.may_be_name(each.key) for each in words)
+    return named and not any(each.classes & IDENTIFIER for each in words)
 
 
 def is_one_role_of_many(note: str) -> bool:

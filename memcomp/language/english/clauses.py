@@ -35,6 +35,8 @@ _JOINERS = grammar.word_set("and but so plus yet because")
 _DASHES = grammar.word_set("- ; :")
 _PAUSES = vocabulary.INTERJECTIONS - grammar.word_set("well ok okay please sorry yes welcome")
 _MARKS = _SCOPES | _JOINERS | _DASHES | _PAUSES | {",", "(", ")", "i"}
+_STATES = frozenset({"live in", "work at", "work as", "work for"})
+_GOVERNORS = grammar.MODALS | grammar.SUBJECTS | grammar.word_set("to who that")
 _PERSONAL = grammar.word_set("i we he she they")
 _IMPERSONAL = grammar.word_set("it you there that this")
 _FINITE = AUXILIARY | PAST | PRESENT
@@ -54,6 +56,10 @@ def split_clauses(words: Words) -> list[Words]:
                 start = at
         elif key in _SCOPES:
             scoped = True
+        elif key == "and" and not scoped and not depth and _adds_own_fact(words, start, at):
+            clauses.append(words[start:at])
+            words = [*words[:at], word("I"), *words[at + 1 :]]  # "I live here and work there"
+            start = at
         elif key in "()":
             depth = max(0, depth + (1 if key == "(" else -1))
         elif (key == "," and at - start > _LONG_WORDS) or (
@@ -67,6 +73,18 @@ def split_clauses(words: Words) -> list[Words]:
     return [
         each[at : at + _MOST_WORDS] for each in clauses for at in range(0, len(each), _MOST_WORDS)
     ]
+
+
+def _adds_own_fact(words: Words, start: int, at: int) -> bool:
+    """Whether a second verb of state follows, which a later change may overtake by itself."""
+    ahead = [key for key in keys_of(words[at + 1 : at + 4]) if key != "now"]
+    if " ".join(ahead[:2]) not in _STATES and ahead[:1] != ["am"]:
+        return False
+    before = strip_openers(words[max(start, at - _MOST_WORDS) : at])
+    keys = keys_of(before)
+    return (
+        keys[:1] == ["i"] and not classes_in(before) & NEGATION and _GOVERNORS.isdisjoint(keys[1:])
+    )
 
 
 def _runs_on(words: Words, start: int, at: int) -> bool:
@@ -105,10 +123,25 @@ def _is_boundary(words: Words, start: int, at: int) -> bool:
         return "," in keys_of(opened) or opened[0].key == "because"
     if key == "because" and classes_in(before) & NEGATION:
         return False  # "I didn't leave because I was bored" may deny the reason, not the leaving
+    if "but" in keys_of(words[at : at + 2]) and _takes_back(opened, after):
+        return False
     conditional = not {"if", "unless"}.isdisjoint(keys_of(words[at : at + _LONG_WORDS]))
     if conditional and not grammar.MODALS.isdisjoint(keys_of(opened)):
         return False  # "I'll move and I'll buy a house if I get the job"
     return has_verb(opened)
+
+
+def _takes_back(before: Words, after: Words) -> bool:
+    """As in "I got the offer, but I turned it down": the first half alone would mislead."""
+    keys = keys_of(after[:6])
+    refers = not {"it", "them"}.isdisjoint(keys) or bool(
+        classes_in(after) & NEGATION and len(after) < 5
+    )
+    return (
+        refers
+        and bool(classes_in(before) & PAST or "was" in keys_of(before))
+        and says_something(before)
+    )
 
 
 def _is_break(before: Words, key: str, after: Words) -> bool:

@@ -38,6 +38,7 @@ class Condensed(NamedTuple):
     words: Words
     own: bool  # whether the speaker is the subject
     time_words: int = 0  # how many words at the end are a time that was moved there
+    elided: bool = False  # no subject was said, and the speaker is assumed
 
 
 def condense(words: Words) -> Condensed:
@@ -47,7 +48,9 @@ def condense(words: Words) -> Condensed:
         if not _has_elided_subject(words):
             return Condensed(trim(words), False)
         auxiliary = [word("have")] if words[0].key == "been" else []
-        return Condensed(trim(as_predicate([*auxiliary, word(words[0].key), *words[1:]])), True)
+        return Condensed(
+            trim(as_predicate([*auxiliary, word(words[0].key), *words[1:]])), True, elided=True
+        )
     lead, predicate = words[:at], as_predicate(words[at + 1 :])
     time = lead[:-1] if lead and lead[-1].key == "," else lead
     is_time = time and time[-1].classes & TIME and not has_verb(time)
@@ -80,7 +83,7 @@ def _without_preamble(words: Words) -> Words:
 def _subject_position(words: Words) -> int | None:
     """Where "I" stands, if it is the main subject and only an adverbial comes before it."""
     for at, current in enumerate(words[:16]):
-        if current.key != "i" or at + 1 == len(words):
+        if current.key != "i" or at + 1 == len(words) or words[at + 1].key in ("is", "="):
             continue
         if at == 0:
             return 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from memcomp.language.english import grammar, vocabulary
+from memcomp.language.english import grammar, verbs, vocabulary
 from memcomp.language.english.words import (
     AUXILIARY,
     FUNCTION,
@@ -22,6 +22,8 @@ _FINITE = AUXILIARY | PAST | PRESENT
 _PAUSE = PUNCTUATION | INTERJECTION
 _CONJUNCTIONS = grammar.word_set("and but so plus")
 _AFTER_OPENER = grammar.SUBJECTS | {"my", ",", "-", ":"}
+_ALSO_WORDS = grammar.word_set("well sorry hello welcome cheers")
+_THIRD_PERSON_VERBS = verbs.PRESENT_FORMS.keys() | {"is", "was", "has"}
 _MEANINGFUL_AT_END = grammar.word_set("well ok okay sorry yes welcome")
 
 
@@ -52,7 +54,9 @@ def _opener_length(words: Words, at: int, people: Set[str]) -> int:
     current = words[at]
     key = current.key
     if current.classes & _PAUSE:
-        return key != "("
+        return key != "(" and not (
+            key in _ALSO_WORDS and _opens_noun_phrase(words[at + 1 : at + 3])
+        )
     if at + 1 == len(words):
         return bool(current.classes & (LIGHT | FUNCTION)) or key in people
     following = words[at + 1]
@@ -74,6 +78,13 @@ def _opener_length(words: Words, at: int, people: Set[str]) -> int:
     if key == "speaking" and following.key == "of" and "," in (lead := keys_of(words[at : at + 9])):
         return lead.index(",") + 1
     return 0
+
+
+def _opens_noun_phrase(ahead: Words) -> bool:
+    """As in "Well water is ..." and "Hello Fresh delivers ...", or the title in "Sorry is ..."."""
+    if len(ahead) < 2 or ahead[0].classes & _PAUSE:
+        return False
+    return ahead[0].key == "is" or bool(ahead[0].term and ahead[1].key in _THIRD_PERSON_VERBS)
 
 
 def strip_closers(words: Words, people: Set[str] = frozenset()) -> Words:

@@ -35,6 +35,7 @@ _THIRD_PERSON = grammar.word_set(
     "it it's its they they're them their he he's him his she she's her that's"
 )
 _POINTERS = grammar.word_set("there one ones that this those these")
+_SIDELINES = grammar.word_set("also another second weekends evenings part-time side volunteer")
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _AGREED = grammar.word_map("are=is have=has were=was")
 _OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
@@ -51,10 +52,10 @@ class Audience(Struct, frozen=True):
 
 def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     spoken = {each.key for each in words}
-    note, own, time_words = condense(words)
+    note, own, time_words, elided = condense(words)
     note = note or words
     if own:
-        tags.add("own")
+        tags.update(("own", "elided") if elided else ("own",))
     elif _opens_with_person(note):
         tags.add("third_party")
     if own or not spoken.isdisjoint(_FIRST_PERSON):
@@ -80,8 +81,8 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         and not negated
         and tags.isdisjoint(("anaphoric", "verdict", "generic"))
     ):
-        predicate, value = read_claim(text)
-    if predicate and not spoken.isdisjoint(("also", "another", "second")):
+        predicate, value = read_claim(text, own or note[0].key.startswith("we"))
+    if predicate and not spoken.isdisjoint(_SIDELINES):
         tags.add("additional")
     whole = negated or "health" in tags or "pinned" in tags  # less of a denial denies more
     shorter = None if whole else shorten(note, own, time_words)
@@ -190,8 +191,9 @@ def _name_listener(note: Words, name: str) -> Words:
         elif current.key == "you":
             governed = at > 0 and note[at - 1].classes & PREPOSITION
             generic = (
-                following.classes & (AUXILIARY | PRESENT) and following.key not in _OF_ONE_PERSON
-            )
+                following.classes & (AUXILIARY | PRESENT)
+                or (at == 0 and not following.classes & PAST)
+            ) and following.key not in _OF_ONE_PERSON
             conditional = at > 0 and note[at - 1].key in ("if", "when")
             if (
                 conditional

@@ -43,7 +43,7 @@ def as_predicate(words: Words) -> Words:
 
 def _is_adverb(words: Words, at: int) -> bool:
     key = words[at].key
-    if key == "no" or (key == "longer" and at):
+    if key in ("no", "kind", "sort") or (key in ("longer", "of") and at):
         return True
     return key in grammar.FREQUENCY_ADVERBS or (key.endswith("ly") and key not in verbs.BASE_VERBS)
 

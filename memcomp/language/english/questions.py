@@ -33,15 +33,20 @@ _REQUEST = re.compile(
 _WHERE_VERBS = grammar.word_map("live=in stay=at work=at study=at go=to move=to travel=to")
 _LONGEST_QUOTED = 10
 _UNSAID = grammar.word_set("you your do does did are is have has would")
+_YES_OR_NO = re.compile(
+    r"""(?:yes|yeah|yep|no|nope|nah|right|correct|maybe|sometimes|never|probably|not\ (?:me|really|yet
+        |any\ ?more)|i\ (?:will|do|did|have|am|was|can))[.!]*""",
+    re.I | re.X,
+)
 _JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)
 
 
 def describe_request(words: Words) -> str:
-    """ "Can you recommend sandals for Rome" becomes "asked for sandals for Rome"."""
+    """Make "asked for sandals for Rome" of "Can you recommend sandals for Rome"."""
     text = join_words(words)
     match = _REQUEST.match(text)
     if not match:
-        return "asked: " + condensed_text(words)
+        return "asked: " + join_words(trim(words))
     frame = match[0].lower()
     rest = condensed_text(split_words(text[match.end() :]))
     if frame.endswith(("you ", "please ", "also ", "can ", "could ")):
@@ -152,16 +157,18 @@ def quote_question(question: str, answer: str) -> str | None:
     """The last resort for a bare answer: "what flavor? butter pecan"."""
     words = _question_words(question)
     keys = keys_of(words)
-    asks = not grammar.QUESTION_WORDS.isdisjoint(keys[:2]) or "or" in keys
-    if (
-        not asks
-        or len(words) > _LONGEST_QUOTED
-        or not says_something(words)
-        or {"i", "me", "my"} & set(keys)
-    ):
+    if len(words) > _LONGEST_QUOTED or not {"i", "me", "my"}.isdisjoint(keys):
         return None
-    kept = [each for each in words if each.key not in _UNSAID]
+    if not says_something(words) or ("or" in keys and is_yes_or_no(answer)):
+        return None
+    negative = "not" in keys  # its auxiliary cannot go
+    kept = [each for each in words if negative or each.key not in _UNSAID]
     return f"{join_words(trim(kept))}? {answer}"
+
+
+def is_yes_or_no(reply: str) -> bool:
+    """Whether a reply of no substance of its own still answers: "not anymore", "I will"."""
+    return _YES_OR_NO.fullmatch(reply) is not None
 
 
 def question_topic(question: str) -> str | None:

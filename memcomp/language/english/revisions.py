@@ -3,6 +3,7 @@
 import re
 
 from memcomp.language.english import grammar, verbs
+from memcomp.language.english.words import split_words
 
 _NUMBER = rf"(?:\d[\d,.]*|one|{'|'.join(grammar.NUMBER_WORDS)})"
 _MONTH = "|".join(sorted(grammar.MONTHS | {"may"}, key=len, reverse=True))
@@ -15,10 +16,11 @@ _VALUES = tuple(
         r"\b\d\d?(?::\d\d ?(?:[ap]m)?| ?[ap]m)\b",
         r"[$€£]\d[\d,.]*\d?k?",
         rf"\b{_NUMBER}\b",
+        r"(?-i:\b[A-Z][a-z]+\b)",
     )
 )
 _SWAP = re.compile(
-    r"(?:(?:please )?(?:make|change) (?:that|it)(?: to)?|mean[ts]|it's|that's|should be) (.+)"
+    r"(?:typo, )?(?:(?:please )?(?:make|change) (?:that|it)(?: to)?|mean[ts]|it's|that's|should be) (.+)"
 )
 _CONTRAST = re.compile(r"(.+?),? (?:not|instead of|rather than) (.+)")
 _PAST = grammar.word_map("is=was has=had isn't=wasn't doesn't=didn't are=were")
@@ -41,15 +43,23 @@ def corrected(note: str, correction: str) -> str | None:
     for kind in _VALUES:
         if (value := kind.search(new)) and len(kind.sub("", new).split()) <= 1:
             olds = list(kind.finditer(masked))
-            if len(olds) != 1:
+            if len(olds) != 1 or not _same_unit(kind.sub("", new), note[olds[0].end() :]):
                 return None
             return note[: olds[0].start()] + value[0] + note[olds[0].end() :]
         masked = kind.sub(lambda match: "_" * len(match[0]), masked)
     return None
 
 
+def _same_unit(said: str, after_old: str) -> bool:
+    """Whether the counts match: "6 people" can replace the 4 of "for 4 at 7pm", not of "4 kids"."""
+    unit, following = split_words(said), split_words(after_old)[:1]
+    if not unit or not unit[0].term or not following or not following[0].term:
+        return True
+    return unit[0].term == following[0].term
+
+
 def in_the_past(note: str) -> str:
-    """ "lives in Paris" becomes "lived in Paris"."""
+    """Make "lived in Paris" of "lives in Paris"."""
     words = note.split(" ")
     for at, each in enumerate(words[:6]):
         base = verbs.PRESENT_FORMS.get(each)

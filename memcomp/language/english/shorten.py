@@ -20,16 +20,16 @@ from memcomp.language.english.words import (
     keys_of,
 )
 
-_JOINTS = grammar.word_set(", : ( and but that that's who which where when while so because")
+_JOINTS = grammar.word_set(", : ( and that that's who which where when while so because")
 # A phrase that holds one of these limits what came before it.
-_LIMITS = grammar.HEDGES | grammar.word_set("except instead until only or than unless")
+_LIMITS = grammar.HEDGES | grammar.word_set("but except instead until only or than unless")
 _PAIRS = grammar.word_set("between both either so too as")
 # What follows these is their object, whichever preposition leads to it.
 _INCOMPLETE = grammar.word_set("put puts putting turn turned turning keeps keep keeping kept")
 _NOUN = THING | CAPITALISED | QUOTED | TIME
 _OPENS_PHRASE = FUNCTION | PAST | PRESENT | GERUND
 _LONG_WORDS = 14
-_SEQUELS = grammar.word_set("so but because and while where")
+_SEQUELS = grammar.word_set("so because and while where")
 _WORD_COST = 0.3
 
 

@@ -92,7 +92,11 @@ def _is_intensifier(words: Words, at: int) -> bool:
     if before.classes & NEGATION or (at and current.classes & CAPITALISED):
         return False
     if key in ("so", "pretty", "real"):
-        modifies = after.term and not after.classes & CAPITALISED and after.key != "far"
+        modifies = (
+            after.term
+            and not after.classes & CAPITALISED
+            and after.key not in ("far", "sure", "certain")
+        )
         return bool(modifies and (before.key in grammar.COPULAS or after.key in vocabulary.PRAISE))
     if key == "just":
         return not after.classes & NUMBER and after.key not in ("one", "like", "as", "in")

@@ -32,7 +32,7 @@ def test_what_an_assistant_did_or_recommended_counts_and_its_advice_does_not(pad
 def test_a_list_of_names_is_one_note_and_a_list_of_tips_is_none():
     names = "Here are some cafes in London:\n\n1. **Kaffeine**: small.\n2. **Prufrock**: calm."
     tips = "Here are some tips:\n\n1. **Stay Hydrated**: drink.\n2. **Get Enough Sleep**: rest."
-    assert "suggested cafes in London: Kaffeine, Prufrock" in memory_of(assistant(names))
+    assert "listed cafes in London: Kaffeine, Prufrock" in memory_of(assistant(names))
     assert memory_of(assistant(tips)) == ""
 
 

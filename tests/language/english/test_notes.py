@@ -18,7 +18,8 @@ def notes(text, audience=TO_BO):
     ("said", "expected"),
     [
         ("Hey Mel! Oh, by the way, I've just moved to Lisbon, you know.", ["moved to Lisbon"]),
-        ("I live in Rome and work at Acme.", ["lives in Rome and works at Acme"]),
+        ("I live in Rome and work at Acme.", ["lives in Rome", "works at Acme"]),
+        ("I keep bees and sell the honey.", ["keeps bees and sells honey"]),
         ("I like to read and write in the garden.", ["likes to read and write in garden"]),
         ("Last week I adopted a really cute puppy!", ["adopted puppy last week"]),
         ("I'm a nurse, and my wife teaches piano.", ["is a nurse", "wife teaches piano"]),

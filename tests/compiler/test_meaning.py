@@ -1,0 +1,119 @@
+"""Dialogues in which a careless memory would say something that was not said."""
+
+import pytest
+
+from memcomp import MemoryCompiler
+from tests.dialogues import assistant, user
+
+
+def text_of(*messages, budget=400):
+    return MemoryCompiler(budget).compress(list(messages)).text
+
+
+def at_every_budget(*messages):
+    return {text_of(*messages, budget=budget) for budget in range(1, 50)}
+
+
+def test_a_warning_never_reads_as_a_suggestion():
+    warning = assistant("Never mix these with warfarin:\n1. Aspirin\n2. Ibuprofen\n3. Naproxen")
+    assert at_every_budget(warning) == {
+        "",
+        "Assistant: never mix these with warfarin: Aspirin, Ibuprofen, Naproxen",
+    }
+
+
+def test_items_stay_under_their_heading():
+    lists = user("Things I can't eat:\n- shrimp\n- walnuts\nFoods I love:\n- mango\n- sushi")
+    assert text_of(lists) == "User: things I can't eat: shrimp, walnuts; foods I love: mango, sushi"
+
+
+@pytest.mark.parametrize(
+    ("said", "claim", "limit"),
+    [
+        ("I tested positive for Lyme in 2021, but it was a false positive.", "Lyme", "false"),
+        ("I got an offer from Netflix, but I turned it down.", "Netflix", "turned it down"),
+        ("I'll buy a Tesla in Oslo if I get a raise.", "Tesla", "if"),
+        ("My dad had a stroke. Can't walk.", "walk", "dad had stroke; can't"),
+    ],
+)
+def test_no_budget_parts_a_claim_from_what_limits_it(said, claim, limit):
+    texts = [text for text in at_every_budget(user(said)) if claim in text]
+    assert texts
+    assert all(limit in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        (
+            [user("Translate to French: I live in Paris.")],
+            "User: asked to translate to French; pasted text says: I live in Paris",
+        ),
+        (
+            [user("Marco, you broke the build.", name="Priya"), user("Oh no.", name="Lena")],
+            "Priya: Marco broke build",
+        ),
+        (
+            [assistant("So you live in Chicago."), user("No, that's wrong. I live in Austin.")],
+            "User: lives in Austin",
+        ),
+        (
+            [assistant("Is your son allergic to eggs?"), user("Yes.")],
+            "User: son allergic to eggs? yes",
+        ),
+        ([assistant("Do you smoke?"), user("Not anymore.")], "User: smoke? not anymore"),
+        (
+            [assistant("Are you diabetic?"), user("No, but my dad is.")],
+            "User: diabetic? no, but dad is",
+        ),
+        (
+            [user("Can I take ibuprofen?"), assistant("No, it isn't safe. Use paracetamol.")],
+            "User: asked: can I take ibuprofen\n"
+            "Assistant: answered no, it's not safe; use paracetamol",
+        ),
+        ([user("Hello Fresh delivers on Mondays.")], "User: Hello Fresh delivers on Mondays"),
+        ([user("I'm pretty sure it expires in 2026.")], "User: is pretty sure it expires in 2026"),
+        ([user("I'm not happy at work.")], "User: isn't happy at work"),
+        ([user("My name is Jon."), user("Sorry typo, it's Joan.")], "User: name is Joan"),
+        (
+            [user("I live in Rome.", "2024-06-01"), user("I live in Milan.", "2024-01-05")],
+            "5 January 2024\n User: lived in Milan (until 1 June)\n1 June\n User: lives in Rome",
+        ),
+    ],
+)
+def test_who_said_what_of_whom(messages, expected):
+    assert text_of(*messages) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("I work at Stripe.", "I got laid off."),
+        ("I drive a Civic.", "I drive a Tesla now."),
+        ("I weigh 90 kg.", "I weigh 82 kg."),
+        ("The timeout is 30s.", "The timeout is now 60s."),
+        ("I take 10 mg of lisinopril.", "My doctor raised the lisinopril to 20 mg."),
+        ("I have a dentist appointment on Monday.", "I cancelled my dentist appointment."),
+        ("My flight is on Friday.", "My flight was moved to Saturday."),
+        ("I'm vegetarian.", "I'm not vegetarian anymore."),
+    ],
+)
+def test_a_stale_value_is_marked(first, later):
+    old, new = text_of(user(first), user(later)).split("; ")
+    assert old.endswith("(outdated)")
+    assert "outdated" not in new
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "current"),
+    [
+        ("I live in Boston.", "I moved to Marketing.", "lives in Boston"),
+        ("I live in Boston.", "I live in Back Bay, near the library.", "lives in Boston"),
+        ("I'm a teacher.", "I work as a volunteer on weekends.", "is a teacher"),
+        ("I live in Austin and work at Dell.", "I moved to Reno.", "works at Dell"),
+        ("I have 3 kids.", "Actually make it 4 people.", "has 3 kids"),
+        ("My son is 7.", "My son is 9.", "son is 7"),
+    ],
+)
+def test_a_current_value_is_not(first, later, current):
+    assert current in text_of(user(first), user(later)).removeprefix("User: ").split("; ")
