@@ -15,6 +15,14 @@ class Discourse:
     def __init__(self, memory: Memory, raw: Memory) -> None:
         self.people = {entity.id for entity in memory.entities if entity.kind == "user"}
         self.with_assistant = any(entity.kind == "assistant" for entity in memory.entities)
+        # Saying the listener's name adds nothing.
+        self.speaker_terms = {
+            term
+            for entity in memory.entities
+            if entity.id.startswith("user:")
+            for name in (entity.name, *entity.aliases)
+            for term in wording(name, memory.language).weights
+        }
         self.last_turn = max((unit.turns[-1] for unit in memory.units), default=0)
         self.links: Counter[str] = Counter()  # by entity
         self.personal_notes: Counter[int] = Counter()  # by episode

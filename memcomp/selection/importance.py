@@ -94,12 +94,15 @@ class Importance:
         episode = self._memory.episode_of(unit)
         standing = SCALE * emphasis * self._standing(unit, episode)
         context = sum(len(self._wording(self._units[each]).weights) for each in unit.needs)
+        describes = unit.predicate or (
+            discourse.with_assistant and unit.text.startswith(("is ", "has "))
+        )
         owner = unit.speaker if len(discourse.people) > 1 else ""
         occasion = unit.start or (unit.said, episode)
         weighed, appraisals = self._term_weights(unit, self._wording(unit)), []
         for text, cost in renderings:
             said, is_full = self._wording(unit, text), text == unit.text
-            clarity = 1 if unit.predicate else min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
+            clarity = 1 if describes else min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
             value = standing * _STATEMENT * (1 if is_full else 0.5) * (unit.kind != "relation")
             value += standing * _DATE if unit.start or (said.numbers and not weighed) else 0
             gains: Gains = {}
@@ -139,6 +142,8 @@ class Importance:
         before, after = discourse.heard(unit, -1), discourse.heard(unit, 1)
         found = []
         for term, weight in said.weights.items():
+            if term in discourse.speaker_terms:
+                continue
             novelty = _ECHOED if term in before else _PICKED_UP if term in after else 1.0
             if term in said.names:
                 weight = _NAME

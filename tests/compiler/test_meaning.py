@@ -73,6 +73,11 @@ def test_no_budget_parts_a_claim_from_what_limits_it(said, claim, limit):
         ),
         ([user("Hello Fresh delivers on Mondays.")], "User: Hello Fresh delivers on Mondays"),
         ([user("I'm pretty sure it expires in 2026.")], "User: is pretty sure it expires in 2026"),
+        ([user("I do n't smoke.")], "User: doesn't smoke"),
+        (
+            [user('Tom wrote: "We are done. I live in Oslo now. Goodbye, Ada." I keep bees.')],
+            'User: Tom wrote: "We are done"; "I live in Oslo now"; "Goodbye, Ada."; keeps bees',
+        ),
         ([user("I'm not happy at work.")], "User: isn't happy at work"),
         ([user("My name is Jon."), user("Sorry typo, it's Joan.")], "User: name is Joan"),
         (

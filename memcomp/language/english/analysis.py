@@ -24,7 +24,8 @@ from memcomp.language.english.words import (
 )
 
 _PLEASANTRY = re.compile(
-    r"""(?:(?:it(?:\ is|\ was|\ is\ been)?\ )?(?:so\ )?(?:nice|good|great|glad|lovely|happy|sorry)
+    r"""(?:(?:(?:it|i)(?:\ is|\ am|\ was|\ is\ been)?\ )?(?:so\ |really\ )?
+            (?:nice|good|great|glad|lovely|happy|sorry)
             \ (?:to\ )?(?:meet|see|hear|talk|chat|catch|you\b)
         |(?:i\ )?hope\ (?:you|all|everything|things)|good\ (?:luck|morning|evening|night|afternoon)
         |take\ care$|(?:talk|speak|see|catch)\ (?:to\ )?(?:you|soon|later)|enjoy\ (?:your|the)
@@ -32,7 +33,8 @@ _PLEASANTRY = re.compile(
         |happy\ (?:new\ year|birthday|holidays)
         |(?:it\ is\ )?been\ (?:a\ while|ages|so\ long)|long\ time|let\ me\ know|merry\ christmas
         |keep\ (?:it\ up|up\ the|me\ posted|(?:that|this|it)\ in\ mind)|(?:i\ )?miss(?:ed)?\ you
-        |i\ will\ (?:keep\ you|let\ you\ know)|(?:i\ )?appreciate\ (?:you|your|it|the)\b
+        |(?:i\ )?will\ (?:\w+\ )?(?:keep\ you|let\ you\ know)
+        |(?:i\ )?appreciate\ (?:you|your|it|the)\b
         |wishing\ you
         |how\ (?:are|have)\ (?:you|things)|(?:i\ am\ )?here\ for\ you|(?:best|kind)\ regards)""",
     re.X,
@@ -40,6 +42,9 @@ _PLEASANTRY = re.compile(
 _WRONG = re.compile(
     r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
 )
+# A quotation that is too long to count as one word, or that runs past its sentence.
+_LONG_QUOTATION = re.compile(r'(?:^|\s)"\w(?:[^"]{90,}|[^"]*$)')
+_QUOTATION_SENTENCES = 5
 _THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome sorry")
 _CORRECTION_CUES = grammar.word_set(
     "actually correction mean meant mistake bad instead make sorry oops typo"
@@ -59,7 +64,13 @@ _SHOWING = PhraseTable(
 
 def analyse(text: str, audience: Audience) -> list[Clause]:
     clauses: list[Clause] = []
+    open_for = 0  # the sentences for which a quotation may still go on
     for sentence in split_sentences(text):
+        if open_for or ('"' in sentence and _LONG_QUOTATION.search(sentence)):
+            unclosed = sentence.count('"') % 2 != bool(open_for)
+            open_for = (open_for or _QUOTATION_SENTENCES) - 1 if unclosed else 0
+            clauses.append(_as_quotation(sentence))
+            continue
         for clause in analyse_sentence(sentence, audience):
             if "elided" in clause.tags and clauses and "third_party" in clauses[-1].tags:
                 # "My dad had a stroke. Can't walk."
@@ -67,6 +78,16 @@ def analyse(text: str, audience: Audience) -> list[Clause]:
                 clause = replace(clause, tags=tags, predicate="", object="")
             clauses.append(clause)
     return clauses
+
+
+def _as_quotation(sentence: str) -> Clause:
+    """Inside quotation marks "I" is someone else, so the sentence stays as it is."""
+    text = " ".join(sentence.split()).rstrip(".")
+    if '"' not in text:
+        text = f'"{text}"'
+    elif text.count('"') % 2:
+        text = f'{text}"' if _LONG_QUOTATION.search(text) else f'"{text}'
+    return Clause(text, frozenset({"quotation"}))
 
 
 def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:

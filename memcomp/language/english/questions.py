@@ -144,7 +144,7 @@ def complete_answer(question: str, answer: str) -> str | None:
     if keys[0] == "how" and keys[1] in ("much", "often", "far") and len(asked) == 1:
         return f"{statement} {answer}"
     if keys[0] == "how":
-        return f"how {join_words(asked) + ' ' if asked else ''}{statement}: {answer}"
+        return None
     if keys[0] in ("where", "when"):
         return f"{statement} ({keys[0]}: {answer})"
     noun = join_words([each for each in asked if each.term and not each.classes & LIGHT])

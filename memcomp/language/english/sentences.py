@@ -9,6 +9,7 @@ _END = re.compile(
     re.X,
 )
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "\u00a0": " "})
+_LOOSE_CLITIC = re.compile(r" (?=(?:n't|'(?:s|m|re|ve|ll|d))\b(?!'))")  # in tokenised corpora
 _DASH = re.compile(
     r"(?<=[^\W\d])(?:--|–)(?=[^\W\d])| (?:--|–) |(?<=[a-z])--? (?!and |or )|\.{3,}(?=\w)"
 )
@@ -18,6 +19,8 @@ def split_sentences(text: str) -> list[str]:
     """Sentences with their closing marks, in plain quotes and dashes."""
     if not text.isascii():
         text = text.translate(_TYPOGRAPHY)
+    if " '" in text or " n't" in text:
+        text = _LOOSE_CLITIC.sub("", text)
     text = _DASH.sub(" - ", text)
     sentences, start = [], 0
     for end in _END.finditer(text):

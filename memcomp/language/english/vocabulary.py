@@ -137,5 +137,6 @@ CLOSERS = phrase_list(
     """by the way, you know, as well, too, though, for sure, of course, right now, at the moment,
     these days, and stuff, and all, or something, and everything, so much, a lot, a bit, a ton,
     for me, to me, in my life, to be honest, i mean, and such, and so on, etc,
-    since we last talked, since we last spoke"""
+    since we last talked, since we last spoke, check it out, take a look,
+    things like that, stuff like that"""
 )
