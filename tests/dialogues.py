@@ -5,6 +5,10 @@ from datetime import datetime, timedelta
 from hypothesis import strategies as st
 
 
+def word_list(text):
+    return text.split()
+
+
 def user(content, when=None, **more):
     return {"role": "user", "content": content, **({"timestamp": when} if when else {}), **more}
 
@@ -19,8 +23,8 @@ ALICE = [
     user("I'm a software engineer working on ML systems."),
 ]
 
-_THINGS = "kayak violin telescope greenhouse piano tent bicycle camera aquarium drone".split()
-_PLACES = "Lisbon Oslo Nairobi Quito Hanoi Tbilisi Perth Halifax Porto Kyoto".split()
+_THINGS = word_list("kayak violin telescope greenhouse piano tent bicycle camera aquarium drone")
+_PLACES = word_list("Lisbon Oslo Nairobi Quito Hanoi Tbilisi Perth Halifax Porto Kyoto")
 
 
 def diary(days=40):
@@ -77,8 +81,10 @@ _SENTENCES = st.sampled_from(
 )
 _SCRAPS = st.lists(
     st.sampled_from(
-        """I i my we you your it he she that this the a is am not no and but if because to of in
-        Ana sister ran yesterday 5 's n't , - : ; ( ) " ? . lol 😀 Will its do have been""".split()
+        word_list(
+            """I i my we you your it he she that this the a is am not no and but if because to of in
+            Ana sister ran yesterday 5 's n't , - : ; ( ) " ? . lol 😀 Will its do have been"""
+        )
     ),
     max_size=12,
 ).map(" ".join)

@@ -22,7 +22,8 @@ _ENDING = re.compile(
     r"|(?:got|was) (?:laid off|fired) (?:from|by))(?: job at)? "
     r"(?P<place>[A-Z][\w&'.-]*(?: [A-Z][\w&'.-]*)*)"
     r"|(?:(?:got|was) (?:laid off|fired)|(?:lost|quit) job)(?! (?:at|from|by|in|when)\b)"
-    r"|cancell?ed (?:\w+ )?(?P<booking>appointment|flight|reservation|booking|table|meeting|hotel)\b"
+    r"|cancell?ed (?:\w+ )?"
+    r"(?P<booking>appointment|flight|reservation|booking|table|meeting|hotel)\b"
 )
 _ONE_ATTRIBUTE = ("attribute:", "booked:", "changed:", "value:")
 

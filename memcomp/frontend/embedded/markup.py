@@ -31,7 +31,8 @@ _DENIES = re.compile(r"\b(?:not|no|never|avoid|cannot)\b|n['’]t\b", re.I)
 _SHORT_ITEM_WORDS = 8
 # After one of these, "I" is whoever wrote the text, who need not be the user.
 _HANDS_OVER = re.compile(
-    r"""(?:\b(?:translate|summari[sz]e|proofread|paraphrase|rephrase|rewrite|reply\ to|respond\ to)\b
+    r"""(?:\b(?:translate|summari[sz]e|proofread|paraphrase|rephrase|rewrite
+            |reply\ to|respond\ to)\b
         |\b(?:e-?mail|message|letter|text|article|review|note)\ (?:\w+\ ){0,2}from\b
         |\b(?:he|she|they)\ (?:wrote|sent\ me\ this))[^:.?!\n]{0,60}\??:\s""",
     re.I | re.X,

@@ -34,8 +34,8 @@ _WHERE_VERBS = grammar.word_map("live=in stay=at work=at study=at go=to move=to 
 _LONGEST_QUOTED = 10
 _UNSAID = grammar.word_set("you your do does did are is have has would")
 _YES_OR_NO = re.compile(
-    r"""(?:yes|yeah|yep|no|nope|nah|right|correct|maybe|sometimes|never|probably|not\ (?:me|really|yet
-        |any\ ?more)|i\ (?:will|do|did|have|am|was|can))[.!]*""",
+    r"""(?:yes|yeah|yep|no|nope|nah|right|correct|maybe|sometimes|never|probably
+        |not\ (?:me|really|yet|any\ ?more)|i\ (?:will|do|did|have|am|was|can))[.!]*""",
     re.I | re.X,
 )
 _JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)

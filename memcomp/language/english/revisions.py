@@ -20,7 +20,8 @@ _VALUES = tuple(
     )
 )
 _SWAP = re.compile(
-    r"(?:typo, )?(?:(?:please )?(?:make|change) (?:that|it)(?: to)?|mean[ts]|it's|that's|should be) (.+)"
+    r"(?:typo, )?(?:(?:please )?(?:make|change) (?:that|it)(?: to)?"
+    r"|mean[ts]|it's|that's|should be) (.+)"
 )
 _CONTRAST = re.compile(r"(.+?),? (?:not|instead of|rather than) (.+)")
 _PAST = grammar.word_map("is=was has=had isn't=wasn't doesn't=didn't are=were")
