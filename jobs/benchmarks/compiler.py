@@ -27,7 +27,7 @@ def _compile_all(
     results = []
     with path.open("w", encoding="utf-8") as file:
         for conversation in conversations:
-            wording.cache_clear()  # only the words of the language stay cached, not notes
+            wording.cache_clear()  # words and stock phrases stay cached, as in a job; notes do not
             started = time.process_time()
             memory = compiler.compress(conversation)
             results.append((memory, time.process_time() - started))

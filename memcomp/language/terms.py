@@ -16,7 +16,7 @@ _DIGITS = re.compile(r"\d")
 _LEMMAS = word_map(
     """has=have owns=have own=have likes=like enjoys=like enjoy=like loves=like
     lives=live live=live resides=live does= do= not= no= longer= anymore= now= still= any= a= an=
-    the= my="""
+    the= my= ,= := ;= -= (= )="""
 )
 
 
@@ -76,9 +76,10 @@ def skeleton(text: str, language: str) -> tuple[str, ...]:
     """
     if language != "en":
         return ("".join(filter(str.isalnum, text.casefold())),)
-    parts = []
-    for each in wording(text, language).words:
-        part = _LEMMAS.get(each.key, each.term or each.key)
-        if part and not each.classes & english.PUNCTUATION:
-            parts.append(each.text if each.classes & english.IDENTIFIER else part)
-    return tuple(parts)
+    parts = [
+        each.text
+        if each.classes & english.IDENTIFIER
+        else _LEMMAS.get(each.key, each.term or each.key)
+        for each in wording(text, language).words
+    ]
+    return tuple(filter(None, parts))

@@ -37,9 +37,11 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
         completed = {}
         if reply and (question.language or memory.language) == "en":
             first = units[reply[0]]
-            if (only_question and (note := _yes_or_no(question, first, len(content)))) or (
-                only_question and (note := _quoted_yes_or_no(question, first))
-            ):
+            note = None
+            if only_question:
+                note = _yes_or_no(question, first, len(content))
+                note = note or _quoted_yes_or_no(question, first)
+            if note:
                 completed[reply[0]] = note
             elif content and (note := _bare_answer(question, units[content[0]])):
                 completed[content[0]] = note

@@ -1,6 +1,7 @@
 """Facts about a whole conversation that bear on what any one note is worth."""
 
 from collections import Counter
+from itertools import chain
 
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import wording
@@ -27,11 +28,8 @@ class Discourse:
         self.links: Counter[str] = Counter()  # by entity
         self.personal_notes: Counter[int] = Counter()  # by episode
         self.assistant_notes: Counter[int] = Counter()
-        self.notes_with = Counter(
-            term
-            for unit in memory.units
-            for term in wording(unit.text, unit.language or memory.language).weights
-        )
+        wordings = (wording(unit.text, unit.language or memory.language) for unit in memory.units)
+        self.notes_with = Counter(chain.from_iterable(each.weights for each in wordings))
         for unit in memory.units:
             for entity in unit.mentions:
                 self.links[entity] += _RELATION_LINKS if unit.kind == "relation" else 1

@@ -90,40 +90,47 @@ class Importance:
         """
         if "timeline" in unit.tags and unit.covers:
             return [self._appraise_timeline(unit) for _ in renderings]
-        discourse, emphasis = self._discourse, self._emphasis.get(unit.id, 1.0)
-        episode = self._memory.episode_of(unit)
-        standing = SCALE * emphasis * self._standing(unit, episode)
-        context = sum(len(self._wording(self._units[each]).weights) for each in unit.needs)
-        describes = unit.predicate or (
-            discourse.with_assistant and unit.text.startswith(("is ", "has "))
-        )
+        discourse, emphasis = self._discourse, SCALE * self._emphasis.get(unit.id, 1.0)
+        episode, full = self._memory.episode_of(unit), self._wording(unit)
+        standing = emphasis * self._standing(unit, full, episode)
+        weighed = self._term_weights(unit, full)
+        fixed = standing * _DATE if unit.start or (full.numbers and not weighed) else 0
+        if unit.salience is not None:  # a model can see that a note in common words matters
+            fixed += emphasis * _SALIENCE_VALUE * unit.salience**2
+        statement = 0 if unit.kind == "relation" else standing * _STATEMENT
+        context = self._context_terms(unit)
         owner = unit.speaker if len(discourse.people) > 1 else ""
         occasion = unit.start or (unit.said, episode)
-        weighed, appraisals = self._term_weights(unit, self._wording(unit)), []
+        appraisals = []
         for text, cost in renderings:
-            said, is_full = self._wording(unit, text), text == unit.text
-            clarity = 1 if describes else min(1, (len(said.weights) + context) / _ENOUGH_TERMS)
-            value = standing * _STATEMENT * (1 if is_full else 0.5) * (unit.kind != "relation")
-            value += standing * _DATE if unit.start or (said.numbers and not weighed) else 0
+            if text == unit.text:
+                terms, value = full.weights, fixed + statement + _priority(unit)
+            else:
+                terms, value = self._wording(unit, text).weights, fixed + statement / 2
+            scale = standing * min(1, (len(terms) + context) / _ENOUGH_TERMS)
             gains: Gains = {}
             for term, weight in weighed:
-                if term not in said.weights:
+                if term not in terms:
                     continue
-                worth = standing * clarity * weight
                 if discourse.notes_with[term] < 2:
-                    value += worth
-                elif term in said.numbers:
-                    gains[owner, term, occasion] = int(worth)
+                    value += scale * weight
+                elif term in full.numbers:
+                    gains[owner, term, occasion] = int(scale * weight)
                 else:
-                    gains[owner, term] = int(worth * (1 - _OCCASION_SHARE))
-                    gains[owner, term, occasion] = int(worth * _OCCASION_SHARE)
-            if unit.salience is not None:  # a model can see that a note in common words matters
-                value += SCALE * emphasis * _SALIENCE_VALUE * unit.salience**2
-            if is_full and "superseded" not in unit.tags:
-                value += max([_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags], default=0)
+                    gains[owner, term] = int(scale * weight * (1 - _OCCASION_SHARE))
+                    gains[owner, term, occasion] = int(scale * weight * _OCCASION_SHARE)
             trivial = value + sum(gains.values()) < SCALE * _LEAST_VALUE_A_TOKEN * cost
             appraisals.append((0, {}) if trivial else (int(value), gains))
         return appraisals
+
+    def _context_terms(self, unit: Unit) -> int:
+        """The terms that help a reader to place the note, besides its own."""
+        describes = self._discourse.with_assistant and unit.text.startswith(("is ", "has "))
+        if unit.predicate or describes:  # "is vegetarian" needs no more
+            return _ENOUGH_TERMS
+        if not unit.needs:
+            return 0
+        return sum(len(self._wording(self._units[each]).weights) for each in unit.needs)
 
     def _appraise_timeline(self, unit: Unit) -> tuple[int, Gains]:
         """It says all that its events say."""
@@ -153,10 +160,10 @@ class Importance:
                 found.append((term, weight**weights.specificity * novelty**weights.novelty))
         return found
 
-    def _standing(self, unit: Unit, episode: int) -> float:
+    def _standing(self, unit: Unit, said: Wording, episode: int) -> float:
         weights, discourse = self._weights, self._discourse
         recency = 1 + 0.1 * unit.turns[-1] / (discourse.last_turn or 1)
-        standing = self._type(unit, episode) ** weights.type * recency**weights.recency
+        standing = self._type(unit, said, episode) ** weights.type * recency**weights.recency
         if "repeated" in unit.tags:
             standing *= (1 + 0.2 * math.log(len(unit.turns))) ** weights.frequency
         if unit.mentions:
@@ -164,7 +171,7 @@ class Importance:
             standing *= (1 + 0.05 * math.log(links)) ** weights.centrality
         return float(standing)
 
-    def _type(self, unit: Unit, episode: int) -> float:
+    def _type(self, unit: Unit, said: Wording, episode: int) -> float:
         tags, discourse = unit.tags, self._discourse
         if unit.salience is not None:
             return (0.8 + 2 * unit.salience) * (
@@ -191,6 +198,12 @@ class Importance:
             factor *= _PLAN if unit.modality == "planned" else 1
             factor *= _ANSWER if "answer" in tags else 1
             factor *= _ABOUT_LISTENER if "addressed" in tags else 1
-        terms = self._wording(unit).weights.values()
+        terms = said.weights.values()
         talk = sum([weight < _LEAST_WEIGHT for weight in terms])
         return factor * (1 - 0.5 * talk / len(terms)) if talk else factor
+
+
+def _priority(unit: Unit) -> int:
+    if _PRIORITY_VALUE.keys().isdisjoint(unit.tags) or "superseded" in unit.tags:
+        return 0
+    return max(_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags)

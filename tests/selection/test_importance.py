@@ -18,6 +18,7 @@ def importance(dialogue, phrase, **options):
         (user("I'm allergic to nuts."), "allergic to nuts"),
         (user("Always answer in French."), "always answer in French"),
         (user("Remember that I like the blue one."), "likes blue one"),
+        (user("Keep it simple, ok", pin=True), "Keep it simple, ok"),
         (user("the small room is better", pin=True), "small room is better"),
     ],
 )

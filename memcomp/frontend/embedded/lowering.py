@@ -14,6 +14,7 @@ from memcomp.frontend.embedded.episodes import add_episodes
 from memcomp.frontend.embedded.markup import take_apart
 from memcomp.frontend.embedded.speakers import add_speakers, audiences, speaker_id
 from memcomp.frontend.embedded.tools import describe_call, describe_result
+from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
 from memcomp.language.clause import Clause
@@ -56,6 +57,8 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
         else:
             spoken = _language_of(message.content, language)
             clauses = _read_turn(message, listeners[speaker], spoken, facts_a_turn)
+            if message.pin and all(not NOISE.isdisjoint(each.tags) for each in clauses):
+                clauses = [Clause(" ".join(message.content.split()), frozenset())]
             clauses += map(describe_call, message.tool_calls)
             tools.update((call.id, call.name) for call in message.tool_calls)
         said = message.timestamp.date() if message.timestamp else None

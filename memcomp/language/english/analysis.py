@@ -1,6 +1,8 @@
 """A person's English message to tagged notes, one a clause."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -45,6 +47,7 @@ _WRONG = re.compile(
 # A quotation that is too long to count as one word, or that runs past its sentence.
 _LONG_QUOTATION = re.compile(r'(?:^|\s)"\w(?:[^"]{90,}|[^"]*$)')
 _QUOTATION_SENTENCES = 5
+_STOCK_CHARACTERS = 24  # "Thanks!" and "That sounds great." come again and again
 _THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome sorry")
 _CORRECTION_CUES = grammar.word_set(
     "actually correction mean meant mistake bad instead make sorry oops typo"
@@ -90,7 +93,17 @@ def _as_quotation(sentence: str) -> Clause:
     return Clause(text, frozenset({"quotation"}))
 
 
-def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
+def analyse_sentence(sentence: str, audience: Audience) -> Sequence[Clause]:
+    read = _read_stock_phrase if len(sentence) <= _STOCK_CHARACTERS else _read_sentence
+    return read(sentence, audience)
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_stock_phrase(sentence: str, audience: Audience) -> Sequence[Clause]:
+    return _read_sentence(sentence, audience)
+
+
+def _read_sentence(sentence: str, audience: Audience) -> Sequence[Clause]:
     asks = "?" in sentence[-4:]
     tags: set[str] = set()
     # Between people, "remember, you're not alone" is advice.
@@ -114,6 +127,9 @@ def analyse_sentence(sentence: str, audience: Audience) -> list[Clause]:
         order = join_words(kept)
         order = order if order.startswith("I ") else order[:1].lower() + order[1:]
         return [Clause(f"instruction: {order}", frozenset({"instruction", *tags}))]
+    if asks and not audience.is_assistant and len(opened) < 16 and is_question(opened):
+        asked = join_words(strip_closers(opened, audience.people))
+        return [Clause(f"{asked}?", frozenset({"question", *reply}))]
     if not _CORRECTION_CUES.isdisjoint(keys_of(words)) and _CORRECTION.search(sentence):
         tags.add("correction")
     if opened and _thanks(words[: len(words) - len(opened)], opened[0]):

@@ -26,6 +26,7 @@ from memcomp.language.english.words import (
     Words,
     classes_in,
     join_words,
+    keys_of,
     word,
 )
 
@@ -51,7 +52,7 @@ class Audience(Struct, frozen=True):
 
 
 def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
-    spoken = {each.key for each in words}
+    spoken = set(keys_of(words))
     note, own, time_words, elided = condense(words)
     note = note or words
     if own:
@@ -63,7 +64,7 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     if not spoken.isdisjoint(_SECOND_PERSON):
         tags.add("addressed")
         note = _name_listener(note, audience.name) if audience.name else note
-    text, keys = join_words(note), {each.key for each in note}
+    text, keys = join_words(note), set(keys_of(note))
     tags.update(_shape(words, note, text, own))
     if "[redacted]" in keys:
         tags.add("redacted")

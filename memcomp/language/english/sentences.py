@@ -21,7 +21,8 @@ def split_sentences(text: str) -> list[str]:
         text = text.translate(_TYPOGRAPHY)
     if " '" in text or " n't" in text:
         text = _LOOSE_CLITIC.sub("", text)
-    text = _DASH.sub(" - ", text)
+    if "- " in text or "--" in text or "–" in text or "..." in text:
+        text = _DASH.sub(" - ", text)
     sentences, start = [], 0
     for end in _END.finditer(text):
         if sentence := text[start : end.end()].strip():
