@@ -74,6 +74,7 @@ _AMBIGUOUS = grammar.word_set("Will Will, Will. Will! ill Ill id Id its Its")
 _AFTER_MODAL = verbs.BASE_VERBS | grammar.word_set("be have do probably rather def just never")
 _CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)$")
 _LONGEST_WORD = 300
+_CACHED_WORDS = 1 << 16
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -89,7 +90,7 @@ Words = list[Word]
 
 def split_words(text: str) -> Words:
     chunks = _CHUNKS.findall(text) if '"' in text or "`" in text else text.split()
-    words = list(chain.from_iterable(map(_read_chunk, chunks)))
+    words = list(chain.from_iterable(map(_chunks.__getitem__, chunks)))
     return words if _AMBIGUOUS.isdisjoint(chunks) else _read_in_context(words)
 
 
@@ -128,7 +129,7 @@ def join_words(words: Words) -> str:
     return _LOOSE_MARK.sub("", text) if classes_in(words) & PUNCTUATION else text
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=_CACHED_WORDS)
 def word(text: str) -> Word:
     key = text.lower()
     if not any(map(str.isalnum, text)):
@@ -201,7 +202,21 @@ def _weighed(key: str, classes: int) -> tuple[int, float]:
     return _CLASS_OF_SENSE.get(sense, 0), least + (most - least) * rarity
 
 
-@lru_cache(maxsize=1 << 16)
+class _ChunkCache(dict[str, tuple[Word, ...]]):
+    """Asked once for every word of an archive, where `lru_cache`'s bookkeeping shows."""
+
+    def __missing__(self, chunk: str) -> tuple[Word, ...]:
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        words = _read_chunk(chunk)
+        if len(chunk) <= _LONGEST_WORD:
+            self[chunk] = words
+        return words
+
+
+_chunks = _ChunkCache()
+
+
 def _read_chunk(chunk: str) -> tuple[Word, ...]:
     if len(chunk) > _LONGEST_WORD:
         return (word("[…]"),)
