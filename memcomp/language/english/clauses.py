@@ -45,6 +45,7 @@ _MOST_WORDS = 120
 
 
 def split_clauses(words: Words) -> list[Words]:
+    words = list(words)
     clauses, start, depth, scoped = [], 0, 0, False
     for at, current in enumerate(words):
         key = current.key
@@ -58,7 +59,7 @@ def split_clauses(words: Words) -> list[Words]:
             scoped = True
         elif key == "and" and not scoped and not depth and _adds_own_fact(words, start, at):
             clauses.append(words[start:at])
-            words = [*words[:at], word("I"), *words[at + 1 :]]  # "I live here and work there"
+            words[at] = word("I")  # "I live here and work there"
             start = at
         elif key in "()":
             depth = max(0, depth + (1 if key == "(" else -1))

@@ -13,7 +13,7 @@ _END = re.compile(
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "\u00a0": " "})
 _LOOSE_CLITIC = re.compile(r" (?=(?:n't|'(?:s|m|re|ve|ll|d))\b(?!'))")  # in tokenised corpora
 _DASH = re.compile(
-    r"(?<=[^\W\d])(?:--|–)(?=[^\W\d])| (?:--|–) |(?<=[a-z])--? (?!and |or )|\.{3,}(?=\w)"
+    r"(?<=[^\W\d])(?:--|–)(?=[^\W\d])| (?:--|–) |(?<=[a-z])--? (?!and |or )|\.{3,9}(?=\w)"
 )
 
 
