@@ -15,11 +15,10 @@ from memcomp.cli.model_options import (
     with_model_job_settings,
     with_model_options,
 )
+from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress
 from memcomp.cli.read_options import with_read_options
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
-
-_INTERRUPTED_EXIT_CODE = 130
 
 logger = logging.getLogger(__name__)
 
@@ -47,17 +46,8 @@ def compress_command(
         str | None,
         typer.Option(metavar="DIR", help="Reuse and store the raw IR here.  [default: OUT/ir]"),
     ] = None,
-    address: Annotated[
-        str | None,
-        typer.Option(
-            metavar="HOST:PORT",
-            help="A Ray cluster to join, or auto.  [default: RAY_ADDRESS, or a local Ray]",
-        ),
-    ] = None,
-    cpus: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="The cores of a local Ray.  [default: all]"),
-    ] = None,
+    address: RayAddress = None,
+    cpus: LocalCpus = None,
     config: ConfigFile = None,
     *,
     compile_options: CompileOptions,
@@ -105,5 +95,5 @@ def compress_command(
     except KeyboardInterrupt:
         again = "the same command without --overwrite" if overwrite else "the same command"
         logger.warning("interrupted; %s goes on from here", again)
-        raise typer.Exit(_INTERRUPTED_EXIT_CODE) from None
+        raise typer.Exit(INTERRUPTED_EXIT_CODE) from None
     print_summary(summary)

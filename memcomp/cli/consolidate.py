@@ -17,13 +17,12 @@ from memcomp.cli.model_options import (
     with_model_job_settings,
     with_model_options,
 )
+from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress
 from memcomp.cli.read_options import with_read_options
 from memcomp.cli.store_options import StorePath, with_embedder
 from memcomp.linking.settings import DEFAULT_HALF_LIFE_DAYS, DEFAULT_MAX_UNITS, Retention
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
-
-_INTERRUPTED_EXIT_CODE = 130
 
 logger = logging.getLogger(__name__)
 
@@ -52,13 +51,8 @@ def consolidate_command(
     rejects: Annotated[
         str | None, typer.Option(metavar="FILE", help="List the rejected records here, as JSONL.")
     ] = None,
-    address: Annotated[
-        str | None,
-        typer.Option(metavar="HOST:PORT", help="A Ray cluster to join, or auto.  [default: local]"),
-    ] = None,
-    cpus: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="The cores of a local Ray.")
-    ] = None,
+    address: RayAddress = None,
+    cpus: LocalCpus = None,
     config: ConfigFile = None,
     *,
     compile_options: CompileOptions,
@@ -116,7 +110,7 @@ def consolidate_command(
         raise
     except KeyboardInterrupt:
         logger.warning("interrupted; the store is whole, and the same command runs the night again")
-        raise typer.Exit(_INTERRUPTED_EXIT_CODE) from None
+        raise typer.Exit(INTERRUPTED_EXIT_CODE) from None
     _print_summary(summary)
 
 

@@ -9,6 +9,7 @@ from memcomp.compiler import CompiledMemory, compile_memory
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.linking.coarsen_episodes import coarsen_episodes
+from memcomp.linking.drop_echoes import drop_echoes
 from memcomp.linking.evict_units import bounded_units, evict_units
 from memcomp.linking.fading import Ages, strengths
 from memcomp.linking.link import Stretch, link
@@ -48,6 +49,7 @@ def compile_user(
     while True:
         raw, stretches = link(sources)
         memory, steps = optimize(raw, settings.compile.passes)
+        memory, echoes = drop_echoes(memory, stretches)
         memory, profile = add_profile(memory, profile)
         ages = Ages(raw, settings.retention.half_life_days)
         memory, coarsened = coarsen_episodes(memory, ages)
@@ -63,7 +65,7 @@ def compile_user(
         units = len(bounded_units(raw, memory))
         if units <= settings.retention.max_units:
             closed = [remark for remark in history if remark.action == "closed"]
-            remarks = (*closed, *coarsened, *evictions)
+            remarks = (*closed, *echoes, *coarsened, *evictions)
             return CompiledUser(
                 compiled, units, Links(stretches, compiled.selected), sources, profile, remarks
             )

@@ -9,7 +9,7 @@ from memcomp.language.function_words import word_set
 
 COARSE = "coarse"
 
-_FLOOR = 0.05  # a budget with room to spare still takes the oldest note
+_FLOOR = 0.05  # very old notes still rank by what they say
 _REHEARSAL_GAIN = 0.3
 _STABLE_TAGS = frozenset({*PRIORITY, "profile"})
 _IDENTITY = ("name is ", "is called ", "goes by ", "was born ", "birthday is ", "grew up ")

@@ -8,17 +8,15 @@ from memcomp.conversation import Conversation
 
 FRAME_TAG = "memcomp-memory"
 
-_FRAME = re.compile(rf"<{FRAME_TAG}>.*?</{FRAME_TAG}>", re.DOTALL)
+_FRAME = re.compile(rf"<({FRAME_TAG}|(?:user[-_])?memor(?:y|ies))>(?:(?!<\1>).)*?</\1>", re.DOTALL)
 _DAY = r"\d\d?\.? (?:de )?[^\W\d]+(?: (?:de )?\d{4})?|(?:\d{4}年)?\d\d?月\d\d?日"
+_SPEAKER = r" [^\s:][^:\n]{0,59}: |(?:User|Assistant|Tool): (?=[a-z])|(?:用户|助手|ユーザー)："
 # The notes style: a day, and under it a line for each speaker, indented by one space.
 _DATED_NOTES = re.compile(
-    rf"(?<!\S)(?:{_DAY})(?: \[\d+\])?(?:\n(?: [^\s:][^:\n]{{0,59}}: |(?:用户|助手|ユーザー)：).*)+"
+    rf"(?<!\S)(?:{_DAY})(?: \[\d+\])?(?:\n(?:{_SPEAKER}).*)+(?:\nSources: \[1\].*)?"
 )
-# Without a day or the indent, it is known by notes that have no subject.
-_BARE_NOTES = re.compile(
-    r"(?:(?<=\s)|^)User: (?:is|has|lives|works|likes|loves|prefers|wants|plans|\w+ed)"
-    r" (?=[^?\n]*; ).*"
-)
+# Without a day, it is known by a row of notes that have no subject.
+_BARE_NOTES = re.compile(r"(?<!\S)User: (?:name is|[a-z]+(?:s|ed)) (?=[^?\n]{1,200}; [a-z]).*")
 _SHORTEST_LINE = 24
 
 
@@ -36,9 +34,9 @@ def without_injected(conversation: Conversation, stored_text: str = "") -> Conve
 
 
 def _cut(text: str, known: list[str]) -> str:
-    if f"</{FRAME_TAG}>" in text:
+    if "</" in text:
         text = _FRAME.sub("", text)
-    if "\n " in text or "：" in text:
+    if "\n" in text:
         text = _DATED_NOTES.sub("", text)
     for line in known:
         text = text.replace(line, "")

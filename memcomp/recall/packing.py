@@ -13,8 +13,6 @@ from memcomp.recall.lexicon import Scores
 from memcomp.render.layout import Note, Wordbook
 from memcomp.tokens import Tokenizer
 
-DEFAULT_RECALL_TOKENS = 512
-
 _LEAST_SHARE = 0.15  # of the best score
 _SMALLEST_NOTE_TOKENS = 2
 _MISSES = 40

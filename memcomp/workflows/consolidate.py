@@ -13,7 +13,7 @@ import msgspec
 import pyarrow.compute as pc
 
 from memcomp.archives.options import ReadOptions
-from memcomp.archives.plan import fingerprint_plan, plan_shards
+from memcomp.archives.plan import Shard, fingerprint_plan, plan_shards
 from memcomp.archives.records import Whole
 from memcomp.archives.totals import Totals
 from memcomp.dataflow.stages import PoolStage, Runner, Stage
@@ -89,41 +89,44 @@ def consolidate(
     named = None if job.tokenizer == AUTO else load_tokenizer(job.tokenizer)
     embedder = open_embedder(job.embedder) if isinstance(job.embedder, str) else job.embedder
     log = Log.create(job.store)
-    tokenizer = named or load_tokenizer(_stored_tokenizer(log))
-    embedder_name = embedder.name if embedder else str(job.embedder)
-    settings = MemorySettings(tokenizer.name, embedder_name, job.compile, job.retention)
-    model = ModelStage(job.model, job.compile, tokenizer) if job.model else None
-    if model:
-        model.reserve(runner)
-    parameters = {
-        "store": log.folder.uri,
-        "input_fingerprint": fingerprint_plan(shards),
-        "input_bytes": sum(shard.size for shard in shards),
-        "tokenizer": tokenizer.name,
-        "embedder": embedder_name,
-        **(model.settings() if model else {}),
-        **asdict(job.front_end) | asdict(job.compile) | asdict(job.retention),
-    }
     count_live_runs(log.folder)
     try:
-        with track("consolidate", parameters) as run, lease(log.folder) as held:
-            phases = Phases(RunFolder(held.scratch), runner, progress)
-            spills = gather(shards, job.read, phases, partial(_user_of, job.read.user))
-            night = _Night(job, log, held, phases, spills, settings, tokenizer, embedder, model)
-            summary = night.run()
-            summary |= {
-                "store": log.folder.uri,
-                "seconds": round(time.monotonic() - started, 3),
-                "tracking": {"uri": run.uri, "run_id": run.run_id},
-            }
-            records = {f"records_{fate}": count for fate, count in summary["records"].items()}
-            overall = {name: summary[name] for name in ("version", "seconds")}
-            run.log_metrics(summary["metrics"] | records | overall)
-            if summary["failure"]:
-                raise JobFailed(summary)
+        with lease(log.folder) as held:
+            tokenizer = named or load_tokenizer(_stored_tokenizer(log))
+            name = embedder.name if embedder else str(job.embedder)
+            settings = MemorySettings(tokenizer.name, name, job.compile, job.retention)
+            model = ModelStage(job.model, job.compile, tokenizer) if job.model else None
+            if model:
+                model.reserve(runner)
+            with track("consolidate", _parameters(job, shards, settings, model)) as run:
+                phases = Phases(RunFolder(held.scratch), runner, progress)
+                spills = gather(shards, job.read, phases, partial(_user_of, job.read.user))
+                night = _Night(job, log, held, phases, spills, settings, tokenizer, embedder, model)
+                summary = night.run()
+                summary["seconds"] = round(time.monotonic() - started, 3)
+                summary["tracking"] = {"uri": run.uri, "run_id": run.run_id}
+                records = {f"records_{fate}": count for fate, count in summary["records"].items()}
+                overall = {name: summary[name] for name in ("version", "seconds")}
+                run.log_metrics(summary["metrics"] | records | overall)
+                if summary["failure"]:
+                    raise JobFailed(summary)
     finally:
         purge_if_due(log)
     return summary
+
+
+def _parameters(
+    job: ConsolidateJob, shards: Sequence[Shard], settings: MemorySettings, model: ModelStage | None
+) -> dict[str, object]:
+    return {
+        "store": Folder(job.store).uri,
+        "input_fingerprint": fingerprint_plan(shards),
+        "input_bytes": sum(shard.size for shard in shards),
+        "tokenizer": settings.tokenizer,
+        "embedder": settings.embedder,
+        **(model.settings() if model else {}),
+        **asdict(job.front_end) | asdict(job.compile) | asdict(job.retention),
+    }
 
 
 def _user_of(default_user: str | None, whole: Whole) -> str:
@@ -240,6 +243,7 @@ class _Night:
             logger.warning("%s", warning)
         fates = ("kept", "merged", "skipped", "rejected")
         return {
+            "store": self.log.folder.uri,
             "version": version,
             "committed": bool(changes),
             "failure": self.model.failure(counts) if self.model else None,

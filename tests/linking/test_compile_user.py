@@ -51,6 +51,19 @@ def test_a_nameless_user_is_the_one_with_a_name(compiled):
     assert "Ada: lived in Lisbon (until" in user.memory.text
 
 
+def test_an_assistant_that_repeats_its_memory_adds_only_what_is_new(compiled):
+    said = source("I live in Lisbon.", "I bought a cello for 900 euros.")
+    echoes = source(
+        "What do you know of me?",
+        reply("You live in Lisbon. You bought a cello for 900 euros."),
+        "Where should I eat?",
+        reply("Since you live in Lisbon, I recommend Ramiro."),
+        day=9,
+    )
+    text = compiled(said, echoes).memory.text
+    assert [text.count(word) for word in ("Lisbon", "cello", "Ramiro")] == [1, 1, 1]
+
+
 def test_trivia_fades_by_the_half_life_but_stable_facts_do_not(compiled):
     old = source(
         "My name is Ada.", "I'm allergic to peanuts.", "I live in Lisbon.", "I baked a quiche."
@@ -121,6 +134,8 @@ def test_how_far_a_request_to_forget_reaches(request_texts, left):
     [
         ("Notes:\n8 May 2023\n Ada: moved to Lisbon\n Bo: has a dog\nI sing.", "Notes:\n\nI sing."),
         ("User: lives in Lisbon; has dog\nI sing.", "\nI sing."),
+        ("8 May 2023\nUser: lives in Lisbon\nSources: [1] c1\nI sing.", "\nI sing."),
+        ("<memory>Ada lives in Lisbon.</memory>I sing.", "I sing."),
         ("8 May 2023\nWe went to Lisbon: it rained.", None),
         ("User: is this right?", None),
     ],

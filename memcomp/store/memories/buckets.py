@@ -53,18 +53,26 @@ def read_bucket(
 def read_user(
     folder: Folder, file: BucketFile | None, user_id: str, columns: Sequence[str] | None = None
 ) -> list[Row]:
+    """All of a user's rows; with `columns`, those of the memory's row alone."""
     if file is None:
         return []
+    wanted = {"user_id": user_id} | ({} if columns is None else {"kind": "memory"})
     with _opened(folder, file) as parquet:
-        at, footer = parquet.schema_arrow.get_field_index("user_id"), parquet.metadata
-        spans = (footer.row_group(n).column(at).statistics for n in range(footer.num_row_groups))
-        groups = [
-            group
-            for group, span in enumerate(spans)
-            if not (span and span.has_min_max) or span.min <= user_id <= span.max
-        ]
-        names = None if columns is None else ["kind", "user_id", *columns]
-        return rows_of(parquet.read_row_groups(groups, names, use_threads=False), user_id)
+        footer, place = parquet.metadata, parquet.schema_arrow.get_field_index
+        groups: Sequence[int] = range(footer.num_row_groups)
+        for name, value in wanted.items():
+            at = place(name)
+            spans = ((group, footer.row_group(group).column(at).statistics) for group in groups)
+            groups = [
+                group
+                for group, span in spans
+                if not (span and span.has_min_max) or span.min <= value <= span.max
+            ]
+        names = None if columns is None else [*wanted, *columns]
+        table = parquet.read_row_groups(groups, names, use_threads=False)
+    for name, value in wanted.items():
+        table = table.filter(pc.equal(table[name], value))
+    return to_rows(table)
 
 
 def rows_of(table: pa.Table, user_id: str) -> list[Row]:
@@ -90,7 +98,7 @@ def write_bucket(folder: Folder, bucket: int, table: pa.Table, settings: str) ->
         row_group_size=max(1, table.num_rows * _ROW_GROUP_BYTES // table.nbytes),
         compression="zstd",
         use_dictionary=["kind", "settings", "tokenizer", "embedder"],
-        write_statistics=["user_id"],
+        write_statistics=["user_id", "kind"],
         write_page_checksum=True,
         store_schema=False,
     )

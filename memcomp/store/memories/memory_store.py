@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, TypeVar
 
 from memcomp.errors import UsageError
@@ -12,7 +13,7 @@ from memcomp.llm.embeddings import Embedder, open_embedder
 from memcomp.llm.options import ModelOptions
 from memcomp.options import DEFAULT_BUDGET_TOKENS
 from memcomp.recall.answering import Answer, answer
-from memcomp.recall.packing import DEFAULT_RECALL_TOKENS, Recollection, check_budget
+from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
 from memcomp.recall.vectors import NoteVectors
 from memcomp.store.memories import forgetting, maintenance, purging
@@ -103,7 +104,7 @@ class MemoryStore:
         return None if summary is None else list(summary.tolist())
 
     def recall(
-        self, question: str, user_id: str, *, budget_tokens: int = DEFAULT_RECALL_TOKENS
+        self, question: str, user_id: str, *, budget_tokens: int = DEFAULT_BUDGET_TOKENS
     ) -> Recollection:
         """What bears on the question, from all of the user's conversations."""
         check_budget(budget_tokens)
@@ -118,7 +119,7 @@ class MemoryStore:
         *,
         model: str,
         model_options: ModelOptions | Mapping[str, Any] | None = None,
-        budget_tokens: int = DEFAULT_RECALL_TOKENS,
+        budget_tokens: int = DEFAULT_BUDGET_TOKENS,
     ) -> Answer:
         """A model's answer from what `recall` finds, with the notes that it cites."""
         recalled = self.recall(question, user_id, budget_tokens=budget_tokens)
@@ -246,7 +247,8 @@ class MemoryStore:
         user = self._with_text(snapshot, user_id, (*_TEXT_COLUMNS, *SEARCH_COLUMNS))
         if user.linked is None:
             user = derived_again(self._log, snapshot, user_id)
-        opened = OpenUser(user, self._embedder(user.settings))
+        whole = partial(load_user, self._log, snapshot, user_id)
+        opened = OpenUser(user, self._embedder(user.settings), whole)
         self._last_opened = key, opened
         return opened
 

@@ -1,6 +1,6 @@
 """One stored user, decoded and ready to be searched."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from memcomp.errors import UsageError
 from memcomp.ir.edit import remove_units
 from memcomp.linking.fading import Ages, strengths
 from memcomp.linking.link import link
+from memcomp.linking.sources import Source
 from memcomp.llm.embeddings import Embedder
 from memcomp.recall.lexicon import Lexicon
 from memcomp.recall.packing import Packer, Recollection
@@ -21,12 +22,17 @@ from memcomp.recall.vectors import NoteVectors
 from memcomp.store.memories.users import StoredUser
 from memcomp.tokens import load_tokenizer
 
-SEARCH_COLUMNS = ("conversation_id", "ir", "details", "settings", "lexicon", "note_vectors")
+SEARCH_COLUMNS = ("ir", "details", "settings", "lexicon", "note_vectors")
 
 
 class OpenUser:
-    def __init__(self, user: StoredUser, embedder: Embedder | None) -> None:
+    """`user` need have only the memory's row. `load_whole` is called if a chat is resumed."""
+
+    def __init__(
+        self, user: StoredUser, embedder: Embedder | None, load_whole: Callable[[], StoredUser]
+    ) -> None:
         assert user.linked is not None
+        self._load_whole = load_whole
         self._user, (self._memory, self._links) = user, user.linked
         self._tokenizer = load_tokenizer(user.settings.tokenizer)
         vectors = NoteVectors(embedder, user.row.note_vectors) if embedder else None
@@ -57,7 +63,7 @@ class OpenUser:
         )
 
     def _newest_turns(self, conversation_id: str | None) -> Sequence[Message]:
-        sources = self._user.sources
+        sources = self._sources
         if conversation_id is None:
             return max(sources.values(), key=lambda source: source.moment(source.turns)).tail
         if conversation_id not in sources:
@@ -84,6 +90,10 @@ class OpenUser:
         ).text
 
     @cached_property
+    def _sources(self) -> dict[str, Source]:
+        return self._load_whole().sources
+
+    @cached_property
     def _ages(self) -> Ages:
-        raw, _ = link(self._user.sources.values())
+        raw, _ = link(self._sources.values())
         return Ages(raw, self._user.settings.retention.half_life_days)

@@ -35,7 +35,7 @@ def snapshot_at(log: Log, version: int | None, as_of: datetime | None) -> Snapsh
 def load_user(
     log: Log, snapshot: Snapshot, user_id: str, columns: Sequence[str] | None = None
 ) -> StoredUser:
-    """With `columns`, at least those. A user who is not there has no rows."""
+    """With `columns`, at least those of the memory's row. A user who is not there has no rows."""
     file, latest = snapshot.file_of(user_id), log.latest()
     try:
         if snapshot.version < latest.version:
