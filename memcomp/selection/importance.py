@@ -44,7 +44,7 @@ _BARE_RELATION = 0.5  # the note that it came from says more
 _ASSISTANT = 0.6
 _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
 _PLAN = 1.2
-_ANSWER = 2.0
+_ANSWER = 1.5
 _ABOUT_LISTENER = 0.5
 
 # Specificity.
