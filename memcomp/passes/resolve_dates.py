@@ -11,6 +11,7 @@ from memcomp.ir.units import Memory, Unit
 from memcomp.language.times import Tense, TimeMention, replace_times, resolve_times
 
 _VERBATIM = frozenset({"instruction", "call", "result", "list", "timeline", "dated"})
+_YEARLESS = re.compile(r"(?:[Ii]n|[Aa]round|[Ss]ince) (?:[A-Z][a-z]+|spring|summer|autumn|fall)")
 _WEEK = re.compile(r"(?:in |on )?(weekend|week) of \d.*", re.I)
 _DAY = re.compile(
     r"on (?:(?:night|morning|afternoon|evening) of )?(\d\d? [A-Z]\w+(?: \d{4})?)", re.I
@@ -37,12 +38,12 @@ def _resolved(unit: Unit, language: str) -> Unit:
         tense = "future"
     elif unit.kind == "event" and unit.modality == "actual":
         tense = "past"
-    mentions = resolve_times(unit.text, unit.said, language, tense)
+    mentions = _mentions(unit.text, unit.said, language, tense)
     if not mentions:
         return unit
     text = replace_times(unit.text, mentions)
     short = unit.short or unit.text
-    kept = resolve_times(short, unit.said, language, tense) if unit.short else mentions
+    kept = _mentions(short, unit.said, language, tense) if unit.short else mentions
     if language == "en":
         kept = [_briefer(mention, short, unit.said) for mention in kept]
     short = replace_times(short, kept).strip(" ,") or text
@@ -54,6 +55,16 @@ def _resolved(unit: Unit, language: str) -> Unit:
         end=max(mention.end for mention in mentions),
         tags=unit.tagged("dated"),
     )
+
+
+def _mentions(text: str, said: date, language: str, tense: Tense) -> list[TimeMention]:
+    """A month or season gets its year, because most headings leave the year out."""
+    return [
+        dataclasses.replace(each, replacement=f"{each.replacement} {each.start.year}")
+        if each.replacement and language == "en" and _YEARLESS.fullmatch(each.replacement)
+        else each
+        for each in resolve_times(text, said, language, tense)
+    ]
 
 
 def _briefer(mention: TimeMention, text: str, said: date) -> TimeMention:
