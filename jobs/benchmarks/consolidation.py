@@ -16,6 +16,7 @@ import typer
 
 from memcomp import MemoryStore
 from memcomp.dataflow.ray_runner import RayRunner
+from memcomp.dataflow.stages import InProcessRunner
 from memcomp.llm.embeddings import DEFAULT_EMBEDDER
 from memcomp.workflows.consolidate import ConsolidateJob, consolidate
 
@@ -59,21 +60,20 @@ def scale(users: int = 20_000, embedder: str = DEFAULT_EMBEDDER) -> None:
 def largest(units: int = 20_000, embedder: str = DEFAULT_EMBEDDER) -> None:
     """Two users at the retention bound: the cost of a night for one, and reading times."""
     rng, days = random.Random(0), units // 2
-    with _nights(embedder) as (night, location, _):
+    with _nights(embedder, on_ray=False) as (night, location, _):
         night(_chat(rng, user, day) for user in range(2) for day in range(days))
         night_s, counts = night([_chat(rng, 0, days)])
-        print(f"a night for one user {night_s:.1f} s; {counts['units_evicted']} units evicted")
+        print(f"a night for one user {night_s:.1f} s of CPU; evicted {counts['units_evicted']}")
         _time_reads(location, ["user-0", "user-1"] * 10)
 
 
 @app.command()
 def locco(data: Path, embedder: str = DEFAULT_EMBEDDER) -> None:
     """LOCCO-L, a night for each calendar month."""
-    with (gzip.open if data.suffix == ".gz" else open)(data, "rt", encoding="utf-8") as file:
-        months: dict[str, list[Record]] = {}
-        for user, dialogues in enumerate(json.load(file)):
-            for number, (day, dialogue) in enumerate(dialogues):
-                months.setdefault(day[:7], []).append(_locco_chat(user, number, day, dialogue))
+    months: dict[str, list[Record]] = {}
+    for chats in _read_locco(data):
+        for month, chat in chats:
+            months.setdefault(month, []).append(chat)
     seconds, most_tokens = [], 0
     with _nights(embedder) as (night, location, start_s):
         for month, records in sorted(months.items()):
@@ -88,20 +88,39 @@ def locco(data: Path, embedder: str = DEFAULT_EMBEDDER) -> None:
     print(f"starting Ray, its workers and MLflow took {start_s:.1f} s, which is not counted")
 
 
+@app.command()
+def locco_ends(data: Path, embedder: str = DEFAULT_EMBEDDER) -> None:
+    """LOCCO-L with all users in step: everyone's first month against everyone's last."""
+    first, between, last = list[Record](), list[Record](), list[Record]()
+    for chats in _read_locco(data):
+        ends = {chats[0][0]: first, chats[-1][0]: last}
+        for month, chat in chats:
+            ends.get(month, between).append(chat)
+    with _nights(embedder, on_ray=False) as (night, _, _):
+        first_s, _, last_s = (night(records)[0] for records in (first, between, last))
+    print(f"first {len(first)} chats {first_s:.2f} s, last {len(last)} chats {last_s:.2f} s of CPU")
+
+
 @contextmanager
-def _nights(embedder: str) -> Iterator[tuple[Night, str, float]]:
-    """Nights on one Ray, whose workers have already done a small job on another store."""
-    with tempfile.TemporaryDirectory() as scratch, RayRunner(None) as runner:
+def _nights(embedder: str, on_ray: bool = True) -> Iterator[tuple[Night, str, float]]:
+    """Nights on one Ray, whose workers have already done a small job on another store.
+
+    Without Ray they run in this process, and their cost is its CPU time.
+    """
+    with tempfile.TemporaryDirectory() as scratch, RayRunner(None) as ray_runner:
 
         def night(records: Iterable[Record], store: str = "store") -> tuple[float, dict[str, int]]:
             archive = Path(scratch, "night.jsonl")
             _write(archive, records)
             job = ConsolidateJob([str(archive)], f"{scratch}/{store}", embedder=embedder)
-            summary = consolidate(job, runner)
-            return summary["seconds"], summary["metrics"]
+            used_s = time.process_time()
+            summary = consolidate(job, ray_runner if on_ray else InProcessRunner())
+            return summary["seconds"] if on_ray else time.process_time() - used_s, summary[
+                "metrics"
+            ]
 
         rng = random.Random(1)
-        start_s, _ = night((_chat(rng, user, 0) for user in range(600)), "warm-up")
+        start_s, _ = night((_chat(rng, user, 0) for user in range(600 if on_ray else 5)), "warm-up")
         yield night, f"{scratch}/store", start_s
 
 
@@ -132,6 +151,15 @@ def _chat(rng: random.Random, user: int, day: int) -> Record:
     ]
     turns = [turn for text in said for turn in (("user", text), ("assistant", "That is great!"))]
     return _record(user, day, datetime(2000, 1, 1, 9) + timedelta(day), turns)
+
+
+def _read_locco(data: Path) -> list[list[tuple[str, Record]]]:
+    """For each user, each chat with its month."""
+    with (gzip.open if data.suffix == ".gz" else open)(data, "rt", encoding="utf-8") as file:
+        return [
+            [(day[:7], _locco_chat(user, n, day, text)) for n, (day, text) in enumerate(dialogues)]
+            for user, dialogues in enumerate(json.load(file))
+        ]
 
 
 def _locco_chat(user: int, number: int, day: str, dialogue: str) -> Record:
