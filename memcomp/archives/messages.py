@@ -41,6 +41,15 @@ _PLAIN_ROLES = {
     label: role for label, role in ROLES.items() if role != "tool" and label not in CALL_LABELS
 }
 _THINKING = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>\s*|\Z)", re.DOTALL)
+# A chat template may open the block itself, so that the reply only closes it.
+_THINKING_END = re.compile(r"\n</think>\n\s*")
+# What coding agents add to the person's turn, which any gateway between them and the model logs.
+_INJECTED = re.compile(
+    r"^(?:<(system-reminder|environment_context)>"
+    r"|# AGENTS\.md instructions[^\n]*\n{1,2}<(INSTRUCTIONS)>)"
+    r".*?(?:(?P<closed></(?:\1|\2)>\s*)|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def read_messages(items: list[Any], reading: Reading) -> list[Message]:
@@ -126,9 +135,11 @@ def _read_turns(
         call = as_dict(unwrap_json(content)) or {"arguments": content}
         return [Message(role, "", name, time, (read_tool_call(call),))]
     blocks = split_content(content, reading)
+    if role == "user":
+        blocks = [_without_injected(b) if isinstance(b, str) else b for b in blocks]
     if role == "assistant":
-        if blocks and isinstance(blocks[0], str) and (thought := _THINKING.match(blocks[0])):
-            blocks[0] = blocks[0][thought.end() :]
+        if blocks and isinstance(blocks[0], str):
+            blocks[0] = _without_thinking(blocks[0])
         spoken = first(item, "refusal") or as_dict(item.get("audio")).get("transcript")
         blocks += [spoken] if isinstance(spoken, str) and spoken not in blocks else []
         calls = [*as_list(unwrap_json(item.get("tool_calls"))), item.get("function_call")]
@@ -139,6 +150,23 @@ def _read_turns(
     turns = _to_turns(blocks, role, name, time)
     # A blank message keeps its place, so that turn numbers match the caller's list.
     return turns or ([] if isinstance(content, list) else [Message(role, "", name, time)])
+
+
+def _without_injected(text: str) -> str:
+    """A tag inside a sentence, or one that is never closed, is the person's own."""
+    if "</" not in text:
+        return text
+    own = _INJECTED.sub(lambda found: "" if found["closed"] else found[0], text)
+    return text if own == text else own.strip()
+
+
+def _without_thinking(text: str) -> str:
+    if thought := _THINKING.match(text):
+        return text[thought.end() :]
+    end = _THINKING_END.search(text)
+    before = text[: end.start()] if end else ""
+    is_quoted = "<think>" in before or before.count("```") % 2
+    return text[end.end() :] if end and not is_quoted else text
 
 
 def _read_tool_turns(

@@ -55,13 +55,17 @@ class Reading:
         pattern = options.path_pattern()
         found = pattern.search(file) if pattern else None
         self._path_user = as_id((found[1] or "")[:MAX_ID_CHARS]) if found else None
+        self._misses_path = pattern is not None and self._path_user is None
+        self._seeks_user = self._has_user_field = False
         folders = {squash(key): value for key, value in self.partitions.items()}
         self._file_user = as_id(folders.get("userid") or folders.get("user") or account)
 
     def user(self, record: Json, own: str | None = None) -> str | None:
         """Whose record this is: by the flags, then by its `own` id, then by where it lies."""
         field = self.options.user_field
+        self._seeks_user = True
         if field and (found := as_id(dig(record, field))):
+            self._has_user_field = True
             return found
         return self._path_user or own or self._file_user
 
@@ -105,5 +109,10 @@ class Reading:
             self._notes[kind, text] += 1
 
     def notes(self) -> Iterator[Note]:
+        if self._seeks_user and not self._has_user_field:
+            if self._misses_path:
+                self.warn_once("--user-from-path does not match this path")
+            elif (field := self.options.user_field) and not self._path_user:
+                self.warn_once(f"--user-field {field} names nothing in the records")
         for (kind, text), count in self._notes.items():
             yield Note(kind, text, Origin(self.file), count)

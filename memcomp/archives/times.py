@@ -19,6 +19,7 @@ _NUMERIC_DATE = re.compile(
 CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\s?([AaPp][Mm])?")
 _DAY_AND_CLOCK = re.compile(rf"(\d{{4}}-\d\d-\d\d),? +({CLOCK.pattern})")
 _CJK_DATE = re.compile(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일]?")
+_ACCESS_LOG_DATE = re.compile(r"^(\d\d?/[A-Za-z]{3}/\d{4}):")
 _ZONE_REMARK = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 _ZONE_NAME = re.compile(r"\s([A-Z][a-z]+(?:/[A-Za-z_-]+)+)$")
 # "GMT+2" is two hours ahead to everyone but POSIX, which dateutil follows.
@@ -112,7 +113,7 @@ class Clock:
         text = _NUMERIC_DATE.sub(self._to_iso_date, _CJK_DATE.sub(r"\1-\2-\3 ", text), count=1)
         if found := _DAY_AND_CLOCK.fullmatch(text):  # a hundred times as quick as dateutil
             return datetime.combine(date.fromisoformat(found[1]), parse_clock(found[2]))
-        return self._parse_words(text)
+        return self._parse_words(_ACCESS_LOG_DATE.sub(r"\1 ", text))
 
     def _to_iso_date(self, found: re.Match[str]) -> str:
         one, two, three = int(found[1]), int(found[3]), int(found[4])

@@ -38,6 +38,7 @@ from tests.archives.reading import read, write
                 *("2026-03-14 09:30:00 Europe/Paris", "2026-03-14T09:30+01:00[Europe/Paris]"),
                 "Sat Mar 14 2026 09:30:00 GMT+0100 (Central European Standard Time)",
                 "2026-03-14 09:30:00 +0100 CET",
+                "14/Mar/2026:09:30:00 +0100",
             ],
         ),
         ("2026-03-14T00:00:00", ["2026-03-14", "20260314", "14 March 2026"]),

@@ -9,11 +9,15 @@ from msgspec.structs import replace
 from memcomp.archives.records import Dropped, Record, Row, complete
 
 _DIGITS = re.compile(r"(\D*)(\d{1,30})", re.ASCII)
+_STRAY = "the row has neither a conversation id nor a user"
 
 
 def join(rows: list[Row]) -> Iterator[Record]:
     """`rows` share a key and are in input order."""
     for conversation_id, group in _split_by_repeated_id(rows).items():
+        if conversation_id is None and group[0].format == "table":
+            group, strays = _part_from_strangers(group)
+            yield from (Dropped("rejected", "no_conversation_id", _STRAY, r.origin) for r in strays)
         for user_id, own in _split_by_user(group).items():
             distinct, repeated = _drop_repeats(own, conversation_id == own[0].conversation_id)
             yield from repeated
@@ -33,6 +37,21 @@ def _split_by_repeated_id(rows: list[Row]) -> dict[str | None, list[Row]]:
         by_id.setdefault(row.message_id, []).append(row)
     roles = ({row.messages[0].role for row in group} for key, group in by_id.items() if key)
     return by_id if any(len(found) > 1 for found in roles) else {None: rows}
+
+
+def _part_from_strangers(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """Where only the user groups rows, an unnamed person and the replies to them are nobody's."""
+    people = {row.user_id for row in rows if row.messages[0].role == "user"}
+    if None not in people or len(people) == 1:
+        return rows, []
+    strays = set()
+    is_stranger = False
+    for row in _in_order(rows, by_sequence=False):
+        if row.messages[0].role == "user":
+            is_stranger = row.user_id is None
+        if is_stranger and (row.user_id is None or row.user_id not in people):
+            strays.add(id(row))
+    return [r for r in rows if id(r) not in strays], [r for r in rows if id(r) in strays]
 
 
 def _split_by_user(rows: list[Row]) -> dict[str | None, list[Row]]:
