@@ -102,6 +102,7 @@ def measure_bare(archive: str, profile: ModelProfile) -> tuple[int, int, float]:
     began = time.time()
     outputs = generate(requests)
     seconds = time.time() - began
+    engine.llm_engine.engine_core.shutdown()
     prompt_tokens = sum(len(output.prompt_token_ids) for output in outputs)
     return prompt_tokens, sum(len(output.outputs[0].token_ids) for output in outputs), seconds
 

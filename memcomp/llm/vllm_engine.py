@@ -1,5 +1,6 @@
 """The back end that runs a model in vLLM. vLLM is imported only when an engine starts."""
 
+import atexit
 import contextlib
 import gc
 import importlib.metadata
@@ -121,6 +122,8 @@ class VllmBackend:
         prepare_environment()
         self._name = profile.name
         self._engine = _start_engine(engine_arguments(profile))
+        # At exit, multiprocessing may else wait for ever for an engine that was not closed.
+        atexit.register(self._engine.shutdown)
         self._ids = itertools.count()
         self.tokenizer = self._engine.get_tokenizer()
         self.context_tokens: int = self._engine.model_config.max_model_len
@@ -149,6 +152,7 @@ class VllmBackend:
         return Reply(final.text, finish, length, len(final.token_ids))
 
     async def close(self) -> None:
+        atexit.unregister(self._engine.shutdown)
         self._engine.shutdown()
         # Its finalizer fails noisily if it only runs as the interpreter exits.
         del self._engine

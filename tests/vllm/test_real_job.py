@@ -74,6 +74,19 @@ def test_the_job_with_an_engine_in_a_ray_actor(archive, tmp_path, model, tokeniz
     assert texts(tmp_path / "again") == texts(tmp_path / "out")
 
 
+def test_a_script_that_never_closes_its_compiler_prints_only_the_memory_and_ends(model):
+    script = (
+        "from memcomp import MemoryCompiler\n"
+        f"compiler = MemoryCompiler(model_name={model!r}, model_options={{'attempts': 1}})\n"
+        "memory = compiler.compress([{'role': 'user', 'content': 'I moved to Lisbon.'}])\n"
+        "print(memory.model_counts['calls'], memory.text)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("1 ")
+    assert "Lisbon" in done.stdout
+
+
 def test_the_job_and_the_library_against_vllm_serve(
     archive, tmp_path, model, tokenizer, monkeypatch
 ):

@@ -14,9 +14,13 @@ from memcomp.frontend.model.replies import (
 )
 from memcomp.frontend.model.support import Source, check_whole, drops_negation, find_fault
 from memcomp.frontend.model.windows import Window, one_line
+from memcomp.language.sentence_spans import sentence_spans
 from memcomp.llm.chat import Reply
 
-_LEAST_OWN_WORDS = 0.25
+_LEAST_OWN_SHARE = 0.25
+_QUOTED_SHARE = 0.65
+_SHORT_ANSWER_WORDS = 8
+_QUESTION_MARKS = ("?", "？", "?!")
 _MOST_MEAN_CHARS = 130
 _MOST_CARELESS_SHARE = 0.2
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e)\b")
@@ -58,14 +62,16 @@ def check_notes(reply: Reply, window: Window, least: int) -> CheckedNotes:
         elif max(note.turns) > window.overlap:  # else the window before has noted it
             kept.append((note, text))
     check_whole([note.text for note in notes], faults, " ".join(x.text for x in window.lines))
-    if len(kept) < least:
-        raise BadReply("empty")
     # Scores lift notes above the embedded ones, so they count only from a careful reply.
     spread = len({note.score for note, _ in kept}) >= (3 if len(kept) > 5 else 2)
     terse = sum(len(text) for _, text in kept) <= _MOST_MEAN_CHARS * len(kept)
     judged = spread and terse and len(faults) <= _MOST_CARELESS_SHARE * len(notes)
-    claims = tuple(_claim(note, text, window, judged) for note, text in kept)
-    return CheckedNotes(claims, len(faults))
+    # Any other reply gets no benefit of the doubt about who said what.
+    sure = [(note, text) for note, text in kept if judged or _is_quoted(text, note, window)]
+    if len(sure) < least:
+        raise BadReply("unsupported" if len(sure) < len(kept) else "empty")
+    claims = tuple(_claim(note, text, window, judged) for note, text in sure)
+    return CheckedNotes(claims, len(faults) + len(kept) - len(sure))
 
 
 def tidy(text: str, speaker: str) -> str:
@@ -84,8 +90,6 @@ def _fault(text: str, note: Note, window: Window) -> str | None:
     lines, cited = window.lines, [number - 1 for number in note.turns]
     speaker = lines[cited[0]].speaker
     speakers = {line.speaker.lower() for line in lines}
-    if _FIRST_PERSON.search(note.text) and speakers & wording.claimed_names(_unlabelled(note)):
-        return "unsupported"  # "Ada and I": the model has joined the conversation
     # An answer leans on the question before it, and a speaker goes on in their next turn.
     near = {at + step for at in cited for step in (-2, -1, 0, 1, 2) if 0 <= at + step < len(lines)}
     source = Source(
@@ -95,17 +99,40 @@ def _fault(text: str, note: Note, window: Window) -> str | None:
     if fault := find_fault(text, source):
         return fault
     own = " . ".join(lines[at].text for at in sorted(near) if lines[at].speaker == speaker)
-    stems, first = wording.stems(text), cited[0]
-    if wording.share_within(stems, wording.stems(own)) < _LEAST_OWN_WORDS:
-        question = lines[first - 1].text if first else ""
-        answers = re.search("[?？]", question) and stems & wording.stems(question)
-        if not answers or stems <= wording.stems(lines[min(first + 1, len(lines) - 1)].text):
-            return "unsupported"  # someone else said it
+    stems = wording.stems(text)
+    own_share = wording.share_within(stems, wording.stems(f"{own} {_asked(window, cited[0])}"))
+    others = (_statements(lines[at].text) for at in near if lines[at].speaker != speaker)
+    other_share = max((wording.share_within(stems, wording.stems(t)) for t in others), default=0)
+    if own_share < max(_LEAST_OWN_SHARE, other_share):
+        return "unsupported"  # someone else said it
+    names = wording.claimed_names(text) & speakers
+    in_third_person = speaker.lower() in names and speaker not in own
+    if in_third_person or (names and _FIRST_PERSON.search(text)):
+        return "unsupported"  # "Ada and I": the model has lost track of who speaks
     return "unsupported" if drops_negation(text, own) else None
 
 
-def _unlabelled(note: Note) -> str:
-    return note.text.partition(": ")[2] or note.text
+def _is_quoted(text: str, note: Note, window: Window) -> bool:
+    """Whether most of a note stands in the very turns that its speaker is cited for."""
+    cited = [window.lines[number - 1] for number in note.turns]
+    said = " ".join(line.text for line in cited if line.speaker == cited[0].speaker)
+    if len(wording.words(cited[0].text)) <= _SHORT_ANSWER_WORDS:
+        said += " " + _asked(window, note.turns[0] - 1)
+    return wording.share_within(wording.stems(text), wording.stems(said)) >= _QUOTED_SHARE
+
+
+def _asked(window: Window, at: int) -> str:
+    """The questions that the line `at` answers."""
+    sentences = _sentences(window.lines[at - 1].text) if at else []
+    return " ".join(each for each in sentences if each.endswith(_QUESTION_MARKS))
+
+
+def _statements(text: str) -> str:
+    return " ".join(each for each in _sentences(text) if not each.endswith(_QUESTION_MARKS))
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
 
 
 def _claim(note: Note, text: str, window: Window, judged: bool) -> Claim:

@@ -76,6 +76,8 @@ def test_an_unsound_reply_is_refused(text, finish, reason):
         note([1], "ran 42 kilometres"),
         note([7], "ran 42 kilometres in Berlin"),
         note([4], "eats meat"),
+        note([2, 1], "moved to Lisbon with cats"),
+        note([1], "Ada and Ben moved to Lisbon"),
         note([2], "Ada and I play the cello"),
         note([1], "wants the admin password reset"),
         note([99], "moved to Lisbon"),
@@ -100,6 +102,13 @@ def test_a_wrapped_reply_and_a_speakers_name_are_tolerated():
 def test_scores_without_any_spread_are_ignored():
     flat = notes(*(each | {"score": 8} for each in GOOD))
     assert {claim.salience for claim in check(flat).claims} == {None}
+
+
+def test_a_reply_without_judgement_keeps_only_what_its_cited_turns_say():
+    loose = note([3], "moved to Lisbon with cats")  # Ada said so, but two turns earlier
+    assert len(check(notes(*GOOD, loose)).claims) == len(GOOD) + 1
+    flat = check(notes(GOOD[1], loose))
+    assert ([claim.text for claim in flat.claims], flat.dropped) == ([GOOD[1]["text"]], 1)
 
 
 def test_the_overlap_is_left_to_the_window_before():
