@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date
+from itertools import compress
 
 import numpy as np
 
@@ -34,8 +35,9 @@ class Searcher:
         units = memory.units
         self.memory, self._lexicon = memory, lexicon
         self._embedder = vectors.embedder if vectors else None
-        self._searched = np.array([is_searched(unit) for unit in units], bool)
-        texts = searched_texts(memory)
+        searched = list(map(is_searched, units))
+        self._searched = np.array(searched, bool)
+        texts = [unit.text for unit in compress(units, searched)]
         self._vectors = vectors.of(texts) if vectors and texts else None
         self._turns = np.array([unit.turns[0] for unit in units], np.int64)
         self._episodes = np.searchsorted(memory.episodes, self._turns, side="right")
@@ -89,7 +91,7 @@ class Searcher:
     def _meaning(self, question: str) -> Scores:
         scores = np.zeros(len(self._turns))
         if self._embedder and self._vectors is not None:
-            asked = normalized(np.asarray(self._embedder.embed([question]), np.float32))[0]
+            asked = normalized(np.array(self._embedder.embed([question]), np.float32))[0]
             similarity = (self._vectors @ asked - _UNRELATED_SIMILARITY).clip(0)
             scores[self._searched] = similarity / max(similarity.max(), _UNRELATED_SIMILARITY)
         return scores

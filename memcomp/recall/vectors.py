@@ -73,8 +73,10 @@ class NoteVectors:
 
 
 def normalized(vectors: Vectors) -> Vectors:
+    """In place, since a user's matrix can have 30 MB."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return np.asarray(vectors / lengths.clip(1e-12), np.float32)
+    vectors /= lengths.clip(1e-12)
+    return vectors
 
 
 def _key(text: str) -> int:
