@@ -62,8 +62,10 @@ def optimize(memory: Memory, names: Sequence[str] | None = None) -> tuple[Memory
     steps = []
     for name in PASSES if names is None else names:
         started, before = time.perf_counter(), len(memory.units)
-        memory, remarks = PASSES[name](memory)
-        verify(memory, after=name)
+        result, remarks = PASSES[name](memory)
+        if result != memory:
+            verify(result, after=name)
+        memory = result
         seconds = time.perf_counter() - started
         steps.append(Step(name, before, len(memory.units), tuple(remarks), seconds))
     return memory, steps

@@ -64,6 +64,8 @@ _STATEMENT = 0.1  # what a note says by joining its words, even if each has been
 _SALIENCE_VALUE = 12
 
 Gains = dict[Hashable, int]
+# A note's episode, wording, standing, weighed terms, and the value that no rendering changes.
+_Profile = tuple[int, Wording, float, list[tuple[str, float]], float]
 
 
 class Importance:
@@ -82,6 +84,28 @@ class Importance:
         self._memory, self._weights, self._emphasis = memory, weights, emphasis or {}
         self._discourse = Discourse(memory, raw)
         self._units = {unit.id: unit for unit in memory.units}
+        self._profiles: dict[str, _Profile] = {}
+
+    def estimate(self, unit: Unit) -> float:
+        """About what the full wording is worth by itself, for much less work than `appraise`."""
+        if "timeline" in unit.tags:
+            return sum(self.estimate(self._units[event]) for event in unit.covers)
+        _, _, standing, weighed, fixed = self._profile(unit)
+        words = sum([weight for _, weight in weighed])
+        return fixed + standing * (_STATEMENT + words) + _priority(unit)
+
+    def _profile(self, unit: Unit) -> _Profile:
+        if profile := self._profiles.get(unit.id):
+            return profile
+        emphasis = SCALE * self._emphasis.get(unit.id, 1.0)
+        episode, full = self._memory.episode_of(unit), self._wording(unit)
+        standing = emphasis * self._standing(unit, full, episode)
+        weighed = self._term_weights(unit, full)
+        fixed = standing * _DATE if unit.start or (full.numbers and not weighed) else 0
+        if unit.salience is not None:  # a model can see that a note in common words matters
+            fixed += emphasis * _SALIENCE_VALUE * unit.salience**2
+        profile = self._profiles[unit.id] = (episode, full, standing, weighed, fixed)
+        return profile
 
     def appraise(self, unit: Unit, renderings: list[tuple[str, int]]) -> list[tuple[int, Gains]]:
         """For each text and its cost: its own value, and what it offers for shared facets.
@@ -90,13 +114,8 @@ class Importance:
         """
         if "timeline" in unit.tags and unit.covers:
             return [self._appraise_timeline(unit) for _ in renderings]
-        discourse, emphasis = self._discourse, SCALE * self._emphasis.get(unit.id, 1.0)
-        episode, full = self._memory.episode_of(unit), self._wording(unit)
-        standing = emphasis * self._standing(unit, full, episode)
-        weighed = self._term_weights(unit, full)
-        fixed = standing * _DATE if unit.start or (full.numbers and not weighed) else 0
-        if unit.salience is not None:  # a model can see that a note in common words matters
-            fixed += emphasis * _SALIENCE_VALUE * unit.salience**2
+        discourse = self._discourse
+        episode, full, standing, weighed, fixed = self._profile(unit)
         statement = 0 if unit.kind == "relation" else standing * _STATEMENT
         context = self._context_terms(unit)
         owner = unit.speaker if len(discourse.people) > 1 else ""

@@ -1,6 +1,7 @@
 """From a memory and a budget to the text: price every rendering, solve, and recount."""
 
-from collections.abc import Hashable
+import dataclasses
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from memcomp.ir.remarks import Remark
@@ -16,6 +17,9 @@ from memcomp.tokens import Tokenizer
 
 _USE_AT_LEAST = 0.98
 _REFILLS = 3
+_SHORTLIST_BUDGETS = 2
+_SHORTLIST_SPARE_TOKENS = 600
+_CHARACTERS_A_TOKEN = 5  # rather too many, so that the shortlist errs on the long side
 _THING_WEIGHT = 0.5
 
 
@@ -34,6 +38,10 @@ def prune_by_importance(
 ) -> Selection:
     problem = _pose(memory, importance, budget_tokens, layout, tokenizer)
     ledger, report = solve(problem)
+    if report.status == "all_fit" and len({each.unit for each in problem.options}) < len(
+        memory.units
+    ):
+        report = dataclasses.replace(report, status="core_optimal")
 
     def written() -> tuple[str, int]:
         chosen = sorted(ledger.chosen.items())
@@ -52,10 +60,7 @@ def prune_by_importance(
         text, tokens = written()
     if tokens > budget_tokens:
         text, tokens = "", 0
-    worths = {}
-    for option in problem.options:
-        if option.text == memory.units[option.unit].text:
-            worths[memory.units[option.unit].id] = option.most / SCALE
+    worths = {unit.id: importance.estimate(unit) / SCALE for unit in memory.units}
     selected = tuple(memory.units[at].id for at in sorted(ledger.chosen))
     return Selection(text, tokens, selected, worths, _remarks(memory, ledger), report)
 
@@ -66,21 +71,20 @@ def _pose(
     units = memory.units
     places = {unit.id: at for at, unit in enumerate(units)}
     needed = {need for unit in units for need in unit.needs}
-    renderings = [
-        _renderings(unit, unit.language or memory.language, unit.id in needed) for unit in units
-    ]
+    renderings = {
+        at: _renderings(units[at], units[at].language or memory.language, units[at].id in needed)
+        for at in _shortlist(units, places, importance, budget_tokens)
+    }
     costs = iter(
         tokenizer.count_each(
-            layout.entry(unit, text)
-            for unit, texts in zip(units, renderings, strict=True)
-            for text in texts
+            layout.entry(units[at], text) for at, texts in renderings.items() for text in texts
         )
     )
     heading_places: dict[Hashable, int] = {}
     heading_texts: list[str] = []
     options = []
-    for at, (unit, texts) in enumerate(zip(units, renderings, strict=True)):
-        headings = []
+    for at, texts in renderings.items():
+        unit, headings = units[at], []
         for key, heading in layout.headings(unit):
             if key not in heading_places:
                 heading_places[key] = len(heading_texts)
@@ -100,6 +104,29 @@ def _pose(
         at: [places[need] for need in unit.needs] for at, unit in enumerate(units) if unit.needs
     }
     return Problem(options, budget_tokens, tokenizer.count_each(heading_texts), needs, rivals)
+
+
+def _shortlist(
+    units: Sequence[Unit], places: dict[str, int], importance: Importance, budget_tokens: int
+) -> list[int]:
+    """The places of the best notes, enough to fill the budget a few times, and of all they need."""
+    sizes = [max(1.0, len(unit.text) / _CHARACTERS_A_TOKEN) for unit in units]
+    room = _SHORTLIST_BUDGETS * budget_tokens + _SHORTLIST_SPARE_TOKENS
+    if sum(sizes) <= room:
+        return list(range(len(units)))
+    densities = [importance.estimate(unit) / size for unit, size in zip(units, sizes, strict=True)]
+    listed: set[int] = set()
+    for best in sorted(range(len(units)), key=densities.__getitem__, reverse=True):
+        if room <= 0:
+            break
+        if sizes[best] <= _SHORTLIST_BUDGETS * budget_tokens and not units[best].covers:
+            room -= sizes[best]  # what cannot fit, or only stands in for others, fills no budget
+        pending = [best]
+        while pending:
+            if (at := pending.pop()) not in listed:
+                listed.add(at)
+                pending += [places[need] for need in units[at].needs]
+    return sorted(listed)
 
 
 def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
@@ -123,14 +150,11 @@ def _shed(ledger: Ledger, excess_tokens: int) -> None:
 
 
 def _remarks(memory: Memory, ledger: Ledger) -> tuple[Remark, ...]:
-    remarks, judged = [], set[int]()
-    for option in ledger.problem.options:
-        if option.unit in judged:
-            continue
-        judged.add(option.unit)
-        unit = memory.units[option.unit]
-        rivals = [at for at in ledger.problem.rivals.get(option.unit, ()) if at in ledger.chosen]
-        if chosen := ledger.chosen.get(option.unit):
+    remarks = []
+    full_wordings = {option.unit: option for option in reversed(ledger.problem.options)}
+    for at, unit in enumerate(memory.units):
+        rivals = [rival for rival in ledger.problem.rivals.get(at, ()) if rival in ledger.chosen]
+        if chosen := ledger.chosen.get(at):
             urgent = [tag for tag in PRIORITY if tag in unit.tags]
             reason = (
                 "shortened" if chosen.text != unit.text else urgent[0] if urgent else "selected"
@@ -138,6 +162,8 @@ def _remarks(memory: Memory, ledger: Ledger) -> tuple[Remark, ...]:
             remarks.append(Remark("kept", reason, unit.id))
         elif rivals:
             remarks.append(Remark("dropped", "covered", unit.id, memory.units[rivals[0]].id))
+        elif not (option := full_wordings.get(at)):
+            remarks.append(Remark("dropped", "over_budget", unit.id))
         else:
             alone, gain = option.most, ledger.gain(option)
             reason = "trivial" if not alone else "redundant" if 2 * gain < alone else "over_budget"

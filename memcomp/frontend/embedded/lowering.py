@@ -5,6 +5,7 @@ which is why a live chat can lower only its new turns.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -78,13 +79,18 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
                     modality=clause.modality,
                     said=said,
                     short=clause.short,
-                    tags=tuple(sorted(clause.tags | {"pinned"} if message.pin else clause.tags)),
+                    tags=_in_order(clause.tags | {"pinned"} if message.pin else clause.tags),
                     language="" if spoken == language else spoken,
                 )
             )
     return Memory(
         entities, tuple(units), language, add_episodes(memory.episodes, messages, first_turn)
     )
+
+
+@cache
+def _in_order(tags: frozenset[str]) -> tuple[str, ...]:
+    return tuple(sorted(tags))
 
 
 def _main_language(messages: Sequence[Message]) -> str:

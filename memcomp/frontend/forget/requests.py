@@ -63,23 +63,29 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
     """The users' requests, in the order in which they were made."""
     requests: list[ForgetRequest] = []
     have_spoken = set()
+    # Few cues occur at all, and one search for each is far faster than one for each message.
+    said = fold("\n".join(message.content for message in messages if message.role == "user"))
+    latin_cues = [cue for each in wording.LATIN for cue in each.cues if cue in said]
     for turn, message in enumerate(messages):
         if message.role != "user":
             continue
         before = messages[turn - 1].content if turn else ""
         is_first = message.name not in have_spoken
-        requests += islice(_requests_in(turn, message.content, before, is_first), _MOST_REQUESTS)
+        requests += islice(
+            _requests_in(turn, message.content, before, is_first, latin_cues), _MOST_REQUESTS
+        )
         have_spoken.add(message.name)
     return requests
 
 
-def _requests_in(turn: int, text: str, before: str, is_first: bool) -> Iterator[ForgetRequest]:
+def _requests_in(turn: int, text: str, before: str, is_first: bool, likely: list[str]) -> Iterator[ForgetRequest]:
     folded = fold(text)
     wordings = wording.LATIN
     if has_cjk(text):
         wordings += wording.CJK
+        likely = likely + [cue for each in wording.CJK for cue in each.cues]
         folded = folded if _KANA.search(text) else simplified(folded)
-    cues = [cue for each in wordings for cue in each.cues if cue in folded]
+    cues = [cue for cue in likely if cue in folded]
     if not cues:
         return
     folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)

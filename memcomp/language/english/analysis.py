@@ -10,15 +10,19 @@ from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, stance, vocabulary
 from memcomp.language.english.clauses import is_question, says_something, split_clauses
 from memcomp.language.english.edges import strip_closers, strip_openers
-from memcomp.language.english.notes import Audience, make_note
+from memcomp.language.english.notes import FIRST_PERSON, Audience, make_note
 from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.questions import describe_request
 from memcomp.language.english.sentences import split_sentences
 from memcomp.language.english.words import (
+    CAPITALISED,
+    GENERAL_WEIGHT,
     NAME,
     NEGATION,
+    TIME,
     Word,
     Words,
+    classes_in,
     join_words,
     keys_of,
     split_words,
@@ -48,6 +52,7 @@ _WRONG = re.compile(
 _LONG_QUOTATION = re.compile(r'(?:^|\s)"\w(?:[^"]{90,}|[^"]*$)')
 _QUOTATION_SENTENCES = 5
 _STOCK_CHARACTERS = 24  # "Thanks!" and "That sounds great." come again and again
+_TELLING = CAPITALISED | NEGATION | TIME
 _THANKS = grammar.word_set("thanks thank thx congrats congratulations welcome sorry")
 _CORRECTION_CUES = grammar.word_set(
     "actually correction mean meant mistake bad instead make sorry oops typo"
@@ -177,7 +182,9 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     if "pinned" not in tags:
         if _thanks(part[: len(part) - len(opened)], words[0]) or _is_pleasantry(words):
             return Clause(join_words(part), frozenset({"greeting", *tags}))
-        if not says_something(words) and not _states_taste(words):
+        if (not says_something(words) and not _states_taste(words)) or _is_platitude(
+            words, audience
+        ):
             return Clause(join_words(words), frozenset({"filler", *tags}))
     if words[0].key == "which" and keys_of(words[1:3]) == ["is", "why"] and len(words) > 3:
         words = words[3:]
@@ -195,6 +202,14 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     ):
         return _as_task(note)
     return note
+
+
+def _is_platitude(words: Words, audience: Audience) -> bool:
+    """Between people: a remark in general words that is not about the speaker."""
+    if audience.is_assistant or len(words) < 4 or classes_in(words[1:]) & _TELLING:
+        return False
+    general = max([each.weight for each in words]) <= GENERAL_WEIGHT
+    return general and FIRST_PERSON.isdisjoint(keys_of(words))
 
 
 def _as_task(order: Clause) -> Clause:

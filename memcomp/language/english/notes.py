@@ -30,7 +30,7 @@ from memcomp.language.english.words import (
     word,
 )
 
-_FIRST_PERSON = grammar.word_set("i me my we us our myself mine")
+FIRST_PERSON = grammar.word_set("i me my we us our myself mine")
 _SECOND_PERSON = grammar.word_set("you your yours yourself")
 _THIRD_PERSON = grammar.word_set(
     "it it's its they they're them their he he's him his she she's her that's"
@@ -59,7 +59,7 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         tags.update(("own", "elided") if elided else ("own",))
     elif _opens_with_person(note):
         tags.add("third_party")
-    if own or not spoken.isdisjoint(_FIRST_PERSON):
+    if own or not spoken.isdisjoint(FIRST_PERSON):
         tags.add("self")
     if not spoken.isdisjoint(_SECOND_PERSON):
         tags.add("addressed")

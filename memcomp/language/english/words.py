@@ -48,6 +48,7 @@ _CLASSES_OF = {
     for _, listed in _CLASSES
     for key in listed
 }
+GENERAL_WEIGHT = 0.35
 _TIME_WEIGHT = 0.1
 # From a common word of each sense to a rare one. An unknown word may be a typo.
 _WEIGHTS: dict[lexicon.Sense, tuple[float, float]] = {
@@ -55,7 +56,7 @@ _WEIGHTS: dict[lexicon.Sense, tuple[float, float]] = {
     "name": (1.0, 1.0),
     "unknown": (0.8, 0.8),
     "fact": (0.2, 0.6),
-    "general": (0.1, 0.35),
+    "general": (0.1, GENERAL_WEIGHT),
     "talk": (0.05, 0.05),
 }
 
@@ -177,11 +178,11 @@ def _classes(text: str, key: str) -> int:
         return CAPITALISED | TIME
     if text.lstrip("'\"")[:1].isupper() and key != "i":
         classes |= CAPITALISED
-    if _LAUGH.fullmatch(key):
+    if key[:1] in "ahl" and _LAUGH.fullmatch(key):
         classes |= INTERJECTION
     if not key.isalpha() and any(map(str.isdigit, key)):
         classes |= NUMBER
-    if _IDENTIFIER.search(text):
+    if not (text.isalpha() and text[1:].islower()) and _IDENTIFIER.search(text):
         classes |= IDENTIFIER
     if verbs.is_past(key):
         classes |= PAST
@@ -220,6 +221,8 @@ _chunks = _ChunkCache()
 def _read_chunk(chunk: str) -> tuple[Word, ...]:
     if len(chunk) > _LONGEST_WORD:
         return (word("[…]"),)
+    if len(chunk) > 5 and chunk[-1] in ".!?," and chunk[:-1].isalpha():
+        return _chunks[chunk[:-1]] + (_chunks[","] if chunk[-1] == "," else ())
     if chunk.isalpha() and len(chunk) > 3:
         return tuple(map(word, _spelled_out(chunk)))
     if _EMOTICON.fullmatch(chunk) and not chunk[0].isdigit():
