@@ -121,7 +121,9 @@ def detect_language(text: str) -> Language:
 def _by_words(sample: str, words: list[str]) -> Language:
     scores: dict[Language, float] = {}
     for language, common in _COMMON:
-        scores[language] = max(scores.get(language, 0), sum(word in common for word in words))
+        found = [word for word in words if word in common]
+        telling = any(len(word) > 1 for word in found)  # a lone "q" or "y" may be anything
+        scores[language] = max(scores.get(language, 0), len(found) if telling else 0)
     if not sample.isascii():
         for language, letters in _LETTERS.items():
             scores[language] += len(letters.findall(sample)) / 2

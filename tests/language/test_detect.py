@@ -53,3 +53,8 @@ def test_short_texts(language, text):
 def test_a_long_text_is_sampled_throughout():
     opening = "This is the English header of the file. " * 150
     assert detect_language(opening + "Ich wohne seit einem Jahr in Köln. " * 3000) == "de"
+
+
+@pytest.mark.parametrize("text", ["Q3 budget: 40k", "plot y vs x", "vitamin E"])
+def test_a_lone_letter_is_no_evidence(text):
+    assert detect_language(text) == "en"
