@@ -43,6 +43,7 @@ _ATTRIBUTE = 1.5
 _BARE_RELATION = 0.5  # the note that it came from says more
 _ASSISTANT = 0.6
 _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
+_PREFERENCE = 1.3  # what an assistant should act on next time
 _PLAN = 1.2
 _ANSWER = 1.5
 _ABOUT_LISTENER = 0.5
@@ -213,6 +214,7 @@ class Importance:
             factor *= _ASSISTANT / (crowding * discourse.assistant_notes[episode] ** 0.3)
         elif discourse.with_assistant:
             factor *= 1 if unit.modality == "actual" else _PASSING_INTENT
+            factor *= _PREFERENCE if "preference" in tags else 1
         else:
             factor *= _PLAN if unit.modality == "planned" else 1
             factor *= _ANSWER if "answer" in tags else 1

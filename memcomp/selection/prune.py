@@ -1,6 +1,5 @@
 """From a memory and a budget to the text: price every rendering, solve, and recount."""
 
-import dataclasses
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -36,12 +35,13 @@ class Selection:
 def prune_by_importance(
     memory: Memory, importance: Importance, budget_tokens: int, layout: Layout, tokenizer: Tokenizer
 ) -> Selection:
-    problem = _pose(memory, importance, budget_tokens, layout, tokenizer)
-    ledger, report = solve(problem)
-    if report.status == "all_fit" and len({each.unit for each in problem.options}) < len(
-        memory.units
-    ):
-        report = dataclasses.replace(report, status="core_optimal")
+    room = _SHORTLIST_BUDGETS * budget_tokens + _SHORTLIST_SPARE_TOKENS
+    while True:
+        listed = _shortlist(memory.units, importance, budget_tokens, room)
+        ledger, report = solve(_pose(memory, listed, importance, budget_tokens, layout, tokenizer))
+        if report.status not in ("all_fit", "optimal") or len(listed) == len(memory.units):
+            break
+        room *= 4  # the best notes left room, or were too few to prove anything
 
     def written() -> tuple[str, int]:
         chosen = sorted(ledger.chosen.items())
@@ -66,14 +66,19 @@ def prune_by_importance(
 
 
 def _pose(
-    memory: Memory, importance: Importance, budget_tokens: int, layout: Layout, tokenizer: Tokenizer
+    memory: Memory,
+    listed: list[int],
+    importance: Importance,
+    budget_tokens: int,
+    layout: Layout,
+    tokenizer: Tokenizer,
 ) -> Problem:
     units = memory.units
     places = {unit.id: at for at, unit in enumerate(units)}
     needed = {need for unit in units for need in unit.needs}
     renderings = {
         at: _renderings(units[at], units[at].language or memory.language, units[at].id in needed)
-        for at in _shortlist(units, places, importance, budget_tokens)
+        for at in listed
     }
     costs = iter(
         tokenizer.count_each(
@@ -107,14 +112,14 @@ def _pose(
 
 
 def _shortlist(
-    units: Sequence[Unit], places: dict[str, int], importance: Importance, budget_tokens: int
+    units: Sequence[Unit], importance: Importance, budget_tokens: int, room: float
 ) -> list[int]:
-    """The places of the best notes, enough to fill the budget a few times, and of all they need."""
+    """The places of the best notes, enough to fill `room` tokens, and of all they need."""
     sizes = [max(1.0, len(unit.text) / _CHARACTERS_A_TOKEN) for unit in units]
-    room = _SHORTLIST_BUDGETS * budget_tokens + _SHORTLIST_SPARE_TOKENS
     if sum(sizes) <= room:
         return list(range(len(units)))
     densities = [importance.estimate(unit) / size for unit, size in zip(units, sizes, strict=True)]
+    places = {unit.id: at for at, unit in enumerate(units)}
     listed: set[int] = set()
     for best in sorted(range(len(units)), key=densities.__getitem__, reverse=True):
         if room <= 0:

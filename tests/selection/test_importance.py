@@ -90,3 +90,14 @@ def test_emphasis_lets_a_note_fade(tokenizer):
 
     assert text(None) == "User: flew to Tbilisi"
     assert text({"u0.0": 0.01}) == "User: keeps bees"
+
+
+def test_many_good_notes_that_cannot_be_chosen_do_not_leave_the_budget_empty():
+    # Each of these is valued highly by itself, but needs a note that is too long to fit.
+    towns = [
+        f"Town{letter}{other}" for letter in "abcdefghijklmnop" for other in "abcdefghijklmnop"
+    ]
+    opening = "I am " + " ".join(["quiet"] * 100) + " near the kayak."
+    said = " ".join([opening, *(f"It visited {town} and Oslo." for town in towns)])
+    dialogue = [user(said), user("I want a better system for my general notes.")]
+    assert "better system" in MemoryCompiler(40).compress(dialogue).text

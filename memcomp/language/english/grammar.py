@@ -1,8 +1,6 @@
 """The closed word classes of English, and chat spellings of them."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from memcomp.language.function_words import word_set as word_set
 
 
 def word_map(text: str) -> dict[str, str]:
