@@ -1,4 +1,5 @@
 import json
+import logging
 import signal
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import sys
 import pytest
 
 from memcomp.cli.main import main
+from tests.fake_models import completion, stub_server
 from tests.sample_runs import REPOSITORY
 from tests.sample_stores import chat
 
@@ -30,8 +32,6 @@ consolidate(ConsolidateJob([archive], store, embedder="none"), InProcessRunner()
 
 @pytest.fixture
 def memcomp(nights, monkeypatch, capsys):
-    import logging
-
     logger = logging.getLogger("memcomp")
     for setting in ("handlers", "propagate", "level"):  # which `main` sets
         monkeypatch.setattr(logger, setting, getattr(logger, setting))
@@ -73,6 +73,18 @@ def test_every_command(nights, memcomp):
     memcomp("forget", "--user", "ada")
     memcomp("forget", "--user", "ada", "--lift")
     assert "lisbon" not in nights.everything()
+
+
+def test_the_commands_that_take_a_model(nights, memcomp):
+    nights(LISBON)
+    with stub_server(lambda _: (200, completion("In Lisbon [1]."))) as server:
+        model = ("--model", "m", "--base-url", server.url)
+        question = ("query", "Where do I live?", "--user", "ada", *model)
+        assert "[1] User: lives in Lisbon (2024-01-01, c1, turn 0)" in memcomp(*question)
+        assert json.loads(memcomp(*question, "--json"))["citations"]["1"]["turn"] == 0
+        assert "model calls" in memcomp("consolidate", nights.archive(OSLO), "--dry-run", *model)
+    assert "needs --model" in memcomp("consolidate", "x", "--refresh-profiles", code=2)
+    assert nights.store.stats()["version"] == 1
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])

@@ -9,6 +9,7 @@ from deltalake import DeltaTable
 from memcomp import InputError, MemoryStore, UsageError
 from memcomp.archives.options import ReadOptions
 from memcomp.linking.settings import Retention
+from memcomp.llm.batch_files import WaitingForBatch
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions
 from memcomp.store.memories.log import Conflict
@@ -249,8 +250,7 @@ def test_a_profile_is_refreshed_across_conversations_and_ends_with_its_notes(nig
         try:
             summary = nights(*records, model=model, refresh_profiles=True)
             break
-        except Exception as waiting:
-            assert waiting.exit_code == 3  # noqa: PT017
+        except WaitingForBatch:
             assert nights.store.stats()["version"] == 0
             answer_batch(folder, round_number, profiler)
     assert summary["metrics"]["profiles_refreshed"] == 1
