@@ -7,7 +7,9 @@ from memcomp.selection.problem import Ledger, Option
 
 # Later notes will share a new heading, so the first is ranked as if it paid this part of it.
 _HEADING_SHARE = 0.4
-_MOST_LEFT_OUT = 120  # past this many, the few tokens that are left are not worth a search
+# Once this many have failed to fit, a few spare tokens are not worth the search.
+_MOST_LEFT_OUT = 120
+_FEW_TOKENS = 4
 
 
 class _Move(NamedTuple):
@@ -35,7 +37,7 @@ def fill_greedily(ledger: Ledger, budget: int) -> list[Option]:
     ]
     heapq.heapify(heap)
     left_out: dict[int, float] = {}
-    while heap and len(left_out) < _MOST_LEFT_OUT:
+    while heap and (len(left_out) < _MOST_LEFT_OUT or budget - ledger.cost > _FEW_TOKENS):
         _, at = heapq.heappop(heap)
         option = options[at]
         if ledger.chosen.get(option.unit) is option:

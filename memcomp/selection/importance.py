@@ -12,7 +12,7 @@ from memcomp.selection.discourse import Discourse
 SCALE = 1000  # the solver works in integers
 
 # Each is more than everything below it can add up to.
-_PRIORITY_VALUE = {tag: 10 ** (13 - 2 * rank) for rank, tag in enumerate(PRIORITY)}
+_PRIORITY_VALUE: dict[str, int] = {tag: 10 ** (13 - 2 * rank) for rank, tag in enumerate(PRIORITY)}
 
 # Type: 1 is a plain statement that a person makes about themself.
 _BY_TAG = {

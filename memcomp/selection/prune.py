@@ -15,6 +15,7 @@ from memcomp.selection.solver import SolverReport, solve
 from memcomp.tokens import Tokenizer
 
 _USE_AT_LEAST = 0.98
+_SMALLEST_NOTE_TOKENS = 4
 _REFILLS = 3
 _SHORTLIST_BUDGETS = 2
 _SHORTLIST_SPARE_TOKENS = 600
@@ -39,7 +40,9 @@ def prune_by_importance(
     while True:
         listed = _shortlist(memory.units, importance, budget_tokens, room)
         ledger, report = solve(_pose(memory, listed, importance, budget_tokens, layout, tokenizer))
-        if report.status not in ("all_fit", "optimal") or len(listed) == len(memory.units):
+        full = ledger.cost >= _USE_AT_LEAST * budget_tokens - _SMALLEST_NOTE_TOKENS
+        settled = full and report.status not in ("all_fit", "optimal")
+        if settled or len(listed) == len(memory.units):
             break
         room *= 4  # the best notes left room, or were too few to prove anything
 

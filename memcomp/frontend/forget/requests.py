@@ -78,7 +78,9 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
     return requests
 
 
-def _requests_in(turn: int, text: str, before: str, is_first: bool, likely: list[str]) -> Iterator[ForgetRequest]:
+def _requests_in(
+    turn: int, text: str, before: str, is_first: bool, likely: list[str]
+) -> Iterator[ForgetRequest]:
     folded = fold(text)
     wordings = wording.LATIN
     if has_cjk(text):
