@@ -69,17 +69,19 @@ def _foreign_wording(text: str, language: str) -> Wording:
     return Wording(weights | dict.fromkeys(numbers, 1.0), names, numbers, [])
 
 
-def skeleton(text: str, language: str) -> tuple[str, ...]:
+def skeleton(text: str, language: str, most: int | None = None) -> tuple[str, ...]:
     """What two notes share if they make the same claim, or one the other's denial.
 
-    Order and prepositions count: "Ana called Bo" is not "Bo called Ana".
+    `most` keeps only so many parts. Order and prepositions count:
+    "Ana called Bo" is not "Bo called Ana".
     """
     if language != "en":
         return ("".join(filter(str.isalnum, text.casefold())),)
-    parts = [
-        each.text
-        if each.classes & english.IDENTIFIER
-        else _LEMMAS.get(each.key, each.term or each.key)
-        for each in wording(text, language).words
-    ]
-    return tuple(filter(None, parts))
+    parts = []
+    for each in wording(text, language).words:
+        exact = each.classes & english.IDENTIFIER
+        if part := each.text if exact else _LEMMAS.get(each.key, each.term or each.key):
+            parts.append(part)
+            if len(parts) == most:
+                break
+    return tuple(parts)

@@ -1,5 +1,7 @@
 """Fact folding: one unit for one claim, with all of its sources."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns, remove_units
@@ -25,9 +27,7 @@ def fold_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     first: dict[_Claim, Unit] = {}
     groups: dict[str, list[Unit]] = {}
     remarks = []
-    for unit in memory.units:
-        if unit.kind == "summary" or not _CONTEXTUAL.isdisjoint(unit.tags):
-            continue
+    for unit in _with_a_likely_twin(memory):
         language = unit.language or memory.language
         kept = first.setdefault(_claim(unit, language, skeleton(unit.text, language)), unit)
         groups.setdefault(kept.id, []).append(unit)
@@ -47,6 +47,20 @@ def fold_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     units = (_merged(groups[unit.id]) if unit.id in groups else unit for unit in memory.units)
     heirs = {remark.unit: remark.into for remark in remarks}
     return replace(memory, units=remove_units(units, heirs)), remarks
+
+
+def _with_a_likely_twin(memory: Memory) -> list[Unit]:
+    """Notes that merge open alike, and most notes open as no other does."""
+    units = [
+        unit
+        for unit in memory.units
+        if unit.kind != "summary" and _CONTEXTUAL.isdisjoint(unit.tags)
+    ]
+    openings = [
+        (unit.speaker, skeleton(unit.text, unit.language or memory.language, 2)) for unit in units
+    ]
+    counts = Counter(openings)
+    return [unit for unit, opening in zip(units, openings, strict=True) if counts[opening] > 1]
 
 
 def _claim(unit: Unit, language: str, parts: tuple[str, ...]) -> _Claim:

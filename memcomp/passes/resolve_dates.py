@@ -8,9 +8,13 @@ from msgspec.structs import replace
 
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.words import NUMBER, TIME, classes_in, keys_of
+from memcomp.language.function_words import word_set
+from memcomp.language.terms import wording
 from memcomp.language.times import Tense, TimeMention, replace_times, resolve_times
 
 _VERBATIM = frozenset({"instruction", "call", "result", "list", "timeline", "dated"})
+_TIME_CUES = word_set("last next this coming may mon tue wed thu sat sun tmrw tmr yday")
 _YEARLESS = re.compile(r"(?:[Ii]n|[Aa]round|[Ss]ince) (?:[A-Z][a-z]+|spring|summer|autumn|fall)")
 _WEEK = re.compile(r"(?:in |on )?(weekend|week) of \d.*", re.I)
 _DAY = re.compile(
@@ -22,13 +26,21 @@ def resolve_dates(memory: Memory) -> tuple[Memory, list[Remark]]:
     """ "ran yesterday", said on 8 May, becomes "ran on 7 May". Without a date it stays as said."""
     units, remarks = [], []
     for unit in memory.units:
-        if unit.said and _VERBATIM.isdisjoint(unit.tags):
-            resolved = _resolved(unit, unit.language or memory.language)
+        language = unit.language or memory.language
+        if unit.said and _VERBATIM.isdisjoint(unit.tags) and _may_hold_a_time(unit, language):
+            resolved = _resolved(unit, language)
             if resolved.text != unit.text:
                 remarks.append(Remark("rewritten", "date_resolved", unit.id))
             unit = resolved
         units.append(unit)
     return replace(memory, units=tuple(units)), remarks
+
+
+def _may_hold_a_time(unit: Unit, language: str) -> bool:
+    if language != "en":
+        return True
+    words = wording(unit.text, language).words
+    return bool(classes_in(words) & (TIME | NUMBER)) or not _TIME_CUES.isdisjoint(keys_of(words))
 
 
 def _resolved(unit: Unit, language: str) -> Unit:

@@ -36,9 +36,10 @@ class Selection:
 def prune_by_importance(
     memory: Memory, importance: Importance, budget_tokens: int, layout: Layout, tokenizer: Tokenizer
 ) -> Selection:
+    worths = [importance.estimate(unit) for unit in memory.units]
     room = _SHORTLIST_BUDGETS * budget_tokens + _SHORTLIST_SPARE_TOKENS
     while True:
-        listed = _shortlist(memory.units, importance, budget_tokens, room)
+        listed = _shortlist(memory.units, worths, budget_tokens, room)
         ledger, report = solve(_pose(memory, listed, importance, budget_tokens, layout, tokenizer))
         full = ledger.cost >= _USE_AT_LEAST * budget_tokens - _SMALLEST_NOTE_TOKENS
         settled = full and report.status not in ("all_fit", "optimal")
@@ -63,9 +64,9 @@ def prune_by_importance(
         text, tokens = written()
     if tokens > budget_tokens:
         text, tokens = "", 0
-    worths = {unit.id: importance.estimate(unit) / SCALE for unit in memory.units}
+    by_id = {unit.id: worth / SCALE for unit, worth in zip(memory.units, worths, strict=True)}
     selected = tuple(memory.units[at].id for at in sorted(ledger.chosen))
-    return Selection(text, tokens, selected, worths, _remarks(memory, ledger), report)
+    return Selection(text, tokens, selected, by_id, _remarks(memory, ledger), report)
 
 
 def _pose(
@@ -115,13 +116,13 @@ def _pose(
 
 
 def _shortlist(
-    units: Sequence[Unit], importance: Importance, budget_tokens: int, room: float
+    units: Sequence[Unit], worths: list[float], budget_tokens: int, room: float
 ) -> list[int]:
     """The places of the best notes, enough to fill `room` tokens, and of all they need."""
     sizes = [max(1.0, len(unit.text) / _CHARACTERS_A_TOKEN) for unit in units]
     if sum(sizes) <= room:
         return list(range(len(units)))
-    densities = [importance.estimate(unit) / size for unit, size in zip(units, sizes, strict=True)]
+    densities = [worth / size for worth, size in zip(worths, sizes, strict=True)]
     places = {unit.id: at for at, unit in enumerate(units)}
     listed: set[int] = set()
     for best in sorted(range(len(units)), key=densities.__getitem__, reverse=True):

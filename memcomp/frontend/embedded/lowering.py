@@ -21,10 +21,10 @@ from memcomp.language import foreign
 from memcomp.language.clause import Clause
 from memcomp.language.detect import detect_language
 from memcomp.language.english.analysis import analyse
-from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.notes import Audience
 from memcomp.language.english.sentences import split_sentences
-from memcomp.language.english.words import split_words
+from memcomp.language.english.trim import trim
+from memcomp.language.english.words import join_words, split_words
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
 _PASTE_CLAUSES = 12
@@ -128,7 +128,7 @@ def _read_turn(
             quotation = " ".join(sentence.split()).rstrip(".")
             clauses.append(Clause(f"pasted text says: {quotation}", frozenset({"pasted"})))
     for caption in parts.captions:
-        clauses.append(Clause(condensed_text(split_words(caption)), frozenset({"media"})))
+        clauses.append(Clause(join_words(trim(split_words(caption))), frozenset({"media"})))
     clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)
     return clauses
 
