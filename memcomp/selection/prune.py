@@ -54,13 +54,19 @@ def prune_by_importance(
 
     # Tokens can merge or split where two pieces meet, so only the final text's count is trusted.
     text, tokens = written()
-    for _ in range(_REFILLS if report.status != "all_fit" else 0):
-        if tokens >= _USE_AT_LEAST * budget_tokens or tokens >= ledger.cost:
+    margin = 0  # by how much refills have overshot
+    for refills_left in range(_REFILLS, -1, -1):
+        while tokens > budget_tokens and ledger.chosen:
+            margin += (tokens - budget_tokens) * (refills_left < _REFILLS)
+            _shed(ledger, tokens - budget_tokens)
+            text, tokens = written()
+        has_all = report.status == "all_fit" and ledger.value == report.value
+        if has_all or not refills_left or tokens >= _USE_AT_LEAST * budget_tokens:
             break
-        fill_greedily(ledger, ledger.cost + budget_tokens - tokens)
-        text, tokens = written()
-    while tokens > budget_tokens and ledger.chosen:
-        _shed(ledger, tokens - budget_tokens)
+        value = ledger.value
+        fill_greedily(ledger, ledger.cost + budget_tokens - tokens - margin)
+        if ledger.value == value:
+            break
         text, tokens = written()
     if tokens > budget_tokens:
         text, tokens = "", 0

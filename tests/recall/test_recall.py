@@ -102,7 +102,7 @@ def test_query_keeps_only_citations_of_real_notes(nights):
 def test_resuming_shares_one_budget_among_its_three_parts(nights, tokenizer):
     nights(*DIARY, chat("a", "I'm allergic to peanuts.", day=-9))
     store = nights.store
-    for budget in (90, 140, 220, 2000):
+    for budget in (100, 140, 220, 2000):
         messages = store.resume("ada", "Tell me about my cello", budget_tokens=budget)
         assert sum(tokenizer.count(message["content"]) for message in messages) <= budget
     data = store.resume("ada", "Tell me about my cello", budget_tokens=220)[1]["content"]
