@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from memcomp.collector import collector_paused
 from memcomp.conversation import Conversation
 from memcomp.ir.units import Memory
 from memcomp.options import CompileOptions
@@ -53,6 +54,7 @@ def count_source_tokens(conversation: Conversation, tokenizer: Tokenizer) -> int
     return sum(tokenizer.count_each(texts))
 
 
+@collector_paused()
 def compile_memory(
     memory: Memory,
     *,

@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -69,6 +70,16 @@ def test_importing_and_compiling_load_no_heavy_library():
 )
 def test_the_passes_work_together(messages, expected):
     assert text_of(*messages) == expected
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_cycle_collector_is_left_as_it_was(switch):
+    try:
+        switch()
+        MemoryCompiler().compress(ALICE)
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()
 
 
 def test_a_run_of_events_is_one_line():

@@ -9,6 +9,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from memcomp.collector import collector_paused
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.embedded.assistant import read_assistant_turn
 from memcomp.frontend.embedded.episodes import add_episodes
@@ -39,6 +40,7 @@ def lower(conversation: Conversation) -> Memory:
     return lower_more(Memory(), conversation.messages, first_turn=0)
 
 
+@collector_paused()
 def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> Memory:
     """`memory` with the units of further sanitized messages, numbered from `first_turn`."""
     language = memory.language if memory.units else _main_language(messages)
