@@ -61,6 +61,8 @@ def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None
         return None
     if pronoun := references.person_pronoun(unit.text):
         sources = [question] if question else [each for each in recent if _follows(each, unit)]
+        if question and _brings_up_nobody(question, pronoun):
+            sources = recent
         for distance, source in enumerate(sources):
             if source is question and "your" not in source.text.lower():
                 break
@@ -78,6 +80,13 @@ def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None
             short = references.with_thing(unit.short, topic)
             return _reworded(unit, text, short if short != unit.short else "", question)
     return None
+
+
+def _brings_up_nobody(question: Unit, pronoun: str) -> bool:
+    """An assistant's plain question leaves the user's "her" with whom they were speaking of."""
+    words = wording(question.text, "en").words
+    meant = references.person_meant(words, pronoun, as_subject=False)
+    return question.speaker.startswith("assistant") and meant is None
 
 
 def _follows(earlier: Unit, unit: Unit) -> bool:

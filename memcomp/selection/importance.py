@@ -146,7 +146,9 @@ class Importance:
     def _context_terms(self, unit: Unit) -> int:
         """The terms that help a reader to place the note, besides its own."""
         describes = self._discourse.with_assistant and unit.text.startswith(("is ", "has "))
-        if unit.predicate or describes:  # "is vegetarian" needs no more
+        if (
+            unit.predicate and unit.kind != "relation"
+        ) or describes:  # "is vegetarian" needs no more
             return _ENOUGH_TERMS
         if not unit.needs:
             return 0

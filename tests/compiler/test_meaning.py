@@ -78,6 +78,15 @@ def test_no_budget_parts_a_claim_from_what_limits_it(said, claim, limit):
             [user('Tom wrote: "We are done. I live in Oslo now. Goodbye, Ada." I keep bees.')],
             'User: Tom wrote: "We are done"; "I live in Oslo now"; "Goodbye, Ada."; keeps bees',
         ),
+        (
+            [
+                user("Ana turns 40 and I'm cooking."),
+                assistant("Any dietary needs?"),
+                user("Her husband is vegan."),
+            ],
+            "User: Ana turns 40; User is cooking; Ana's husband is vegan",
+        ),
+        ([user("My cat Biscuit is coming too.")], "User: cat Biscuit is coming"),
         ([user("I'm not happy at work.")], "User: isn't happy at work"),
         ([user("My name is Jon."), user("Sorry typo, it's Joan.")], "User: name is Joan"),
         (
