@@ -9,23 +9,12 @@ from msgspec.structs import replace
 from memcomp.archives.times import to_seconds
 from memcomp.conversation import Conversation, Message
 from memcomp.ir.units import Memory
+from memcomp.linking.erasure_topics import Erasure
 
 _TAIL_TURNS = 8
 _TAIL_CHARACTERS = 1200
 
 Moment = tuple[float, int, str, int]
-
-
-class Erasure(Struct, frozen=True, omit_defaults=True):
-    """A request to forget, which also binds conversations that arrive later.
-
-    The words of its topic are hashed. Without any, it is about all that the speaker said.
-    """
-
-    turn: int
-    speaker: str
-    stems: tuple[str, ...] = ()
-    stated_as: str = ""
 
 
 class Source(Struct, frozen=True, omit_defaults=True):

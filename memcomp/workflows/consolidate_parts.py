@@ -17,11 +17,12 @@ from memcomp.compiler import count_source_tokens
 from memcomp.frontend import embedded
 from memcomp.frontend.sanitize import sanitize_with_changes
 from memcomp.ir.remarks import Remark
-from memcomp.linking.erasures import erase_requested, find_erasures
+from memcomp.linking.erasure_topics import Erasure, find_erasures
+from memcomp.linking.erasures import erase_requested
 from memcomp.linking.injected import without_injected
 from memcomp.linking.profile import ProfileLine
 from memcomp.linking.settings import MemorySettings
-from memcomp.linking.sources import Erasure, Source, describe, last_time_of
+from memcomp.linking.sources import Source, describe, last_time_of
 from memcomp.llm.embeddings import Embedder
 from memcomp.options import FrontEndOptions
 from memcomp.store.folder import Folder

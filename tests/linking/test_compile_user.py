@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from memcomp.archives.plain import parse_conversation
 from memcomp.frontend.embedded import lower
 from memcomp.linking.compile_user import compile_user
-from memcomp.linking.erasures import erase_requested, find_erasures
+from memcomp.linking.erasure_topics import find_erasures
+from memcomp.linking.erasures import erase_requested
 from memcomp.linking.injected import without_injected
 from memcomp.linking.link import link, locate
 from memcomp.linking.settings import MemorySettings, Retention
