@@ -3,7 +3,7 @@
 import functools
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -74,26 +74,51 @@ class _TiktokenTokenizer:
 
 class _HuggingFaceTokenizer:
     def __init__(self, name: str, definition: str) -> None:
-        import tokenizers
-
         self.name = name
         self._definition = (name, definition)
-        self._tokenizer = tokenizers.Tokenizer.from_str(definition)
-        # A saved tokenizer may cut or pad to its model's length, which would falsify a count.
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True
+        self._encode = hugging_face_encoder(definition, plain=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._definition
 
     def count(self, text: str) -> int:
-        if not text.isascii():  # a lone surrogate is not text to the Rust side
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return len(self._tokenizer.encode(text, add_special_tokens=False))
+        return len(self._encode(text))
 
     def count_each(self, texts: Iterable[str]) -> list[int]:
         return [self.count(text) for text in texts]
+
+
+def hugging_face_encoder(
+    definition: str, *, plain: bool = False, most_tokens: int | None = None
+) -> Callable[[str], list[int]]:
+    """The token ids of a text, by the content of a tokenizer.json, whatever it would cut or pad.
+
+    `plain` adds no special tokens, and reads those in a text as the characters that they are.
+    """
+    import tokenizers
+
+    library: Any = tokenizers  # vLLM holds it at 0.x, and 1.0 has other calls
+    tokenizer = library.Tokenizer.from_str(definition)
+    options: dict[str, Any] = {"add_special_tokens": not plain}
+    if library.__version__.startswith("0."):
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        if most_tokens:
+            tokenizer.enable_truncation(most_tokens)
+        tokenizer.encode_special_tokens = plain
+    else:
+        tokenizer.padding = None
+        tokenizer.truncation = library.Truncation(most_tokens) if most_tokens else None
+        tokenizer = tokenizer.compile()
+        options["encode_special_tokens"] = plain
+
+    def encode(text: str) -> list[int]:
+        if not text.isascii():  # a lone surrogate is not text to the Rust side
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        ids: list[int] = tokenizer.encode(text, **options).ids
+        return ids
+
+    return encode
 
 
 def load_tokenizer(name: str = AUTO) -> Tokenizer:

@@ -1,27 +1,36 @@
+import json
 import os
 import pickle
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import tiktoken
-import tokenizers
+from huggingface_hub import hf_hub_download
 
 from memcomp.errors import MemcompError, UsageError
-from memcomp.tokens import load_tokenizer
+from memcomp.llm.embeddings import DEFAULT_EMBEDDER
+from memcomp.tokens import hugging_face_encoder, load_tokenizer
 
 TEXTS = ["", "Ada moved to Lisbon.", "  两只猫 🐈\n\n\tnaïve \x00\xad", "it's 1234567 o'clock"]
 
 
 @pytest.fixture
 def saved_tokenizer(tmp_path):
-    model = tokenizers.models.WordLevel({"[UNK]": 0, "[PAD]": 1, "cat": 2}, unk_token="[UNK]")
-    saved = tokenizers.Tokenizer(model)
-    saved.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
-    saved.enable_truncation(4)
-    saved.enable_padding(length=4, pad_id=1)
-    saved.save(str(tmp_path / "tokenizer.json"))
+    """Written by hand, since the library's two major versions build one in different ways."""
+    vocabulary = {"[UNK]": 0, "[PAD]": 1, "cat": 2}
+    padding = {"strategy": {"Fixed": 4}, "direction": "Right", "pad_to_multiple_of": None}
+    definition = {
+        "version": "1.0",
+        "truncation": {"max_length": 4, "strategy": "LongestFirst", "stride": 0},
+        "padding": padding | {"pad_id": 1, "pad_type_id": 0, "pad_token": "[PAD]"},
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"},
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps(definition))
     return tmp_path
 
 
@@ -89,6 +98,14 @@ def test_a_named_tokenizer_never_falls_back(load_behind_a_silent_proxy):
 
 def test_a_saved_tokenizer_neither_cuts_nor_pads(saved_tokenizer):
     assert load_tokenizer(str(saved_tokenizer)).count_each(["cat", "cat " * 9]) == [1, 9]
+
+
+def test_the_embedders_ids_are_the_same_in_every_version_of_the_library():
+    """Stored vectors are compared with new ones."""
+    file = Path(hf_hub_download(DEFAULT_EMBEDDER, "tokenizer.json"))
+    encode = hugging_face_encoder(file.read_text(encoding="utf-8"), most_tokens=6)
+    assert encode("Naïve \ud800 cat") == [101, 15743, 4937, 102]
+    assert encode("cat " * 200) == [101, *[4937] * 4, 102]
 
 
 def test_a_folders_name_loads_it_from_anywhere(saved_tokenizer, monkeypatch):

@@ -3,7 +3,7 @@
 import functools
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from memcomp.deadline import call_within
 from memcomp.errors import MemcompError, UsageError
 from memcomp.llm.options import ModelOptions
+from memcomp.tokens import hugging_face_encoder
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 NO_EMBEDDER = "none"
@@ -51,9 +52,9 @@ class OnnxEmbedder:
     name: str = DEFAULT_EMBEDDER
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        tokenizer, session = _load(self.name)
+        encode, session = _load(self.name)
         wanted = [each.name for each in session.get_inputs()]
-        encoded = [tokenizer.encode(text[:_MOST_CHARACTERS]).ids for text in texts]
+        encoded = [encode(text[:_MOST_CHARACTERS]) for text in texts]
         by_length = sorted(range(len(texts)), key=lambda at: len(encoded[at]))
         pooled = []
         for start in range(0, len(texts), _BATCH):
@@ -142,9 +143,8 @@ def _connect(base_url: str, key: str) -> Any:
 
 
 @functools.cache
-def _load(name: str) -> tuple[Any, Any]:
+def _load(name: str) -> tuple[Callable[[str], list[int]], Any]:
     import onnxruntime
-    import tokenizers
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -153,16 +153,15 @@ def _load(name: str) -> tuple[Any, Any]:
         vocabulary, model = call_within(
             _DOWNLOAD_WAIT_S, lambda: (_find(name, ["tokenizer.json"]), _find(name, _MODEL_FILES))
         )
-        tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
+        definition = Path(vocabulary).read_text(encoding="utf-8")
+        encode = hugging_face_encoder(definition, most_tokens=_MOST_TOKENS)
         session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # the Hub's, the tokenizer's and onnxruntime's share no class
         raise EmbedderUnavailable(
             f"the embedder {name} cannot be loaded ({type(error).__name__}): give --embedder a "
             "Hugging Face model or folder with tokenizer.json and onnx/model.onnx, or none"
         ) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MOST_TOKENS)
-    return tokenizer, session
+    return encode, session
 
 
 def _find(name: str, files: Sequence[str]) -> str:
