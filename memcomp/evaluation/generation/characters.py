@@ -8,7 +8,15 @@ from msgspec import Struct
 from memcomp.evaluation.generation import plan
 from memcomp.evaluation.generation.design import Design
 from memcomp.evaluation.generation.records import ATTRIBUTES, Attribute, Character, Person, Profile
-from memcomp.evaluation.generation.tasks import Task, list_of, object_of, require, says, text_of
+from memcomp.evaluation.generation.tasks import (
+    Task,
+    list_of,
+    object_of,
+    require,
+    require_short,
+    says,
+)
+from memcomp.frontend.model.replies import TEXT
 
 YEARS_AGO = (5, 3, 1)
 _MBTI_TYPES = tuple(map("".join, itertools.product("EI", "SN", "TF", "JP")))
@@ -27,13 +35,13 @@ A city or occupation that is not listed stays exactly the same, and one that is 
 
 _PROFILE = object_of(
     years_ago={"type": "integer", "enum": list(YEARS_AGO)},
-    city=text_of(40),
-    occupation=text_of(50),
-    description=text_of(600),
+    city=TEXT,
+    occupation=TEXT,
+    description=TEXT,
 )
 _SCHEMA = object_of(
-    personality=text_of(500),
-    people=list_of(object_of(name=text_of(30), relation=text_of(40)), 4, 6),
+    personality=TEXT,
+    people=list_of(object_of(name=TEXT, relation=TEXT), 4, 6),
     profiles=list_of(_PROFILE, len(YEARS_AGO)),
 )
 
@@ -69,6 +77,9 @@ def _accept(user_id: str, brief: Brief, draft: Draft) -> Character:
     require(order == YEARS_AGO, "shape", "Give the profiles of 5, 3 and 1 years ago, in order.")
     texts = [draft.personality, *(profile.description for profile in draft.profiles)]
     require(all(map(str.strip, texts)), "shape", "Leave no field empty.")
+    require_short("the personality and each description", 600, *texts)
+    labels = (label for person in draft.people for label in (person.name, person.relation))
+    require_short("each name and relation", 40, *labels)
     names = {person.name.strip().casefold() for person in draft.people} - {""}
     require(len(names) == len(draft.people) >= 2, "shape", "Give each person another name.")
     for attribute in ATTRIBUTES:

@@ -16,10 +16,11 @@ from memcomp.evaluation.generation.tasks import (
     list_of,
     object_of,
     require,
+    require_short,
     says,
     share_said,
-    text_of,
 )
+from memcomp.frontend.model.replies import TEXT
 from memcomp.frontend.model.support import drops_negation
 
 MIN_ROUNDS, MAX_ROUNDS = 3, 5
@@ -74,7 +75,7 @@ def tasks(
             tuple(Point(fact.statement, fact.words) for fact in entry.facts),
             tuple(Point(fact.statement, fact.words, old.occasion) for old, fact in retold),
         )
-        one = object_of(user=text_of(600), assistant=text_of(400))
+        one = object_of(user=TEXT, assistant=TEXT)
         schema = object_of(rounds=list_of(one, rounds))
         accept = partial(_accept, entry, retold)
         yield Task(INSTRUCTIONS, brief, Draft, schema, 220 * rounds, accept)
@@ -98,6 +99,7 @@ def _accept(entry: Entry, retold: Sequence[tuple[Entry, Fact]], draft: Draft) ->
     turns = tuple(text.strip() for each in draft.rounds for text in (each.user, each.assistant))
     is_whole = MIN_ROUNDS <= len(draft.rounds) <= MAX_ROUNDS and all(turns)
     require(is_whole, "shape", "Write three to five rounds, and leave no message empty.")
+    require_short("each message", 600, *turns)
     require(len(set(turns[::2])) == len(draft.rounds), "repeated", "Do not repeat a message.")
     is_named = share_said(" ".join(turns[::2]), entry.occasion) >= 0.5
     require(is_named, "unsupported", f"The user must name {entry.occasion}.")

@@ -24,10 +24,11 @@ from memcomp.evaluation.generation.tasks import (
     list_of,
     object_of,
     require,
+    require_short,
     says,
     share_said,
-    text_of,
 )
+from memcomp.frontend.model.replies import TEXT
 from memcomp.language.times.formats import format_day
 
 _ANSWER_WORDS = 5
@@ -110,12 +111,10 @@ def tasks(design: Design, character: Character) -> Iterator[Task[Draft, Entry]]:
         )
         fact = object_of(
             kind={"type": "string", "enum": sorted(set(slot.kinds))},
-            statement=text_of(200),
-            words=text_of(50),
+            statement=TEXT,
+            words=TEXT,
         )
-        schema = object_of(
-            occasion=text_of(60), text=text_of(1200), facts=list_of(fact, len(slot.kinds))
-        )
+        schema = object_of(occasion=TEXT, text=TEXT, facts=list_of(fact, len(slot.kinds)))
         accept = partial(_accept, character, profile, slot, news)
         yield Task(INSTRUCTIONS, brief, Draft, schema, 400 + 70 * len(slot.kinds), accept)
 
@@ -137,6 +136,8 @@ def _accept(
     require(has_kinds, "shape", f"Give exactly these kinds of fact: {', '.join(slot.kinds)}.")
     is_named = len(draft.occasion.split()) <= 8 and share_said(draft.text, draft.occasion) >= 0.5
     require(is_named, "shape", "Name the occasion in a few words that the text uses too.")
+    require_short("the text", 1200, draft.text)
+    require_short("each statement", 200, *(fact.statement for fact in draft.facts))
     facts = list(news)
     for number, fact in enumerate(draft.facts, 1):
         _check_fact(fact, draft, character, slot)

@@ -26,11 +26,12 @@ from memcomp.evaluation.generation.tasks import (
     list_of,
     object_of,
     require,
+    require_short,
     says,
     share_said,
-    text_of,
 )
 from memcomp.frontend.model import wording
+from memcomp.frontend.model.replies import TEXT
 
 _ABOUT_NOW = {"city": "Where does {} live now?", "occupation": "What does {} work as now?"}
 
@@ -107,10 +108,10 @@ def tasks(life: Life) -> Iterator[Task[Draft, list[MemoryQuestion]]]:
             plan.has_unanswerable(entry),
         )
         turn = {"type": "integer", "minimum": 0, "maximum": len(dialogue.turns) - 1}
-        asked = object_of(question=text_of(200), answer=text_of(60), turn=turn)
+        asked = object_of(question=TEXT, answer=TEXT, turn=turn)
         fields = {"questions": list_of(asked, len(facts))}
         if brief.unanswerable:
-            fields["unanswerable"] = object_of(question=text_of(200), missing=text_of(40))
+            fields["unanswerable"] = object_of(question=TEXT, missing=TEXT)
         accept = partial(_accept, life, entry, dialogue, facts)
         yield Task(INSTRUCTIONS, brief, Draft, object_of(**fields), 150 + 80 * len(facts), accept)
 
@@ -210,6 +211,7 @@ def _unanswerable(life: Life, entry: Entry, decoy: Decoy | None) -> MemoryQuesti
 
 
 def _check_wording(question: str, life: Life, entry: Entry) -> None:
+    require_short("each question", 200, question)
     name = life.character.name
     stands_alone = (
         question.rstrip().endswith("?")

@@ -37,6 +37,11 @@ def require(condition: object, reason: str, advice: str) -> None:
         raise Fault(reason, advice)
 
 
+def require_short(what: str, most_characters: int, *texts: str) -> None:
+    is_short = all(len(text) <= most_characters for text in texts)
+    require(is_short, "shape", f"Keep {what} within {most_characters} characters.")
+
+
 def says(text: str, phrase: str) -> bool:
     """Whether the phrase stands in the text word for word, whatever its case or possessive."""
     wanted = _plain(phrase)
@@ -53,14 +58,8 @@ def _plain(text: str) -> str:
     return f" {' '.join(words)} "
 
 
-# Schemas are bounded everywhere, so that a model which loops still comes to an end.
-
-
-def text_of(most_characters: int) -> dict[str, Any]:
-    return {"type": "string", "maxLength": most_characters}
-
-
 def list_of(item: dict[str, Any], least: int, most: int | None = None) -> dict[str, Any]:
+    """Bounded, so that a model which repeats items still comes to an end."""
     return {"type": "array", "items": item, "minItems": least, "maxItems": most or least}
 
 

@@ -45,7 +45,9 @@ class CheckedNotes:
 
 def check_notes(reply: Reply, window: Window, least: int) -> CheckedNotes:
     """The notes that the window supports. Raises BadReply if the reply as a whole is unsound."""
-    notes = read_notes(reply)
+    written = read_notes(reply)
+    # A note that is too long says nothing about the others, so it is no fault of the reply.
+    notes = [note for note in written if len(note.text) <= MAX_TEXT_CHARS]
     kept: list[tuple[Note, str]] = []
     faults: list[str] = []
     seen: set[tuple[str, str]] = set()
@@ -68,10 +70,11 @@ def check_notes(reply: Reply, window: Window, least: int) -> CheckedNotes:
     judged = spread and terse and len(faults) <= _MOST_CARELESS_SHARE * len(notes)
     # Any other reply gets no benefit of the doubt about who said what.
     sure = [(note, text) for note, text in kept if judged or _is_quoted(text, note, window)]
-    if len(sure) < least:
-        raise BadReply("unsupported" if len(sure) < len(kept) else "empty")
+    if len(sure) < least and not (sure and len(sure) + len(written) - len(notes) >= least):
+        too_few = "cut_off" if len(notes) < len(written) else "empty"
+        raise BadReply("unsupported" if len(sure) < len(kept) else too_few)
     claims = tuple(_claim(note, text, window, judged) for note, text in sure)
-    return CheckedNotes(claims, len(faults) + len(kept) - len(sure))
+    return CheckedNotes(claims, len(written) - len(notes) + len(faults) + len(kept) - len(sure))
 
 
 def tidy(text: str, speaker: str) -> str:
@@ -85,8 +88,6 @@ def salience(score: int) -> float:
 
 
 def _fault(text: str, note: Note, window: Window) -> str | None:
-    if len(note.text) >= MAX_TEXT_CHARS:  # the schema ended it, not the model
-        return "cut_off"
     lines, cited = window.lines, [number - 1 for number in note.turns]
     speaker = lines[cited[0]].speaker
     speakers = {line.speaker.lower() for line in lines}

@@ -11,6 +11,9 @@ NoteKind = Literal["fact", "relation", "event", "plan"]
 Level = Literal["episode", "period", "profile"]
 MAX_SCORE = 9
 MAX_TEXT_CHARS = 300
+# A length bound here would make xgrammar's masks far slower, and forbid escapes such as \".
+# A request's token limit ends a runaway, and each text is measured after it has come.
+TEXT = {"type": "string"}
 
 T = TypeVar("T")
 
@@ -86,13 +89,13 @@ def _parse(reply: Reply, shape: type[T]) -> T:
 def _list_schema(
     name: str, most: int, *, sources: tuple[str, int], label: tuple[str, tuple[str, ...]]
 ) -> dict[str, Any]:
-    """Flat and bounded everywhere, so that a model which loops still comes to an end."""
+    """Flat, with bounded lists, so that a model which repeats items still comes to an end."""
     number = {"type": "integer", "minimum": 1, "maximum": 999}
     item = _object(
         {
             sources[0]: {"type": "array", "items": number, "minItems": 1, "maxItems": sources[1]},
             label[0]: {"type": "string", "enum": list(label[1])},
-            "text": {"type": "string", "maxLength": MAX_TEXT_CHARS},
+            "text": TEXT,
             "score": {"type": "integer", "minimum": 1, "maximum": MAX_SCORE},
         }
     )

@@ -118,7 +118,7 @@ class _Writer:
         return Question(SUMMARISE, data, 64 + 100 * most, expected, summaries_schema(most))
 
     def _check(self, reply: Reply, notes: Sequence[Unit]) -> list[Unit]:
-        written = read_summaries(reply)
+        written = [each for each in read_summaries(reply) if len(each.text) <= MAX_TEXT_CHARS]
         units: dict[str, Unit] = {}
         faults = []
         for summary in written:
@@ -136,8 +136,6 @@ class _Writer:
         """None for a summary that is sound but saves nothing."""
         if not summary.notes or not all(1 <= number <= len(notes) for number in summary.notes):
             raise BadReply("unsupported")
-        if len(summary.text) >= MAX_TEXT_CHARS:
-            raise BadReply("cut_off")
         speaker = notes[summary.notes[0] - 1].speaker
         listed = (notes[number - 1] for number in sorted(set(summary.notes)))
         parts = [unit for unit in listed if unit.speaker == speaker]

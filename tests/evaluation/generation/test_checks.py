@@ -170,3 +170,12 @@ def test_a_cloze_item_hides_its_answer():
         assert "Ada Novak talked to you on 2 March 2021" in prompt["content"]
         assert dataset.BLANK in prompt["content"]
         assert answer["content"] not in prompt["content"]
+
+
+def test_length_is_checked_after_the_reply_and_costs_one_question():
+    task = next(questions.tasks(LIFE))
+    assert "maxLength" not in str(task.schema)
+    rambling = replace(ASKED[0], question="Well, " * 40 + ASKED[0].question)
+    fault = fault_of(task, questions.Draft((rambling, *ASKED[1:]), DECOY))
+    assert "200 characters" in fault.advice
+    assert len(fault.usable) == len(task.accept(questions.Draft(ASKED, DECOY))) - 1

@@ -190,3 +190,13 @@ def test_counts_add_up_and_survive_a_flat_form():
     counts = enrich(FakeBackend(lambda *_: notes())).counts
     doubled = ModelCounts.from_dict((counts + counts).as_dict())
     assert (doubled.windows, doubled.faults["empty"]) == (2, 2 * counts.faults["empty"])
+
+
+def test_a_summary_that_is_too_long_costs_only_itself():
+    def rambling(instructions, data):
+        reply = json.loads(diligent(instructions, data))
+        if "summaries" in reply:
+            reply["summaries"].append(reply["summaries"][0] | {"text": "adopted " * 60})
+        return json.dumps(reply)
+
+    assert enrich(FakeBackend(rambling)).memory == enrich(FakeBackend()).memory

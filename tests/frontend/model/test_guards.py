@@ -129,3 +129,18 @@ def test_the_overlap_is_left_to_the_window_before():
 )
 def test_notes_in_the_conversations_own_language_pass(said, written):
     assert check(notes(note([1], written)), window=window_of(("Ada", said))).claims
+
+
+def test_a_note_that_is_too_long_costs_only_itself():
+    rambling = [note([1], f"moved to Lisbon {word * 200}") for word in ("so ", "and ", "then ")]
+    checked = check(notes(*rambling, *GOOD[:2]))
+    assert checked.claims == check(notes(*GOOD[:2])).claims
+    assert checked.dropped == 3
+    with pytest.raises(BadReply, match="cut_off"):
+        check(notes(*rambling))
+
+
+def test_a_note_may_quote_a_title():
+    window = window_of(("Ada", 'I finished reading "Middlemarch" on the train.'))
+    reply = notes(note([1], 'finished reading "Middlemarch"'))
+    assert check(reply, window=window).claims[0].text == 'finished reading "Middlemarch"'
