@@ -7,6 +7,7 @@ from memcomp.conversation import Conversation
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Unit
 from memcomp.language.terms import wording
+from memcomp.speaker_names import speaker_label
 
 _MOST_PLACES = 10
 REASONS = {
@@ -73,7 +74,7 @@ def explain(phrase: str, conversation: Conversation, compiled: CompiledMemory) -
         lines = [line for unit in units for line in story.tell(unit)]
         erased = [line for line in story.steps(f"u{turn}") if not units]
         lines = lines or erased or [f"  not extracted: {NOT_EXTRACTED[message.role]}"]
-        sections.append("\n".join([f"turn {turn} ({message.name or message.role})", *lines]))
+        sections.append("\n".join([f"turn {turn} ({speaker_label(message)})", *lines]))
     if len(turns) > _MOST_PLACES:
         sections.append(f"It is in {len(turns) - _MOST_PLACES} more turns; quote more of it.")
     if not turns and wanted:

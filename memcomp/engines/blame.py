@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from memcomp.conversation import Conversation
@@ -10,6 +11,7 @@ from memcomp.engines.chunkers import Chunk, Chunker
 from memcomp.engines.protocol import Compressed, Engine, EngineCrash, EngineError
 from memcomp.engines.transcript import Passage
 from memcomp.errors import MemcompError
+from memcomp.invisible import visible
 from memcomp.ir.remarks import Remark
 from memcomp.passes.manager import Step
 from memcomp.tokens import Tokenizer
@@ -42,7 +44,7 @@ def run_engine(name: str, engine: Engine, conversation: Conversation, budget: in
         raise EngineError(
             f"the trace of the engine {name} must be a tuple of Step, each with a tuple of Remark"
         )
-    return answer
+    return replace(answer, text=visible(answer.text))
 
 
 def checked_chunker(name: str, chunker: Chunker) -> Chunker:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from memcomp.conversation import Conversation, Message
 from memcomp.ir.remarks import Remark
 from memcomp.language.times import format_day
+from memcomp.speaker_names import speaker_label
 
 
 class Passage(Struct, frozen=True, gc=False):
@@ -33,7 +34,7 @@ def passages_of(conversation: Conversation) -> list[Passage]:
     for turn, message in enumerate(messages):
         calls = (f"{call.name}({call.arguments})" for call in message.tool_calls)
         if text := " ".join([message.content.strip(), *calls]).strip():
-            speaker = "" if is_document else message.name or message.role.capitalize()
+            speaker = "" if is_document else speaker_label(message, message.role.capitalize())
             day = message.timestamp.date() if message.timestamp else None
             passages.append(Passage(turn, text, speaker, day))
     return passages

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.forget import erase_forgotten
 from memcomp.frontend.redact import redact_contacts, redact_secrets
+from memcomp.invisible import visible, visible_data
 from memcomp.options import FrontEndOptions
 
 VERSION = 1  # belongs in cache keys; raise it when the same input gives another result
@@ -30,6 +31,8 @@ def sanitize_with_changes(
     conversation: Conversation, options: FrontEndOptions
 ) -> tuple[Conversation, tuple[TurnChange, ...]]:
     """As `sanitize`, with the changes in order of turn."""
+    # Before all else: one invisible character in a secret would hide it from redaction.
+    conversation = _as_seen(conversation)
     messages = list(conversation.messages)
     changes: list[TurnChange] = []
     # Redaction comes first: a secret's echoes are found from a sentence that may then be erased.
@@ -44,6 +47,24 @@ def sanitize_with_changes(
     if not changes:
         return conversation, ()
     return replace(conversation, messages=tuple(messages)), tuple(sorted(changes))
+
+
+def _as_seen(conversation: Conversation) -> Conversation:
+    messages = tuple(map(_visible_message, conversation.messages))
+    is_same = messages == conversation.messages
+    return conversation if is_same else replace(conversation, messages=messages)
+
+
+def _visible_message(message: Message) -> Message:
+    content = (visible_data if message.role == "tool" else visible)(message.content)
+    name = message.name and visible(message.name)
+    calls = tuple(
+        replace(call, name=visible(call.name), arguments=visible_data(call.arguments))
+        for call in message.tool_calls
+    )
+    if (content, name, calls) == (message.content, message.name, message.tool_calls):
+        return message
+    return replace(message, content=content, name=name, tool_calls=calls)
 
 
 def _changed(before: list[Message], after: list[Message], reason: Reason) -> list[TurnChange]:

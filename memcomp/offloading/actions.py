@@ -10,6 +10,7 @@ from memcomp.frontend.previews import preview
 from memcomp.frontend.previews.fitting import GAP, Measure, most_that_fit, shorten, within
 from memcomp.frontend.previews.identifiers import is_identifier, reports_failure
 from memcomp.frontend.previews.lines import find_failure
+from memcomp.invisible import visible
 from memcomp.offloading.exchanges import Exchange
 from memcomp.offloading.messages import Result
 
@@ -76,7 +77,7 @@ def _describe_call(call: ToolCall, size: Measure) -> str:
 
 def one_line(text: str) -> str:
     """So that what a tool wrote cannot pose as a heading of the snapshot."""
-    return " ".join(text.split())
+    return " ".join(visible(text).split())
 
 
 def _argument(value: object, size: Measure) -> str:

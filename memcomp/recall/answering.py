@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memcomp.errors import UsageError
 from memcomp.frontend.model import open_front_end
+from memcomp.invisible import visible
 from memcomp.llm.batch_files import BatchFiles
 from memcomp.llm.chat import ModelFailure, Request
 from memcomp.llm.options import ModelOptions
@@ -55,7 +56,7 @@ def answer(
         cited.update((number, notes[number]) for number in real)
         return f" [{', '.join(map(str, real))}]" if real else ""
 
-    text = _CITATION.sub(checked, text).strip()
+    text = _CITATION.sub(checked, visible(text)).strip()
     if not cited and UNKNOWN not in text:
         logger.warning("the answer cites no note, so the model may have made it up")
     return Answer(text, dict(sorted(cited.items())))

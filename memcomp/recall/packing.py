@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from memcomp.errors import UsageError
+from memcomp.invisible import visible
 from memcomp.ir.units import Memory, Unit
 from memcomp.linking.link import Stretch, locate
 from memcomp.recall.lexicon import Scores
@@ -151,4 +152,4 @@ class Packer:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(visible(text).split())

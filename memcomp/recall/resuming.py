@@ -6,7 +6,9 @@ from dataclasses import astuple, dataclass
 
 from memcomp.conversation import Message
 from memcomp.errors import UsageError
+from memcomp.invisible import visible
 from memcomp.linking.injected import FRAME_TAG
+from memcomp.speaker_names import speaker_label
 from memcomp.tokens import Tokenizer
 
 INSTRUCTION = (
@@ -75,7 +77,7 @@ def frame(sections: dict[str, str]) -> str:
 def _newest(turns: Sequence[Message], budget_tokens: int, tokenizer: Tokenizer) -> str:
     lines: list[str] = []
     for turn in reversed(turns):
-        words = f"{turn.name or turn.role}: {turn.content}".split()
+        words = f"{speaker_label(turn)}: {visible(turn.content)}".split()
         line = " ".join(words)
         while not lines and len(words) > 2 and tokenizer.count(line) >= budget_tokens:
             words = words[: len(words) * 3 // 4]  # the start of the last turn is better than none

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from datetime import date
 from typing import Protocol
 
+from memcomp.invisible import visible
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.grammar import PREPOSITIONS, SUBORDINATORS
 from memcomp.language.english.verbs import with_auxiliary
@@ -43,7 +44,8 @@ class Wordbook:
 
     def marked(self, unit: Unit, text: str) -> str:
         """The note on one line, saying so if it is no longer true."""
-        if "\n" in text or "\r" in text:
+        text = visible(text)
+        if "\n" in text:
             text = " ".join(text.split())
         if "superseded" not in unit.tags:
             return text

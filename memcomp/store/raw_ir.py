@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from memcomp.conversation import Conversation
-from memcomp.ir.codec import decode_memory, encode_memory
+from memcomp.ir.cleaning import decode_cleaned
+from memcomp.ir.codec import encode_memory
 from memcomp.ir.units import Memory
 from memcomp.store.folder import Folder
 from memcomp.store.schemas import RAW_IR, build_table
@@ -64,4 +65,4 @@ class RawIrStore:
             if not pc.any(wanted).as_py():
                 return {}
             rows = parquet.read(["key", "ir"]).filter(wanted).to_pydict()
-        return dict(zip(rows["key"], map(decode_memory, rows["ir"]), strict=True))
+        return dict(zip(rows["key"], map(decode_cleaned, rows["ir"]), strict=True))

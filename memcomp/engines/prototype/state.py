@@ -13,6 +13,7 @@ import msgspec
 from memcomp.atomic_file import write_atomically
 from memcomp.engines.prototype.clusters import Clusters
 from memcomp.errors import InputError, MemcompError, UsageError
+from memcomp.invisible import with_visible_strings
 
 FORMAT_VERSION = 1
 
@@ -35,6 +36,8 @@ def read_state(location: str) -> Clusters:
             clusters = msgspec.json.decode(stored.clusters, type=Clusters)
             if clusters.prototypes:
                 clusters.centroids()  # they unpack, and have one length
+            for prototype in clusters.prototypes:
+                prototype.beliefs = [with_visible_strings(each) for each in prototype.beliefs]
             return clusters
     except (msgspec.DecodeError, ValueError, zlib.error, RecursionError):
         raise InputError(f"{path} is not a file of prototypes, or is damaged") from None

@@ -11,6 +11,7 @@ from memcomp.evaluation.matching.alignment import align
 from memcomp.evaluation.matching.source import Sentence, Source
 from memcomp.evaluation.metrics.support import likely_sources
 from memcomp.evaluation.scores import Case, Score, Setup
+from memcomp.speaker_names import speaker_label
 
 _MOST_STATEMENTS = 64  # of one memory, evenly spaced: each costs a pass of the model
 _BATCH = 8
@@ -46,7 +47,7 @@ def _transcript(stretch: Sequence[Sentence], source: Source) -> str:
     for turn, sentences in groupby(stretch, key=lambda sentence: sentence.turn):
         message = source.messages[turn]
         said = " ".join(sentence.text for sentence in sentences)
-        lines.append(f"{message.name or message.role.capitalize()}: {said}")
+        lines.append(f"{speaker_label(message, message.role.capitalize())}: {said}")
     return "\n".join(lines)
 
 

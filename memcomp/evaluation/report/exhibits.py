@@ -12,6 +12,7 @@ from memcomp.evaluation.examples import Example, Question
 from memcomp.evaluation.report.fates import Note, trace_notes, trace_turns
 from memcomp.evaluation.report.findings import Measured
 from memcomp.passes.manager import Step
+from memcomp.speaker_names import speaker_label
 
 
 class Turn(Struct, frozen=True, array_like=True):
@@ -97,4 +98,4 @@ def _turn(message: Message) -> Turn:
     calls = [f"{call.name}({call.arguments})" for call in message.tool_calls]
     day = f"{message.timestamp.day} {message.timestamp:%B %Y}" if message.timestamp else ""
     text = "\n".join(filter(None, [message.content, *calls]))
-    return Turn(message.role, message.name or message.role, day, text)
+    return Turn(message.role, speaker_label(message), day, text)

@@ -6,8 +6,7 @@ from memcomp.conversation import Conversation, Message
 from memcomp.ir.units import Entity
 from memcomp.language.english.notes import Audience
 from memcomp.language.foreign import labels
-
-_LONGEST_NAME = 60
+from memcomp.speaker_names import plain_name, shown_name
 
 
 def speaker_ids(conversation: Conversation) -> list[str]:
@@ -23,7 +22,7 @@ def speaker_id(message: Message) -> str:
 def _name(message: Message) -> str:
     if not message.name or message.role in ("tool", "system"):
         return ""
-    return " ".join(message.name.split())[:_LONGEST_NAME]
+    return plain_name(message.name)
 
 
 def add_speakers(
@@ -40,7 +39,9 @@ def add_speakers(
         key = speaker_id(message)
         turns.setdefault(key, []).append(turn)
         if key not in entities:
-            entities[key] = Entity(key, message.role, _name(message) or titles[message.role], ())
+            title = titles[message.role]
+            name = shown_name(_name(message), message.role, title) or title
+            entities[key] = Entity(key, message.role, name, ())
     return tuple(
         Entity(key, old.kind, old.name, (*old.turns, *turns.get(key, ())), old.aliases)
         for key, old in entities.items()
@@ -50,7 +51,7 @@ def add_speakers(
 def audiences(entities: Sequence[Entity]) -> dict[str, Audience]:
     talkers = [entity for entity in entities if entity.kind in ("user", "assistant")]
     people = frozenset(
-        form for entity in talkers if ":" in entity.id for form in _ways_to_address(entity.name)
+        form for entity in talkers for form in _ways_to_address(entity.id.partition(":")[2])
     )
     users = sum(entity.kind == "user" for entity in talkers)
     found = {}
@@ -67,5 +68,5 @@ def audiences(entities: Sequence[Entity]) -> dict[str, Audience]:
 
 def _ways_to_address(name: str) -> list[str]:
     """The first name, and the clipped forms of it that serve as nicknames: Mel for Melanie."""
-    first = name.lower().split()[0]
-    return [first, *(first[:length] for length in range(3, min(len(first), 7)))]
+    first = name.lower().partition(" ")[0]
+    return [first, *(first[:length] for length in range(3, min(len(first), 7)))] if first else []

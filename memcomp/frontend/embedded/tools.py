@@ -6,6 +6,7 @@ from memcomp.frontend.previews.fitting import GAP, clip
 from memcomp.frontend.previews.identifiers import find_identifiers
 from memcomp.frontend.previews.lines import find_failure
 from memcomp.frontend.previews.records import preview_records
+from memcomp.invisible import visible
 from memcomp.language.clause import Clause
 
 # In characters, because the raw IR serves every tokenizer.
@@ -52,4 +53,4 @@ def _gist(text: str) -> str:
 
 
 def _as_note(text: str) -> str:
-    return " ".join(text.split()).encode(errors="replace").decode()
+    return " ".join(visible(text).split()).encode(errors="replace").decode()

@@ -9,6 +9,7 @@ from memcomp.frontend.model.prompts import REWRITE
 from memcomp.frontend.model.replies import BadReply, read_text
 from memcomp.frontend.model.support import Source, drops_negation, find_fault
 from memcomp.frontend.model.windows import one_line
+from memcomp.invisible import visible
 from memcomp.llm.chat import Reply
 from memcomp.tokens import Tokenizer
 
@@ -43,7 +44,7 @@ async def rewrite(asker: Asker, draft: str, budget_tokens: int, tokenizer: Token
 
 
 def _check(reply: Reply, draft: str, budget_tokens: int, tokenizer: Tokenizer) -> str:
-    text = read_text(reply)
+    text = visible(read_text(reply))
     tokens = tokenizer.count(text)
     if tokens > budget_tokens:
         raise BadReply("over_budget")

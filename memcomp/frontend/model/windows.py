@@ -8,7 +8,9 @@ from datetime import datetime, timedelta
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.model.thinning import allowance_tokens, is_thinned, thin_turn
 from memcomp.frontend.model.wording import share_within, stems
+from memcomp.invisible import visible
 from memcomp.language.sentence_spans import sentence_spans
+from memcomp.speaker_names import shown_name
 from memcomp.tokens import Tokenizer
 
 _PAUSE = timedelta(hours=1)
@@ -78,7 +80,7 @@ def cut_windows(conversation: Conversation, tokenizer: Tokenizer, size: int) -> 
 
 def one_line(text: str) -> str:
     """Text that can pose neither as another turn nor as a marker of the chat template."""
-    plain = " ".join(text.encode(errors="replace").decode().split())
+    plain = " ".join(visible(text).encode(errors="replace").decode().split())
     return _CONTROL.sub(r"\g<0> ", plain)
 
 
@@ -130,7 +132,7 @@ def _lines(conversation: Conversation, tokenizer: Tokenizer, most_tokens: int) -
 
 
 def _speaker(message: Message) -> str:
-    name = one_line(message.name or "")[:_MAX_NAME_CHARS]
+    name = one_line(shown_name((message.name or "")[:_MAX_NAME_CHARS], message.role))
     if not name or message.role == "user":
         return name or message.role
     return f"{name} ({message.role})"

@@ -4,6 +4,7 @@ from memcomp.frontend.previews.fitting import Measure, clip
 from memcomp.frontend.previews.lines import preview_lines
 from memcomp.frontend.previews.listings import preview_listing
 from memcomp.frontend.previews.records import preview_records
+from memcomp.invisible import visible, visible_data
 
 __all__ = ["preview"]
 
@@ -13,6 +14,7 @@ def preview(text: str, limit: int, size: Measure, focus: frozenset[str] = frozen
 
     `focus` has the terms that the task is about, from `focus_terms`.
     """
+    text = visible_data(text)
     if len(text) <= 8 * limit and size(text) <= limit:
         return text
     shown = (
@@ -20,4 +22,4 @@ def preview(text: str, limit: int, size: Measure, focus: frozenset[str] = frozen
         or preview_listing(text, limit, size, focus)
         or preview_lines(text, limit, size, focus)
     )
-    return clip(shown, limit, size)
+    return clip(visible(shown), limit, size)

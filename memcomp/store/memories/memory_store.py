@@ -25,6 +25,7 @@ from memcomp.store.memories.reading import UnknownUser, derived_again, load_user
 from memcomp.store.memories.users import StoredUser, embedder_for
 
 _TEXT_COLUMNS = (
+    "ir",
     *("text", "text_checksum", "tokens", "source_tokens", "budget_tokens", "tokenizer"),
     "last_message_at",
 )
@@ -231,6 +232,9 @@ class MemoryStore:
         user = load_user(self._log, snapshot, user_id, columns)
         if not user.rows:
             raise self._unknown()
+        if user.has_misleading_text:
+            user = load_user(self._log, snapshot, user_id)
+            return user.rebuilt(list(user.sources.values()), None)
         return user if user.has_sound_text else derived_again(self._log, snapshot, user_id)
 
     def _linked(self, snapshot: Snapshot, user_id: str) -> Linked | None:

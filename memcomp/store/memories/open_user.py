@@ -22,7 +22,7 @@ from memcomp.recall.vectors import NoteVectors
 from memcomp.store.memories.users import StoredUser
 from memcomp.tokens import load_tokenizer
 
-SEARCH_COLUMNS = ("ir", "details", "settings", "lexicon", "note_vectors")
+SEARCH_COLUMNS = ("details", "settings", "lexicon", "note_vectors")
 
 
 class OpenUser:

@@ -10,7 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from memcomp.errors import InputError
-from memcomp.ir.codec import decode_memory, encode_memory
+from memcomp.invisible import visible
+from memcomp.ir.cleaning import decode_cleaned, has_misleading_names
+from memcomp.ir.codec import encode_memory
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.linking.compile_user import Links, compile_user
@@ -41,7 +43,7 @@ class StoredUser:
             return {
                 row.conversation_id: replace(
                     msgspec.json.decode(row.details or "", type=Source),
-                    ir=decode_memory(row.ir or ""),
+                    ir=decode_cleaned(row.ir or ""),
                 )
                 for row in self.rows
                 if row.conversation_id is not None
@@ -70,7 +72,7 @@ class StoredUser:
         """None if it is lost or damaged."""
         try:
             links = msgspec.json.decode(self.row.details or "", type=Links)
-            return decode_memory(self.row.ir or ""), links
+            return decode_cleaned(self.row.ir or ""), links
         except (msgspec.DecodeError, InputError):
             return None
 
@@ -78,6 +80,12 @@ class StoredUser:
     def has_sound_text(self) -> bool:
         text = self.row.text
         return text is not None and zlib.crc32(text.encode()) == self.row.text_checksum
+
+    @property
+    def has_misleading_text(self) -> bool:
+        """Whether it was stored with invisible characters, or a name that passes for a role."""
+        text = self.row.text or ""
+        return visible(text) != text or has_misleading_names(self.row.ir or "")
 
     def has_sound_vector(self, embedder_name: str) -> bool:
         checksum = _vector_checksum(self.row.vector, self.row.text or "")
