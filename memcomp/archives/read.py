@@ -12,6 +12,7 @@ from memcomp.archives.files.containers import unpack
 from memcomp.archives.files.json_values import Item
 from memcomp.archives.files.locations import open_location
 from memcomp.archives.files.sources import Allowance, Source, seekable
+from memcomp.archives.formats.stray_quotes import StrayQuotes
 from memcomp.archives.options import DateOrder, ReadOptions
 from memcomp.archives.plan import Part, Shard
 from memcomp.archives.reading import Reading
@@ -122,7 +123,8 @@ class _File:
             elif layout == "stream":
                 items = json_values.read_stream(blocks)
             elif header := self._find_header("".join(text.with_unix_newlines([head])), reading):
-                items = delimited.read_rows(text.with_unix_newlines(blocks), header)
+                hold_rows = StrayQuotes(header, reading).hold_rows
+                items = delimited.read_rows(text.with_unix_newlines(blocks), header, hold_rows)
                 reading.tabular = True
             else:
                 yield from self._read_prose(head, text.with_unix_newlines(blocks), reading)

@@ -10,7 +10,7 @@ from memcomp.archives.files.json_values import Item
 from memcomp.archives.files.text import split_lines, too_large
 from memcomp.archives.records import Unreadable
 
-_DELIMITERS = (",", "\t", ";", "|")
+DELIMITERS = (",", "\t", ";", "|")
 _MAX_TITLE_LINES = 40
 
 
@@ -32,7 +32,7 @@ def find_header(
     candidates = [
         Header(number, _name_columns(line[:20_000], mark), mark, f"{mark} " in line)
         for number, line in enumerate(lines, 1)
-        for mark in ((delimiter,) if delimiter else _DELIMITERS)
+        for mark in ((delimiter,) if delimiter else DELIMITERS)
         if mark in line
     ]
     # A title such as "Messages, March" can pass for a header, but the real one is wider.
@@ -53,8 +53,13 @@ def find_header(
     return next(h for h in candidates if (h.delimiter, len(h.names)) == usual)
 
 
-def read_rows(blocks: Iterable[str], header: Header) -> Iterator[Item]:
-    """Each row as a dict, with the line on which it starts."""
+def read_rows(
+    blocks: Iterable[str], header: Header, hold_rows: Callable[[list[str]], bool]
+) -> Iterator[Item]:
+    """Each row as a dict, with the line on which it starts.
+
+    `hold_rows` says whether cells with line breaks are really several rows.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARS))
     lines = _Lines(line for line in split_lines(blocks) if line[0] > header.line)
     dialects: list[Iterator[list[str]]] = [
@@ -81,6 +86,9 @@ def read_rows(blocks: Iterable[str], header: Header) -> Iterator[Item]:
             if line.count('"') % 2 and header.delimiter != "\t":
                 yield Item(number, Unreadable("a quoted cell is never closed", "bad_row"))
                 continue
+        elif len(lines.taken) > 1 and hold_rows(cells):
+            yield Item(number, _swallowed(lines.taken))
+            continue
         if not any(map(str.strip, cells)) or (len(cells) < width and line.startswith("#")):
             continue
         if any(map(str.strip, cells[width:])):
@@ -88,6 +96,18 @@ def read_rows(blocks: Iterable[str], header: Header) -> Iterator[Item]:
             yield Item(number, Unreadable(detail, "bad_row"))
         elif not _repeats(cells, header.names):
             yield Item(number, dict(zip(header.names, cells + [""] * width, strict=False)))
+
+
+def _swallowed(taken: list[tuple[int, str | None]]) -> Unreadable:
+    """The rows are not read: a user could have typed them, to put words in another's mouth."""
+    first, last = taken[0][0], taken[-1][0]
+    error = Unreadable(
+        f"a quote opens on line {first} and closes on line {last}, and what lies between looks "
+        "like other rows, so none of these lines was read; double a quote that is part of the text",
+        "bad_row",
+    )
+    error.records = sum(bool(line and line.strip()) for _, line in taken)
+    return error
 
 
 def _parse_row(
