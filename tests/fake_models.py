@@ -87,13 +87,16 @@ def answer_batch(folder, number, answer=diligent):
 
 
 class StubServer(ThreadingHTTPServer):
-    """`respond(body)` gives a status, a JSON value or bytes, and perhaps headers."""
+    """`respond(body)` gives a status, a JSON value or bytes, and perhaps headers.
+
+    `routes` maps any other path to a function from a body, or None, to a JSON value.
+    """
 
     request_queue_size = 128
 
     def __init__(self, respond, models):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.respond, self.models = respond, models
+        self.respond, self.models, self.routes = respond, models, {}
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.bodies, self.keys, self.times = [], [], []
 
@@ -103,10 +106,14 @@ class StubServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(200, {"data": self.server.models})
+        route = self.server.routes.get(self.path)
+        self._send(200, route(None) if route else {"data": self.server.models})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if route := self.server.routes.get(self.path):
+            self._send(200, route(body))
+            return
         self.server.bodies.append(body)
         self.server.keys.append(self.headers["Authorization"])
         self.server.times.append(time.monotonic())

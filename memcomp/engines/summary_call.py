@@ -3,7 +3,7 @@
 from functools import partial
 
 from memcomp.frontend.model import wording
-from memcomp.frontend.model.asking import Asker, Question
+from memcomp.frontend.model.asking import Asker, Question, together
 from memcomp.frontend.model.replies import BadReply, read_text
 from memcomp.frontend.model.support import MIN_SHARED_WORDS
 from memcomp.frontend.model.windows import one_line
@@ -42,9 +42,23 @@ async def summarise(
         try:
             return await asker.ask(question, partial(_read, source=text), attempt, fault)
         except BadReply as bad:
+            if bad.reason == "too_long" and "\n" in text.strip():
+                return await _in_halves(asker, text, target_tokens, tokenizer)
             fault = "loop" if bad.reason == "loop" else ""  # the other hints speak of JSON
             aim *= 0.7 if bad.reason in ("cut_off", "not_shorter") else 1
     return None
+
+
+async def _in_halves(
+    asker: Asker, text: str, target_tokens: int, tokenizer: Tokenizer
+) -> str | None:
+    lines = text.strip().splitlines()
+    halves = ["\n".join(part) for part in (lines[: len(lines) // 2], lines[len(lines) // 2 :])]
+    first, second = await together(
+        summarise(asker, half, max(1, target_tokens * len(half) // len(text)), tokenizer)
+        for half in halves
+    )
+    return f"{first}\n{second}" if first and second else None
 
 
 def _read(reply: Reply, source: str) -> str:

@@ -52,7 +52,6 @@ _VERDICT = {
 }
 _VERDICT_TOKENS = 32
 _DECLINES = re.compile(r"\W*(?:unknown|i (?:do not|don['’]t) know|not mentioned)\W*", re.IGNORECASE)
-_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
 T = TypeVar("T")
 
@@ -132,7 +131,7 @@ def _judged(question: Question, answer: str, reply: Reply) -> Response:
 
 
 def _text(reply: Reply) -> str:
-    return _THOUGHTS.sub("", reply.text).strip() if reply.finish in ("stop", "cut_off") else ""
+    return reply.text.strip() if reply.finish in ("stop", "cut_off") else ""
 
 
 def _ask(client: ModelClient, requests: list[Request]) -> Round[Reply]:

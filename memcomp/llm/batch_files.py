@@ -3,21 +3,23 @@
 import json
 import logging
 import os
-import re
 import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-from memcomp.errors import InputError, MemcompError
+from memcomp.errors import MemcompError
+from memcomp.llm.batch_rounds import Round, ids_in, round_in, round_numbers
 from memcomp.llm.chat import Reply, Request
-from memcomp.llm.completions import read_completion, read_rejection, request_body
+from memcomp.llm.completions import read_rejection
+from memcomp.llm.dialect import Body, Dialect
 from memcomp.llm.profile import ModelProfile
-from memcomp.llm.reply_cache import ReplyCache
+from memcomp.llm.thoughts import without_thoughts
 
 # OpenAI's limits for one file are 50,000 requests and 200 MB.
 MAX_FILE_REQUESTS = 50_000
 MAX_FILE_BYTES = 190_000_000
+# Enough for each field that a provider may refuse, and then for room to think.
+_MOST_WORDINGS = 7
 
 logger = logging.getLogger(__name__)
 
@@ -29,63 +31,104 @@ class WaitingForBatch(MemcompError):
 
 
 class BatchFiles:
-    """Workers call `complete`. One process calls `load_results` before, and `submit` after."""
+    """Workers call `complete`. One process calls `load_results` before, and `submit` after.
+
+    A request that the provider wants worded otherwise is written again under the same id.
+    """
 
     def __init__(self, profile: ModelProfile) -> None:
         assert profile.options.batch_dir is not None
         self._profile = profile
         self._folder = Path(profile.options.batch_dir).expanduser()
-        self._index = self._folder / ".replies"
-        self._replies = ReplyCache(self._index, "batch")
+        self._dialect = Dialect(profile)
+        self._answered: list[Round] = []
+        self._stamps: object = None
 
     async def complete(self, request: Request) -> Reply | None:
-        return self._replies.get(self._custom_id(request))
+        self._refresh()
+        outcome = self._next(request)
+        return outcome if isinstance(outcome, Reply) else None
 
     async def close(self) -> None:
         """There is nothing to release."""
 
     def load_results(self) -> None:
-        """Index the results files that are new or have changed."""
-        for number in self._rounds():
-            results = self._file("results", number)
-            if not results.exists():
-                continue
-            stamp, status = self._index / f"{results.name}.loaded", results.stat()
-            current = f"{status.st_size} {status.st_mtime_ns}"
-            if not stamp.exists() or stamp.read_text() != current:
-                self._load(self._file("requests", number), results)
-                stamp.write_text(current)
+        """Check the results files, and warn of requests that they leave without a reply."""
+        if unanswered := self._refresh():
+            logger.warning(
+                "the results in %s have no reply to %d requests", self._folder, unanswered
+            )
 
     def submit(self, requests: Iterable[Request]) -> WaitingForBatch:
-        """Write the requests that no file holds yet, and say what to do next."""
-        rounds = self._rounds()
-        written = {name for number in rounds for name in _ids(self._file("requests", number))}
+        """Write the requests that no waiting file holds yet, and say what to do next."""
+        self._refresh()
+        written = {name for each in self._waiting() for name in ids_in(each.requests)}
         lines = self._new_lines(requests, written)
-        line, number = next(lines, None), max(rounds, default=0)
+        line, number = next(lines, None), max(round_numbers(self._folder), default=0)
         while line is not None:
             number += 1
-            line = self._write(self._file("requests", number), line, lines)
-        waiting = [n for n in self._rounds() if not self._file("results", n).exists()]
-        return WaitingForBatch(self._next_steps(waiting))
+            line = self._write(round_in(self._folder, number).requests, line, lines)
+        return WaitingForBatch(self._next_steps(self._waiting()))
 
     def _custom_id(self, request: Request) -> str:
         return request.key + self._profile.identity[:8]
 
+    def _next(self, request: Request) -> Reply | Body | None:
+        """The request's last reply, or the body of another try, or None if it had no try yet."""
+        name, dialect = self._custom_id(request), self._dialect
+        tries = [each for each in self._answered if name in each.asked]
+        reply, again = None, None
+        for each in tries:
+            sent, outcome = each.sent(name), each.outcome(name)
+            if isinstance(outcome, str):
+                reply = read_rejection(outcome) or Reply("", "failed")
+                again = dialect.after_refusal(request, sent, outcome)
+            else:
+                reply = without_thoughts(outcome, request.data)
+                again = dialect.after_reply(request, sent, reply)
+            if reply.finish == "stop" and not again:
+                break
+        if again and len(tries) < _MOST_WORDINGS:
+            return again
+        return reply and dialect.room.settled(request, reply)
+
+    def _refresh(self) -> int:
+        """Read the results if they have changed, and return how many requests lack a reply."""
+        rounds = [each for each in self._rounds() if each.results.exists()]
+        statuses = ((each.results, each.results.stat()) for each in rounds)
+        stamps = [(path, status.st_size, status.st_mtime_ns) for path, status in statuses]
+        if stamps == self._stamps:
+            return 0
+        dialect, ours, replied = Dialect(self._profile), self._profile.identity[:8], set()
+        for each in rounds:
+            for name, outcome in each.index():
+                if isinstance(outcome, Reply):
+                    replied.add(name)
+                if not name.endswith(ours):
+                    continue
+                if isinstance(outcome, Reply):
+                    dialect.room.notice(without_thoughts(outcome))
+                else:
+                    dialect.learn_unsupported(each.sent(name), outcome)
+        self._dialect, self._answered, self._stamps = dialect, rounds, stamps
+        return len({name for each in rounds for name in each.asked} - replied)
+
     def _new_lines(self, requests: Iterable[Request], written: set[str]) -> Iterator[bytes]:
-        overrides = self._profile.options.request_args
         for request in requests:
             if (custom_id := self._custom_id(request)) not in written:
                 written.add(custom_id)
-                body = request_body(self._profile.name, request, overrides)
-                line = {"custom_id": custom_id, "method": "POST", "url": "/v1/chat/completions"}
-                yield json.dumps(line | {"body": body}).encode() + b"\n"
+                body = self._next(request) or self._dialect.body(request)
+                if not isinstance(body, Reply):
+                    line = {"custom_id": custom_id, "method": "POST", "url": "/v1/chat/completions"}
+                    yield json.dumps(line | {"body": body}).encode() + b"\n"
 
     def _write(self, path: Path, first: bytes, rest: Iterator[bytes]) -> bytes | None:
         """Fill one file, and return the first line that did not fit."""
         staged = path.with_name(f".{uuid.uuid4().hex}.part")
         line: bytes | None = first
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)  # it holds users' words
+            staged.touch(0o600)
             with staged.open("wb") as file:
                 for _ in range(MAX_FILE_REQUESTS):
                     if line is None or (file.tell() and file.tell() + len(line) > MAX_FILE_BYTES):
@@ -97,68 +140,19 @@ class BatchFiles:
             raise MemcompError(f"{path} cannot be written: {error.strerror}") from error
         return line
 
-    def _load(self, requests: Path, results: Path) -> None:
-        asked = set(_ids(requests))
-        answered: set[str] = set()
-        failed: dict[str, Reply] = {}
-        for record in _records(results):
-            name = record.get("custom_id")
-            if not isinstance(name, str) or name not in asked:
-                continue
-            response = record.get("response")
-            body = response.get("body") if isinstance(response, dict) else None
-            if reply := read_completion(body):
-                self._replies.put(name, reply)
-                answered.add(name)
-            else:
-                error = json.dumps(record.get("error") or body)
-                failed[name] = read_rejection(error) or Reply("", "failed")
-        if not answered and not failed:
-            raise InputError(
-                f"{results} answers none of the requests in {requests.name}: "
-                "replace it with the output of that batch"
-            )
-        if missing := asked - answered:
-            logger.warning(
-                "%s has no reply to %d of %d requests", results.name, len(missing), len(asked)
-            )
-        for name in missing:
-            self._replies.put(name, failed.get(name, Reply("", "failed")))
+    def _rounds(self) -> list[Round]:
+        return [round_in(self._folder, number) for number in round_numbers(self._folder)]
 
-    def _rounds(self) -> list[int]:
-        names = (path.name for path in self._folder.glob("requests-*.jsonl"))
-        found = (re.fullmatch(r"requests-([1-9]\d*)\.jsonl", name) for name in names)
-        return sorted(int(match[1]) for match in found if match)
+    def _waiting(self) -> list[Round]:
+        return [each for each in self._rounds() if not each.results.exists()]
 
-    def _file(self, kind: str, number: int) -> Path:
-        return self._folder / f"{kind}-{number}.jsonl"
-
-    def _next_steps(self, waiting: list[int]) -> str:
+    def _next_steps(self, waiting: list[Round]) -> str:
         if not waiting:
-            return f"the replies in {self._index} are incomplete: delete that folder and run again"
-        pairs = [(self._file("requests", n), self._file("results", n)) for n in waiting]
-        steps = "".join(f"\n  {asked}  ->  {answered}" for asked, answered in pairs)
-        requests, results = map(os.fspath, pairs[0])
+            return f"results came into {self._folder} during this run: run the same command again"
+        steps = "".join(f"\n  {each.requests}  ->  {each.results}" for each in waiting)
+        requests, results = os.fspath(waiting[0].requests), os.fspath(waiting[0].results)
         return (
             "waiting for batch results. Send these requests to a batch API, save its output "
             f"under the name shown, and run the same command again:{steps}\n"
             f"With vLLM: vllm run-batch -i {requests} -o {results} --model {self._profile.name}"
         )
-
-
-def _ids(path: Path) -> Iterator[str]:
-    """Ids become file names, so only those of our own making count."""
-    names = (str(record.get("custom_id")) for record in _records(path))
-    return (name for name in names if re.fullmatch(r"[0-9a-f]{40}", name))
-
-
-def _records(path: Path) -> Iterator[dict[str, Any]]:
-    """A line that cannot be read is passed over, so its request counts as unanswered."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        for line in file:
-            try:
-                record = json.loads(line)
-            except ValueError:
-                continue
-            if isinstance(record, dict):
-                yield record

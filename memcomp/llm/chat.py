@@ -39,12 +39,16 @@ class Request(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
-    """Token counts are the back end's own, or 0 where it gave none."""
+    """Token counts are the back end's own, or 0 where it gave none.
+
+    `thought` says that the model reasoned first. Callers get the `text` without that reasoning.
+    """
 
     text: str
     finish: Finish
     prompt_tokens: int = 0
     output_tokens: int = 0
+    thought: bool = False
 
 
 class Backend(Protocol):

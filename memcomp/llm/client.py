@@ -12,6 +12,7 @@ from memcomp.errors import MemcompError
 from memcomp.llm.chat import Backend, Reply, Request
 from memcomp.llm.profile import ModelProfile
 from memcomp.llm.reply_cache import ReplyCache, default_cache_dir
+from memcomp.llm.thoughts import without_thoughts
 
 # Enough to fill an engine's batch twice over, without holding a whole archive's prompts in it.
 MAX_IN_FLIGHT = 1024
@@ -102,7 +103,7 @@ class ModelClient:
 
     async def _ask(self, request: Request, key: str) -> Answer | None:
         if self._cache and (kept := await asyncio.to_thread(self._cache.get, key)):
-            return Answer(kept, cached=True)
+            return Answer(without_thoughts(kept, request.data), cached=True)
         reply = None if self._dry_run else await self.backend().complete(request)
         if reply is None:
             return None
@@ -112,6 +113,7 @@ class ModelClient:
                 prompt_tokens=self.profile.prompt_tokens(request),
                 output_tokens=self.profile.tokenizer.count(reply.text),
             )
+        reply = without_thoughts(reply, request.data)
         if self._cache and reply.finish != "failed":
             await asyncio.to_thread(self._cache.put, key, reply)
         return Answer(reply, cached=False)
@@ -125,7 +127,7 @@ def _start(profile: ModelProfile) -> Backend:
     if profile.options.backend == "server":
         from memcomp.llm.server import ServerBackend
 
-        return ServerBackend(profile.name, profile.options)
+        return ServerBackend(profile.name, profile.options, profile=profile)
     from memcomp.llm.vllm_engine import VllmBackend
 
     return VllmBackend(profile)

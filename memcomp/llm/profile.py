@@ -47,6 +47,12 @@ class ModelProfile:
     tokenizer: Tokenizer
     context_tokens: int
     revision: str = ""
+    served_context_tokens: int | None = None
+
+    @property
+    def full_context_tokens(self) -> int | None:
+        """All that a served model can hold, thoughts included, if that is known."""
+        return self.options.context_tokens or self.served_context_tokens
 
     @property
     def identity(self) -> str:
@@ -95,7 +101,8 @@ def resolve_model(name: str, options: ModelOptions, *, offline_ok: bool = False)
     if options.backend == "server":
         source, served_context = _describe_served(name, options, offline_ok)
         context = options.context_tokens or min(served_context or 8192, MAX_CONTEXT_TOKENS)
-        return ModelProfile(name, options, named or _served_tokenizer(source), context, source)
+        tokenizer = named or _served_tokenizer(source)
+        return ModelProfile(name, options, tokenizer, context, source, served_context)
     engine = options.engine_args
     name = str(Path(name).resolve()) if Path(name).is_dir() else name
     config, revision = locate_model(name, engine.get("revision"))
@@ -133,7 +140,7 @@ def _describe_served(name: str, options: ModelOptions, offline_ok: bool) -> tupl
 
     cache, key = ReplyCache(str(options.cache_dir), "servers"), _digest([name, options.base_url])
     try:
-        described = describe_served_model(name, options)
+        described = describe_served_model(name, options, may_load=not offline_ok)
     except ModelFailure:
         if options.cache and (kept := cache.get(key)):
             return kept.text, kept.prompt_tokens or None

@@ -15,6 +15,7 @@ from memcomp.llm.client import ModelClient
 from memcomp.llm.embedding_table import digest_table, load_embedding_table
 from memcomp.llm.options import ModelOptions
 from memcomp.llm.profile import resolve_model
+from memcomp.llm.thoughts import open_thought
 from memcomp.llm.vector_file import (
     Header,
     VectorMemory,
@@ -118,9 +119,10 @@ class VectorChat:
         engine = self._client.backend()
         assert isinstance(engine, VllmBackend)
         chat = [{"role": "system", "content": _FRAME}, *map(dict, messages)]
+        framed = chat_text(engine.tokenizer, chat)
         before, after = (
             engine.tokenizer.encode(part, add_special_tokens=False)
-            for part in chat_text(engine.tokenizer, chat).split(_SLOT, 1)
+            for part in framed.split(_SLOT, 1)
         )
         if isinstance(memory, str):
             kind, prompt = (
@@ -139,7 +141,8 @@ class VectorChat:
                 f"the memory, the chat and the reply need {len(prompt) + max_tokens} tokens, "
                 f"and the model's context is {engine.context_tokens}"
             )
-        return await engine.generate({kind: prompt}, Request("", "", max_tokens), len(prompt))
+        request, opening = Request("", "", max_tokens), open_thought(framed)[0]
+        return await engine.generate({kind: prompt}, request, len(prompt), opening)
 
 
 def _plain_tokens(tokenizer: Any, text: str) -> Any:

@@ -11,9 +11,13 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from memcomp.errors import UsageError
 from memcomp.llm.chat import Finish, ModelFailure, Reply, Request
 from memcomp.llm.profile import ModelProfile
+from memcomp.llm.thinking_room import ThinkingRoom
+from memcomp.llm.thoughts import open_thought, without_thoughts
 
 _FINISHES: dict[str, Finish] = {"stop": "stop", "length": "cut_off", "repetition": "loop"}
 _WHERE_LOGGED = "in a job, the engine's own log is among Ray's, in session_latest/logs/worker-*.err"
@@ -98,11 +102,6 @@ def sampling_parameters(request: Request) -> Any:
     )
 
 
-def chat_tokens(tokenizer: Any, messages: list[dict[str, str]]) -> list[int]:
-    tokens: list[int] = tokenizer.encode(chat_text(tokenizer, messages), add_special_tokens=False)
-    return tokens
-
-
 def chat_text(tokenizer: Any, messages: list[dict[str, str]]) -> str:
     from jinja2 import TemplateError
 
@@ -127,19 +126,37 @@ class VllmBackend:
         self._ids = itertools.count()
         self.tokenizer = self._engine.get_tokenizer()
         self.context_tokens: int = self._engine.model_config.max_model_len
+        self._room = ThinkingRoom(self.context_tokens, thoughts_are_tagged=True)
         self.dtype = self._engine.model_config.dtype
         if not getattr(self.tokenizer, "chat_template", True):
             self._engine.shutdown()
             raise UsageError(f"{profile.name} has no chat template: use an instruction-tuned model")
 
     async def complete(self, request: Request) -> Reply:
-        tokens = chat_tokens(self.tokenizer, request.messages)
+        text = chat_text(self.tokenizer, request.messages)
+        opening, closing = open_thought(text)
+        if opening and request.schema:  # the grammar lets no thought be written, so it is ended
+            text, opening = f"{text}\n{closing}\n\n", ""
+        tokens = self.tokenizer.encode(text, add_special_tokens=False)
         if len(tokens) + request.max_tokens > self.context_tokens:
             return Reply("", "too_long")
-        return await self.generate({"prompt_token_ids": tokens}, request, len(tokens))
+        return await self.generate({"prompt_token_ids": tokens}, request, len(tokens), opening)
 
-    async def generate(self, prompt: Mapping[str, Any], request: Request, length: int) -> Reply:
-        """Continue a prompt of `length` tokens or vectors, with the request's sampling."""
+    async def generate(
+        self, prompt: Mapping[str, Any], request: Request, length: int, opening: str = ""
+    ) -> Reply:
+        """Continue a prompt of `length` tokens or vectors, which may end in an `opening` tag."""
+        if opening:
+            self._room.expect_thoughts()
+        limit = self._room.limit(request, length)
+        while True:
+            written = await self._sample(prompt, replace(request, max_tokens=limit), length)
+            reply = without_thoughts(replace(written, text=opening + written.text), request.data)
+            if not (higher := self._room.raised(request, length, limit, reply)):
+                return reply
+            limit = higher
+
+    async def _sample(self, prompt: Mapping[str, Any], request: Request, length: int) -> Reply:
         outputs = self._engine.generate(prompt, sampling_parameters(request), str(next(self._ids)))
         try:
             final = [output async for output in outputs][-1].outputs[0]

@@ -87,6 +87,9 @@ class ModelNotes:
                 return await Asker(self.client).ask(question, read, attempt) or []
             except BadReply as bad:
                 fault = bad.reason
+            if fault == "too_long" and (half := len(lines := group.splitlines()) // 2):
+                halves = ["\n".join(lines[:half]), "\n".join(lines[half:])]
+                return await self._ask_each(instructions, halves, task)
         raise ModelFailure(
             f"{self.client.profile.name} gave no usable notes in {attempts} attempts ({fault})"
         )

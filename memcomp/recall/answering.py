@@ -70,6 +70,8 @@ def _ask(request: Request, model: str, options: ModelOptions | None) -> str:
         given = client.run(client.ask(request))
         if given is None:
             raise BatchFiles(client.profile).submit([request])
+    if given.reply.finish == "too_long":
+        raise ModelFailure(f"the recalled notes do not fit {model}'s context: lower the budget")
     if given.reply.finish != "stop" or not given.reply.text.strip():
         raise ModelFailure(f"{model} gave no finished answer ({given.reply.finish})")
     return given.reply.text

@@ -172,8 +172,8 @@ def _failure(cell: Cell, counts: Counter[str], results: Results) -> str | None:
         )
     if (failed := results.value("reader_failures") or 0) > MAX_READER_FAILURES:
         return (
-            f"the reader or the judge gave no usable reply to {failed:.0%} of the questions; a "
-            "model that thinks first needs more room, as by --request-arg max_tokens=4000"
+            f"the reader or the judge gave no usable reply to {failed:.0%} of the questions: "
+            "give the model a longer context, or try a stronger one"
         )
     return None
 

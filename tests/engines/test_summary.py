@@ -88,3 +88,11 @@ def test_a_server_and_batch_files_give_the_same_summary(tokenizer, tmp_path):
             answer_batch(tmp_path, number, summarise)
     assert batched == served
     assert number <= 4  # both conversations share each round's file
+
+
+def test_a_window_beyond_the_context_is_summarised_in_halves(run):
+    def short_sighted(instructions, data):
+        return Reply("", "too_long") if data.count("\n") > 12 else summarise(instructions, data)
+
+    counts = run(short_sighted)[0].model_counts
+    assert counts["faults_too_long"] > counts["fallbacks"] == 0

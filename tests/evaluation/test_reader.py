@@ -76,3 +76,8 @@ def test_the_context_is_checked_in_tokens_and_not_in_characters():
     client = ModelClient(fake_profile(cache=False), backend=FakeBackend(lambda *_: "x"))
     with closing(client), pytest.raises(UsageError, match="--context-tokens"):
         reader.answer_each(client, items)
+
+
+def test_thoughts_reach_neither_the_answer_nor_the_verdict():
+    verdict = f"Is it {YES}? No.</think>{NO}"
+    assert quiz(PRICE, "Much?\n</think>\nlittle", verdict)[0] == Response("little", False, False)

@@ -78,3 +78,17 @@ def test_a_failing_model_leaves_the_history_as_it_was(tmp_path, tokenizer, reply
         result = offload(history, tmp_path, **settings(server, tokenizer))
     assert (result.success, result.messages) == (False, history)
     assert text in result.error
+
+
+def test_a_group_beyond_the_context_is_read_in_halves_and_thoughts_are_no_notes(
+    tmp_path, tokenizer
+):
+    def respond(body):
+        if body["messages"][1]["content"].count("\n") > 6:
+            return 400, {"error": "the request exceeds the context size"}
+        return 200, completion("- musing\n</think>\n- the build is broken", "eos")
+
+    with stub_server(respond) as server:
+        result = offload(agent_run("openai"), tmp_path, **settings(server, tokenizer))
+    assert len(server.bodies) > 2
+    assert "## Key knowledge\n- the build is broken\n##" in result.messages[1]["content"]

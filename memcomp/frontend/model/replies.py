@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from memcomp.llm.chat import Reply
+from memcomp.llm.thoughts import without_thoughts
 
 NoteKind = Literal["fact", "relation", "event", "plan"]
 Level = Literal["episode", "period", "profile"]
@@ -72,8 +73,6 @@ def read_text(reply: Reply) -> str:
     if reply.finish != "stop":
         raise BadReply(reply.finish)
     text = reply.text.strip()
-    if text.startswith("<think>"):
-        text = text.partition("</think>")[2].strip()
     if text.startswith("```") and text.endswith("```"):  # from a server that does not constrain
         text = text[:-3].partition("\n")[2].strip()
     return text
@@ -81,7 +80,7 @@ def read_text(reply: Reply) -> str:
 
 def _parse(reply: Reply, shape: type[T]) -> T:
     try:
-        return msgspec.json.decode(read_text(reply), type=shape, strict=False)
+        return msgspec.json.decode(read_text(without_thoughts(reply)), type=shape, strict=False)
     except (msgspec.DecodeError, RecursionError):
         raise BadReply("invalid") from None
 

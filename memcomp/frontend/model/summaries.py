@@ -97,6 +97,11 @@ class _Writer:
                 summaries = await self._asker.ask(question, read, attempt, fault) or []
             except BadReply as bad:
                 fault = bad.reason
+                if fault == "too_long" and (half := len(notes) // 2) >= LEAST_NOTES:
+                    halves = (
+                        self.condense(part, whole=whole) for part in (notes[:half], notes[half:])
+                    )
+                    return [unit for units in await together(halves) for unit in units]
             else:
                 self._asker.counts.summaries += len(summaries)
                 return summaries

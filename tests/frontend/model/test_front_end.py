@@ -200,3 +200,13 @@ def test_a_summary_that_is_too_long_costs_only_itself():
         return json.dumps(reply)
 
     assert enrich(FakeBackend(rambling)).memory == enrich(FakeBackend()).memory
+
+
+def test_notes_that_overflow_the_context_are_summarised_in_halves():
+    def short_sighted(instructions, data):
+        is_long = instructions == prompts.SUMMARISE and data.count(" Ada: ") > len(DEEDS)
+        return Reply("", "too_long") if is_long else diligent(instructions, data)
+
+    record = said(*(f"I {deed}{again}." for again in ("", " again") for deed in DEEDS))
+    counts = enrich(FakeBackend(short_sighted), record).counts
+    assert (counts.summaries, counts.summary_fallbacks, counts.faults) == (2, 0, {"too_long": 1})
