@@ -65,7 +65,8 @@ def _model_options(
     rewrite: Annotated[bool, _flag("Have the model rewrite the memory to the budget.")] = False,
     model_cache: Annotated[bool, _flag("Keep the model's replies, and reuse them.")] = True,
     model_cache_dir: Annotated[
-        str | None, _flag("A folder or s3://.  [default: ~/.cache/memcomp/replies]", "DIR")
+        str | None,
+        _flag("A folder or s3:// that runs share.  [default: within --out or --store]", "DIR"),
     ] = None,
 ) -> ModelOptions:
     return ModelOptions(

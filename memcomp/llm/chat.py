@@ -1,7 +1,7 @@
 """What is asked of a model, what comes back, and the interface of a back end."""
 
 import hashlib
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import msgspec
 from msgspec import Struct
@@ -49,6 +49,13 @@ class Reply(Struct, frozen=True):
     prompt_tokens: int = 0
     output_tokens: int = 0
     thought: bool = False
+
+
+class Subject(NamedTuple):
+    """The conversation that a request is about."""
+
+    user_id: str
+    conversation_id: str
 
 
 class Backend(Protocol):

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from memcomp.errors import MemcompError
-from memcomp.llm.chat import Backend, Reply, Request
-from memcomp.llm.profile import ModelProfile
-from memcomp.llm.reply_cache import ReplyCache, default_cache_dir
+from memcomp.llm.chat import Backend, Reply, Request, Subject
+from memcomp.llm.kept_replies import open_kept_replies
+from memcomp.llm.profile import ModelProfile, keep_description
 from memcomp.llm.thoughts import without_thoughts
 
 # Enough to fill an engine's batch twice over, without holding a whole archive's prompts in it.
@@ -41,9 +41,8 @@ class ModelClient:
         self._dry_run = dry_run and options.backend != "batch"  # reading results costs nothing
         self._backend = backend
         self._start_failure: MemcompError | None = None
-        self._cache = None
-        if options.cache and options.backend != "batch":
-            self._cache = ReplyCache(options.cache_dir or default_cache_dir(), profile.identity)
+        self._cache = open_kept_replies(options, profile.shelf, profile.identity, read_only=dry_run)
+        self._is_described = dry_run
         self._slots = asyncio.Semaphore(MAX_IN_FLIGHT)
         self._asking: dict[str, asyncio.Event] = {}
         self._loop = asyncio.new_event_loop()
@@ -66,7 +65,7 @@ class ModelClient:
         finally:
             future.cancel()
 
-    async def ask(self, request: Request) -> Answer | None:
+    async def ask(self, request: Request, about: Subject | None = None) -> Answer | None:
         key = request.key
         # The same request twice at once is made once, so that both get the reply that is cached.
         while self._cache and (earlier := self._asking.get(key)):
@@ -74,7 +73,7 @@ class ModelClient:
         done = self._asking[key] = asyncio.Event()
         try:
             async with self._slots:
-                return await self._ask(request, key)
+                return await self._ask(request, key, about)
         finally:
             self._asking.pop(key, None)
             done.set()
@@ -101,7 +100,10 @@ class ModelClient:
         self._thread.join()
         self._loop.close()
 
-    async def _ask(self, request: Request, key: str) -> Answer | None:
+    async def _ask(self, request: Request, key: str, about: Subject | None) -> Answer | None:
+        if not self._is_described:  # not sooner: by now a job has claimed its folder
+            self._is_described = True
+            await asyncio.to_thread(keep_description, self.profile)
         if self._cache and (kept := await asyncio.to_thread(self._cache.get, key)):
             return Answer(without_thoughts(kept, request.data), cached=True)
         reply = None if self._dry_run else await self.backend().complete(request)
@@ -115,7 +117,7 @@ class ModelClient:
             )
         reply = without_thoughts(reply, request.data)
         if self._cache and reply.finish != "failed":
-            await asyncio.to_thread(self._cache.put, key, reply)
+            await asyncio.to_thread(self._cache.put, key, reply, about)
         return Answer(reply, cached=False)
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from memcomp.archives.files.locations import normalize
 from memcomp.errors import UsageError
 from memcomp.llm.chat import ModelFailure, Reply, Request
+from memcomp.llm.kept_replies import open_kept_replies
 from memcomp.llm.options import ModelOptions
-from memcomp.llm.reply_cache import ReplyCache, default_cache_dir
+from memcomp.llm.reply_cache import named_cache_dir
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.tokens import Tokenizer, TokenizerUnavailable, load_tokenizer
 
 # No request needs more, and a shorter context leaves vLLM more room for its batch.
@@ -21,6 +22,7 @@ MAX_CONTEXT_TOKENS = 16_384
 # The markers and default text that a chat template puts around two messages, at most.
 TEMPLATE_TOKENS = 64
 _USUAL_TEMPLATE_TOKENS = 12
+_SERVERS = "servers"
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +50,7 @@ class ModelProfile:
     context_tokens: int
     revision: str = ""
     served_context_tokens: int | None = None
+    shelf: ReplyShelf | None = None
 
     @property
     def full_context_tokens(self) -> int | None:
@@ -82,8 +85,13 @@ _ARGUMENTS_THAT_CHANGE_REPLIES = (
 )
 
 
-def resolve_model(name: str, options: ModelOptions, *, offline_ok: bool = False) -> ModelProfile:
-    """Look a model up without loading it. With batch files nothing is downloaded."""
+def resolve_model(
+    name: str, options: ModelOptions, *, offline_ok: bool = False, shelf: ReplyShelf | None = None
+) -> ModelProfile:
+    """Look a model up without loading it. With batch files nothing is downloaded.
+
+    Replies will be kept on the `shelf`, unless the user has named a cache.
+    """
     if not name.strip():
         raise UsageError("the model's name is empty")
     # Workers have another working directory and environment.
@@ -92,17 +100,17 @@ def resolve_model(name: str, options: ModelOptions, *, offline_ok: bool = False)
         batch_dir=None
         if options.batch_dir is None
         else Path(options.batch_dir).expanduser().absolute(),
-        cache_dir=normalize(str(options.cache_dir or default_cache_dir())),
+        cache_dir=named_cache_dir(options),
     )
     named = load_tokenizer(options.tokenizer) if options.tokenizer else None
     if options.backend == "batch":
         context = options.context_tokens or MAX_CONTEXT_TOKENS
         return ModelProfile(name, options, named or TokenEstimate(), context)
     if options.backend == "server":
-        source, served_context = _describe_served(name, options, offline_ok)
+        source, served_context = _describe_served(name, options, offline_ok, shelf)
         context = options.context_tokens or min(served_context or 8192, MAX_CONTEXT_TOKENS)
         tokenizer = named or _served_tokenizer(source)
-        return ModelProfile(name, options, tokenizer, context, source, served_context)
+        return ModelProfile(name, options, tokenizer, context, source, served_context, shelf)
     engine = options.engine_args
     name = str(Path(name).resolve()) if Path(name).is_dir() else name
     config, revision = locate_model(name, engine.get("revision"))
@@ -110,7 +118,7 @@ def resolve_model(name: str, options: ModelOptions, *, offline_ok: bool = False)
     context = options.context_tokens or (limit if isinstance(limit, int) and limit > 0 else 0)
     context = context or min(_trained_context(config), MAX_CONTEXT_TOKENS)
     tokenizer = named or load_tokenizer(engine.get("tokenizer", name))
-    return ModelProfile(name, options, tokenizer, context, revision)
+    return ModelProfile(name, options, tokenizer, context, revision, shelf=shelf)
 
 
 def locate_model(name: str, revision: str | None = None) -> tuple[Path, str]:
@@ -134,22 +142,30 @@ def locate_model(name: str, revision: str | None = None) -> tuple[Path, str]:
     return config, config.parent.name
 
 
-def _describe_served(name: str, options: ModelOptions, offline_ok: bool) -> tuple[str, int | None]:
-    """What the server says of its model, or last said: a rerun from the cache needs no server."""
+def keep_description(profile: ModelProfile) -> None:
+    """Keep what the server said of its model, so that a rerun from kept replies needs no server."""
+    options, context = profile.options, profile.served_context_tokens
+    if options.base_url and (kept := open_kept_replies(options, profile.shelf, _SERVERS)):
+        key = _digest([profile.name, options.base_url])
+        if kept.get(key) != (described := Reply(profile.revision, "stop", context or 0)):
+            kept.put(key, described)
+
+
+def _describe_served(
+    name: str, options: ModelOptions, offline_ok: bool, shelf: ReplyShelf | None
+) -> tuple[str, int | None]:
+    """What the server says of its model, or else what it last said."""
     from memcomp.llm.server import describe_served_model
 
-    cache, key = ReplyCache(str(options.cache_dir), "servers"), _digest([name, options.base_url])
     try:
-        described = describe_served_model(name, options, may_load=not offline_ok)
+        return describe_served_model(name, options, may_load=not offline_ok)
     except ModelFailure:
-        if options.cache and (kept := cache.get(key)):
-            return kept.text, kept.prompt_tokens or None
+        kept = open_kept_replies(options, shelf, _SERVERS, read_only=True)
+        if kept and (described := kept.get(_digest([name, options.base_url]))):
+            return described.text, described.prompt_tokens or None
         if offline_ok:
             return name, None
         raise
-    if options.cache:
-        cache.put(key, Reply(described[0], "stop", prompt_tokens=described[1] or 0))
-    return described
 
 
 def _trained_context(config_file: Path) -> int:

@@ -1,4 +1,4 @@
-"""Replies on disk or in an object store, one small file each, named by their request."""
+"""A cache that the user names and many runs share. A reply is a file, found without an index."""
 
 import os
 import uuid
@@ -8,14 +8,15 @@ import msgspec
 
 from memcomp.archives.files.locations import is_remote, normalize, open_filesystem
 from memcomp.errors import MemcompError
-from memcomp.llm.chat import Reply
+from memcomp.llm.chat import Reply, Subject
+from memcomp.llm.options import ModelOptions
 
 FORMAT = "v1"
 
 
-def default_cache_dir() -> str:
-    caches = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return os.environ.get("MEMCOMP_MODEL_CACHE") or str(Path(caches, "memcomp", "replies"))
+def named_cache_dir(options: ModelOptions) -> str | None:
+    named = options.cache_dir or os.environ.get("MEMCOMP_MODEL_CACHE")
+    return normalize(os.fspath(named)) if named else None
 
 
 class ReplyCache:
@@ -36,7 +37,7 @@ class ReplyCache:
         except OSError as error:
             raise self._unusable(error) from error
 
-    def put(self, key: str, reply: Reply) -> None:
+    def put(self, key: str, reply: Reply, about: Subject | None = None) -> None:
         path = self._path(key)
         # An object appears whole or not at all; a local file must be moved into place.
         staged = f"{path}.{uuid.uuid4().hex}" if self._is_local else path

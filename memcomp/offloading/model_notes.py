@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from memcomp.conversation import Conversation, Message
 from memcomp.errors import UsageError
@@ -16,6 +17,7 @@ from memcomp.llm.chat import ModelFailure, Reply
 from memcomp.llm.client import ModelClient
 from memcomp.llm.options import ModelOptions
 from memcomp.llm.profile import resolve_model
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.llm.vllm_engine import require_vllm
 from memcomp.offloading.messages import SYSTEM_ROLES, Turn
 from memcomp.options import FrontEndOptions
@@ -121,12 +123,14 @@ class ModelNotes:
         return within("\n".join(notes), limit, self._tokenizer.count)
 
 
-def open_client(model: str, options: ModelOptions) -> ModelClient:
+def open_client(model: str, options: ModelOptions, store: Path) -> ModelClient:
     if options.backend == "batch":
         raise UsageError("a live agent cannot wait for batch files: use a server or vLLM")
     if options.backend == "vllm":
         require_vllm()
-    return ModelClient(resolve_model(model, options))
+    return ModelClient(
+        resolve_model(model, options, shelf=ReplyShelf(str(store / ".replies"), "notes"))
+    )
 
 
 def _as_messages(turn: Turn) -> Iterator[Message]:

@@ -139,7 +139,7 @@ class Offloader:
 
         with self._opening:
             if self._model_notes is None:
-                client = open_client(self._model, self._model_options)
+                client = open_client(self._model, self._model_options, self._files.folder)
                 self._model_notes = ModelNotes(client, self.options.group_tokens, self.tokenizer)
         return self._model_notes(turns, limit)
 

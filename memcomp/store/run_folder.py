@@ -4,6 +4,7 @@ A task publishes files under names that derive from the task, and then a marker 
 It may therefore run twice, or die at any point, without adding a row twice.
 """
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,7 @@ import filelock
 import msgspec
 
 from memcomp.errors import MemcompError, UsageError
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.store.folder import Folder, StorageError
 from memcomp.store.raw_ir import is_raw_ir_file
 from memcomp.store.schemas import FORMAT_VERSION, TABLES
@@ -115,6 +117,11 @@ class RunFolder(Folder):
         if not keep_raw_ir:
             self.delete(RAW_IR)
         self.delete_scratch()
+
+    def shelf(self, *sources: object) -> ReplyShelf:
+        """Where the run keeps a model's replies. `sources` name the text that the model reads."""
+        edition = hashlib.sha256(msgspec.json.encode(sources)).hexdigest()[:16]
+        return ReplyShelf(f"{self.uri}/{STATE}/replies", edition)
 
     def delete_scratch(self) -> None:
         """Spills hold the input as it was, secrets included, so no finished run keeps them."""

@@ -14,6 +14,7 @@ from memcomp.dataflow.stages import PoolStage, Runner, Stage
 from memcomp.engines.registry import COMPILER, EngineSpec
 from memcomp.errors import MemcompError, UsageError
 from memcomp.frontend import embedded, sanitize
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.options import CompileOptions, FrontEndOptions
 from memcomp.passes.manager import check_passes
 from memcomp.store.folder import Folder
@@ -78,7 +79,10 @@ def compress(
     shards = plan_shards(job.archives, job.read, exclude=[*own_folders, *model_folders(job)])
     require_records(shards, job.read, ", ".join(job.archives[:3]))
     tokenizer = _resolve_tokenizer(job, folder)
-    model = model_stage(job, tokenizer)
+    shelf = folder.shelf(
+        fingerprint_plan(shards), job.read.fingerprint(), job.front_end, sanitize.VERSION
+    )
+    model = model_stage(job, tokenizer, shelf)
     settings = _settings(job, shards, tokenizer, model)
     if model:
         model.reserve(runner)
@@ -91,6 +95,7 @@ def compress(
                 job, shards, tokenizer, model, Phases(folder, runner, progress)
             )
             _tidy(folder, markers)
+            shelf.drop_other_editions()
             summary = {
                 "format_version": FORMAT_VERSION,
                 "job": "compress",
@@ -121,10 +126,10 @@ def _resolve_tokenizer(job: CompressJob, folder: RunFolder) -> Tokenizer:
     )
 
 
-def model_stage(job: CompressJob, tokenizer: Tokenizer) -> ModelStage | None:
+def model_stage(job: CompressJob, tokenizer: Tokenizer, shelf: ReplyShelf) -> ModelStage | None:
     if job.model and job.engine.name != COMPILER:
-        return EngineModelStage(job.model, job.engine, job.compile, tokenizer)
-    return ModelStage(job.model, job.compile, tokenizer) if job.model else None
+        return EngineModelStage(job.model, job.engine, job.compile, tokenizer, shelf)
+    return ModelStage(job.model, job.compile, tokenizer, shelf) if job.model else None
 
 
 def model_folders(job: CompressJob) -> list[str]:

@@ -28,6 +28,7 @@ from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, first_slot, read_bu
 from memcomp.store.memories.leases import Lease, count_live_runs, lease
 from memcomp.store.memories.log import Conflict, Log, Snapshot
 from memcomp.store.memories.purging import purge_if_due
+from memcomp.store.memories.replies import kept_until_committed, shelf_of
 from memcomp.store.memories.writing import ATTEMPTS, discard, gave_up, load_tombstones
 from memcomp.store.run_folder import RunFolder
 from memcomp.store.spill import Part, Spill, plan_parts
@@ -75,6 +76,8 @@ class ConsolidateJob:
             raise UsageError("--rewrite is for compress: a stored text is derived from its IR")
         if self.rejects and Folder(self.rejects).uri.startswith(f"{Folder(self.store).uri}/"):
             raise UsageError("--rejects must lie outside the store, as it can name users")
+        if self.model:
+            self.model.require_folders_outside(Folder(self.store).uri)
 
 
 def consolidate(
@@ -95,14 +98,16 @@ def consolidate(
             tokenizer = named or load_tokenizer(_stored_tokenizer(log))
             name = embedder.name if embedder else str(job.embedder)
             settings = MemorySettings(tokenizer.name, name, job.compile, job.retention)
-            model = ModelStage(job.model, job.compile, tokenizer) if job.model else None
+            shelf = shelf_of(log, fingerprint_plan(shards))
+            model = ModelStage(job.model, job.compile, tokenizer, shelf) if job.model else None
             if model:
                 model.reserve(runner)
             with track("consolidate", _parameters(job, shards, settings, model)) as run:
                 phases = Phases(RunFolder(held.scratch), runner, progress)
                 spills = gather(shards, job.read, phases, partial(_user_of, job.read.user))
                 night = _Night(job, log, held, phases, spills, settings, tokenizer, embedder, model)
-                summary = night.run()
+                with kept_until_committed(log, shelf):
+                    summary = night.run()
                 summary["seconds"] = round(time.monotonic() - started, 3)
                 summary["tracking"] = {"uri": run.uri, "run_id": run.run_id}
                 records = {f"records_{fate}": count for fate, count in summary["records"].items()}

@@ -12,6 +12,7 @@ from memcomp.engines.preparing import prepare
 from memcomp.frontend.model import draft_budget
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.prompts import REWRITE
+from memcomp.store.run_folder import RunFolder
 from memcomp.tokens import load_tokenizer
 from memcomp.workflows.compress import CompressJob, model_folders, model_stage
 
@@ -30,7 +31,7 @@ def forecast(job: CompressJob) -> Forecast:
     assert job.model is not None
     assert job.model.dry_run
     tokenizer = load_tokenizer(job.tokenizer)
-    stage = model_stage(job, tokenizer)
+    stage = model_stage(job, tokenizer, RunFolder(job.out).shelf())
     assert stage is not None
     result = Forecast(stage.settings()["model_tokenizer"])
     own_folders, totals = [job.out, *model_folders(job)], Totals()

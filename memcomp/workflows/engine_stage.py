@@ -10,6 +10,7 @@ from memcomp.dataflow.stages import PoolStage
 from memcomp.engines import Compressor, EngineSpec, Prepared, open_engine
 from memcomp.engines.compressor import side_by_side
 from memcomp.llm.client import ModelClient
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.options import CompileOptions
 from memcomp.tokens import Tokenizer
 from memcomp.workflows.extract import ExtractedPart, Extraction
@@ -43,9 +44,14 @@ class EngineModelStage(ModelStage):
     """For an engine with a model, which runs whole in the model's pool."""
 
     def __init__(
-        self, job: ModelJob, spec: EngineSpec, options: CompileOptions, tokenizer: Tokenizer
+        self,
+        job: ModelJob,
+        spec: EngineSpec,
+        options: CompileOptions,
+        tokenizer: Tokenizer,
+        shelf: ReplyShelf,
     ) -> None:
-        super().__init__(job, options, tokenizer)
+        super().__init__(job, options, tokenizer, shelf)
         self._spec = spec
         # Making the engine checks its settings. No back end starts before the first request.
         with closing(self.open_client()) as client:

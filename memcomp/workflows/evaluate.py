@@ -20,6 +20,7 @@ from memcomp.evaluation.scores import Setup
 from memcomp.evaluation.scoring import Scorer
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.llm.client import ModelClient
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.plugins import BUILT_IN
 from memcomp.store.evaluation import Results
 from memcomp.tokens import load_tokenizer
@@ -43,16 +44,18 @@ def evaluate_cells(
     cells: Sequence[Cell],
     runner: Runner | None = None,
     progress: Progress = lambda *_: None,
+    shelf: ReplyShelf | None = None,
 ) -> list[Evaluation]:
     """One result a cell. A conversation is extracted once for each model, whatever the cells.
 
-    Without a runner it all happens in this process. Nothing is written: see `record`.
+    Without a runner it all happens in this process. It writes only a model's replies, to the
+    `shelf`: see `record`.
     """
     tokenizer, examples = load_tokenizer(job.tokenizer), load_dataset(job.dataset)
     _check_labels(job, examples)
     metrics = (*USUAL, *(("f1", "rouge") if job.reader else ()), *job.metrics)
     scorer = Scorer(metrics, Setup(examples, job.metric_options))
-    phases = _Phases(runner or InProcessRunner(), progress)
+    phases = _Phases(runner or InProcessRunner(), progress, shelf)
     # Every model is looked up and sized before any of them runs.
     groups = [(phases.reserve(model) if model else None, own) for model, own in _by_model(cells)]
     quizzes = [(phases.reserve(model), reads, judges) for model, reads, judges in _quiz_roles(job)]
@@ -103,9 +106,10 @@ class _Phases:
 
     runner: Runner
     progress: Progress
+    shelf: ReplyShelf | None
 
     def reserve(self, model: ModelJob) -> ModelPool:
-        pool = ModelPool(model)
+        pool = ModelPool(model, self.shelf)
         pool.reserve(self.runner)
         return pool
 

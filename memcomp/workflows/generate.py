@@ -50,7 +50,7 @@ def generate(
 ) -> dict[str, Any]:
     """Run the job, or what an earlier run left of it, and return its summary."""
     started = time.monotonic()
-    pool = ModelPool(job.model) if job.model else None
+    pool = ModelPool(job.model, RunFolder(job.out).shelf()) if job.model else None
     settings = {
         **msgspec.to_builtins(job.design),
         "seeded": pool is None,

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from memcomp.archives.files.locations import normalize
 from memcomp.errors import UsageError
 from memcomp.llm.options import ModelOptions
+from memcomp.llm.reply_cache import named_cache_dir
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +37,10 @@ class ModelJob:
         parallel = self.options.tensor_parallel
         if self.gpus is not None and parallel > 1 and self.gpus < parallel:
             raise UsageError(f"--tensor-parallel {parallel} needs as many --gpus")
+
+    def require_folders_outside(self, store: str) -> None:
+        """Nothing may lie in a store that `forget` cannot erase from."""
+        cache = named_cache_dir(self.options) if self.options.cache else None
+        for flag, folder in (("--batch-dir", self.options.batch_dir), ("--model-cache-dir", cache)):
+            if folder and f"{normalize(str(folder))}/".startswith(f"{store}/"):
+                raise UsageError(f"{flag} must lie outside the store, as `forget` cannot reach it")

@@ -10,6 +10,7 @@ from memcomp.llm.batch_files import BatchFiles
 from memcomp.llm.chat import Request
 from memcomp.llm.client import ModelClient
 from memcomp.llm.profile import resolve_model
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.llm.vllm_engine import is_cpu_build, require_vllm
 from memcomp.workflows.model_job import ModelJob
 
@@ -29,11 +30,11 @@ class Unanswered:
 class ModelPool:
     """Made on the driver, before Ray starts: whatever can be checked here fails here."""
 
-    def __init__(self, job: ModelJob) -> None:
+    def __init__(self, job: ModelJob, shelf: ReplyShelf | None = None) -> None:
         if job.options.backend == "vllm" and not job.dry_run:
             require_vllm()
         self.job = job
-        self.profile = resolve_model(job.name, job.options, offline_ok=job.dry_run)
+        self.profile = resolve_model(job.name, job.options, offline_ok=job.dry_run, shelf=shelf)
         self._most_workers = job.max_workers or job.min_workers
         # It travels with the stage, not in Ray's runtime environment, which Ray logs and shows.
         self._key = os.environ.get(job.options.api_key_env) if job.options.base_url else None

@@ -11,6 +11,7 @@ from memcomp.frontend.model import draft_budget
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.front_end import ModelFrontEnd, fingerprint, window_tokens
 from memcomp.llm.chat import Request
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.options import CompileOptions
 from memcomp.tokens import Tokenizer
 from memcomp.workflows.extract import ExtractedPart, Extraction
@@ -21,10 +22,12 @@ MODEL_COUNTS = "model_"
 
 
 class ModelStage(ModelPool):
-    def __init__(self, job: ModelJob, options: CompileOptions, tokenizer: Tokenizer) -> None:
+    def __init__(
+        self, job: ModelJob, options: CompileOptions, tokenizer: Tokenizer, shelf: ReplyShelf
+    ) -> None:
         if job.options.rewrite and options.style != "notes":
             raise UsageError("--rewrite works on the notes style only")
-        super().__init__(job)
+        super().__init__(job, shelf)
         self._options, self._tokenizer = options, tokenizer
         window_tokens(self.profile)
         self.fingerprint = fingerprint(self.profile)

@@ -70,6 +70,7 @@ def study(job: StudyJob, runner: Runner, progress: Progress = lambda *_: None) -
                 sheets = work.probe_models(subject)
             if job.judge:
                 work.ask(JUDGE, {JUDGE: sheets})
+            folder.shelf(settings["data_fingerprint"]).drop_other_editions()
             notice = SEEDED_NOTICE if data.seeded else None
             described = {"job": JOB, "settings": settings, "notice": notice}
             return finish(folder, described | _conclude(folder, sheets, run), run, started)
@@ -169,7 +170,10 @@ def _pools(job: StudyJob, data: GeneratedData) -> dict[str, ModelPool]:
         options = replace(subject.backend.options, cache=False)
         for period, name in subject.names(data.design.periods).items():
             models[_checkpoint(period)] = replace(subject.backend, name=name, options=options)
-    return {role: ModelPool(_in_folder(model, role)) for role, model in models.items() if model}
+    shelf = RunFolder(job.out).shelf(data.fingerprint())
+    return {
+        role: ModelPool(_in_folder(model, role), shelf) for role, model in models.items() if model
+    }
 
 
 def _checkpoint(period: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.prompts import hint
 from memcomp.frontend.model.replies import BadReply
-from memcomp.llm.chat import Reply, Request
+from memcomp.llm.chat import Reply, Request, Subject
 from memcomp.llm.client import ModelClient
 from memcomp.llm.profile import TEMPLATE_TOKENS
 
@@ -34,6 +34,7 @@ class Asker:
     client: ModelClient
     counts: ModelCounts = field(default_factory=ModelCounts)
     pending: list[Request] = field(default_factory=list)
+    about: Subject | None = None
 
     async def ask(
         self, question: Question, read: Callable[[Reply], T], attempt: int = 0, fault: str = ""
@@ -41,7 +42,7 @@ class Asker:
         """What `read` makes of the reply, or None while there is none. Raises BadReply."""
         try:
             request, prompt_tokens = self._request(question, attempt, fault)
-            answer = await self.client.ask(request)
+            answer = await self.client.ask(request, self.about)
             if answer is None:
                 self.pending.append(request)
                 self.plan(prompt_tokens, question.expected_tokens)

@@ -21,7 +21,7 @@ from memcomp.frontend.model.windows import cut_windows
 from memcomp.ir.units import Memory
 from memcomp.ir.verify import verify
 from memcomp.llm.batch_files import BatchFiles
-from memcomp.llm.chat import Request
+from memcomp.llm.chat import Request, Subject
 from memcomp.llm.client import ModelClient
 from memcomp.llm.options import MIN_WINDOW_TOKENS, ModelOptions
 from memcomp.llm.profile import TEMPLATE_TOKENS, ModelProfile
@@ -110,7 +110,8 @@ class ModelFrontEnd:
         self.close()
 
     async def _enrich(self, conversation: Conversation, embedded: Memory) -> Enriched:
-        asker = Asker(self.client)
+        about = Subject(conversation.user_id or "", conversation.conversation_id)
+        asker = Asker(self.client, about=about)
         # Off the loop, which has other conversations' replies to take in meanwhile.
         windows = await asyncio.to_thread(
             cut_windows, conversation, self.client.profile.tokenizer, self._window_tokens

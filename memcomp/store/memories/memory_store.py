@@ -16,7 +16,7 @@ from memcomp.recall.answering import Answer, answer
 from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
 from memcomp.recall.vectors import NoteVectors
-from memcomp.store.memories import forgetting, maintenance, purging
+from memcomp.store.memories import forgetting, maintenance, purging, replies
 from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket
 from memcomp.store.memories.changes import Change, Linked, compare
 from memcomp.store.memories.log import Commit, Log, Snapshot
@@ -194,7 +194,9 @@ class MemoryStore:
     ) -> forgetting.Forgotten:
         """Erase a user or one conversation, and block it. `vacuum` does a purge left out."""
         self._last_opened = None
-        return forgetting.forget(self._log, user_id, conversation_id, purge, self._embedder)
+        forgotten = forgetting.forget(self._log, user_id, conversation_id, purge, self._embedder)
+        replies.drop_forgotten(self._log)
+        return forgotten
 
     def lift(self, user_id: str | None = None, *, conversation_id: str | None = None) -> int:
         """End the block that `forget` made. Like the other writers, it returns the version."""
@@ -207,7 +209,10 @@ class MemoryStore:
         return maintenance.clear(self._log)
 
     def vacuum(self, retain_hours: float = purging.DEFAULT_RETAIN_HOURS) -> purging.Vacuumed:
-        return purging.vacuum(self._log, retain_hours)
+        vacuumed = purging.vacuum(self._log, retain_hours)
+        replies.shelf_of(self._log).drop_older_than(retain_hours)
+        replies.drop_forgotten(self._log)
+        return vacuumed
 
     def stats(self) -> dict[str, int]:
         return maintenance.count(self._log)
