@@ -1,11 +1,25 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and for its owner alone where it holds unredacted text."""
 
 import os
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from memcomp.errors import MemcompError
+
+
+def create_file(path: Path, mode: int) -> BinaryIO:
+    """A new file that never allows more than `mode`."""
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+
+
+def make_private_folder(path: Path) -> None:
+    """One that is there already is closed to others, with whatever it holds."""
+    path.mkdir(0o700, parents=True, exist_ok=True)
+    if path.stat().st_mode & 0o077:
+        with suppress(PermissionError):  # a mount that has no modes, or another owner's folder
+            path.chmod(0o700)
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -23,7 +37,7 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         mode = 0o600 if private else usual
         draft = target.with_name(f".{uuid.uuid4().hex}.part")
         try:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            with create_file(draft, mode) as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())

@@ -75,7 +75,7 @@ def evaluate_command(
       memcomp evaluate --dataset locomo --data locomo10.json --reader gpt-4.1 --batch-dir batch
     """
     from memcomp.evaluation.datasets import check_dataset
-    from memcomp.store.evaluation import require_writable
+    from memcomp.store.evaluation import claim_output
     from memcomp.workflows.evaluate import default_output, evaluate_cells, record
     from memcomp.workflows.evaluate_job import Cell
 
@@ -96,13 +96,14 @@ def evaluate_command(
     warn_of_unused(compile_options, engine)
     cell = Cell(engine, compile_options, maker)
     data_bytes = check_dataset(job.dataset)
-    out = default_output() if out is None else require_writable(out)
-    with (
-        open_runner(address, cpus, ray, 0 if job.dataset.limit else data_bytes) as runner,
-        show_progress() as progress,
-    ):
-        [evaluation] = evaluate_cells(job, [cell], runner, progress)
-    run_id = record(evaluation, out)
+    with claim_output(default_output() if out is None else out) as folder:
+        with (
+            open_runner(address, cpus, ray, 0 if job.dataset.limit else data_bytes) as runner,
+            show_progress() as progress,
+        ):
+            [evaluation] = evaluate_cells(job, [cell], runner, progress)
+        run_id = record(evaluation, folder)
+    out = folder.uri
     figures = evaluation.results.figures
     if as_json:
         described = {"parameters": evaluation.parameters, "output": out, "run_id": run_id}

@@ -8,6 +8,7 @@ import hashlib
 import os
 import struct
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -44,7 +45,8 @@ def write_vectors(path: str | os.PathLike[str], memory: VectorMemory) -> int:
     planes = memory.vectors.astype("<f4").reshape(-1).view(np.uint8).reshape(-1, 4).T
     data = MAGIC + _section(msgspec.json.encode(memory.header)) + _section(planes.tobytes())
     try:
-        return Path(path).write_bytes(data)
+        with open(path, "wb", opener=partial(os.open, mode=0o600)) as file:  # it holds the text
+            return file.write(data)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}") from error
 

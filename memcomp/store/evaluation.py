@@ -1,7 +1,8 @@
 """An evaluation's folder: three Parquet tables, and `summary.json`, which is written last."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -51,21 +52,23 @@ def require_free(location: str) -> Folder:
     return folder
 
 
-def require_writable(location: str) -> str:
-    """Fail before the work, not after it. Returns the folder's full address."""
+@contextmanager
+def claim_output(location: str) -> Iterator[Folder]:
+    """Fail before the work, not after it, if the folder cannot be written or a job is at it."""
     folder = require_free(location)
-    folder.write(f"{folder.staging}/probe", b"")
-    folder.delete(folder.staging)
-    return folder.uri
+    with folder.locked():
+        folder.write(f"{folder.staging}/probe", b"")
+        folder.delete(folder.staging)
+        yield folder
 
 
-def write_results(location: str, results: Results, summary: Mapping[str, Any]) -> None:
-    folder = require_free(location)
+def write_results(folder: Folder, results: Results, summary: Mapping[str, Any]) -> None:
     folder.delete(SUMMARY)
     metadata = {"memcomp.format_version": str(FORMAT_VERSION)}
     for name in _TABLES:
         table = getattr(results, name).to_arrow(compat_level=pl.CompatLevel.oldest())
-        folder.write_table(f"{name}.parquet", table.replace_schema_metadata(metadata))
+        table = table.replace_schema_metadata(metadata)
+        folder.write_table(f"{name}.parquet", table, private=name == "questions")  # as given
     figures = [asdict(figure) for figure in results.figures]
     document = {"format_version": FORMAT_VERSION, "job": _JOB, **summary, "figures": figures}
     folder.write(SUMMARY, json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n")

@@ -7,15 +7,14 @@ It may therefore run twice, or die at any point, without adding a row twice.
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
-import filelock
 import msgspec
 
-from memcomp.errors import MemcompError, UsageError
+from memcomp.errors import UsageError
 from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.store.folder import Folder, StorageError
 from memcomp.store.raw_ir import is_raw_ir_file
@@ -28,6 +27,8 @@ SPILLS = f"{STATE}/spills"
 
 _SETTINGS = f"{STATE}/settings.json"
 _MARKERS = f"{STATE}/done"
+# Spills hold the input as it was. Rejects quote from it, and so do the markers that count them.
+_UNREDACTED = (SPILLS, _MARKERS, "rejects", "skipped")
 _PART_FILE = re.compile(r"part-\d{5}\.parquet")
 _SYSTEM_FILES = {".DS_Store", "Thumbs.db", "lost+found"}
 
@@ -48,7 +49,7 @@ def require_known_format(version: object, where: str) -> None:
 
 class RunFolder(Folder):
     def __init__(self, location: str | Path) -> None:
-        super().__init__(location, staging=f"{STATE}/staging")
+        super().__init__(location, staging=f"{STATE}/staging", private=_UNREDACTED)
 
     def require_ours(self) -> None:
         """Refuse a folder in which writing or --overwrite would touch someone else's files."""
@@ -69,23 +70,8 @@ class RunFolder(Folder):
                 "move them, or give --out a new or empty folder"
             )
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep a second job out of a local folder. The lock ends with the process that holds it."""
-        if not self.is_local:
-            yield
-            return
-        lock = filelock.FileLock(Path(self.uri, STATE, "lock"), blocking=False)
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise MemcompError(f"another job is writing to {self.uri}") from None
-        except OSError as error:
-            raise StorageError(f"cannot write {self.uri}: {error.strerror}") from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self, name: str = f"{STATE}/lock") -> AbstractContextManager[None]:
+        return super().locked(name)
 
     def settings(self) -> dict[str, Any] | None:
         """What the run in this folder was begun with, if there is one."""
@@ -143,7 +129,8 @@ class RunFolder(Folder):
         return self._decode(SUMMARY, dict[str, Any]) if self.exists(SUMMARY) else None
 
     def write_json(self, name: str, document: Mapping[str, object]) -> None:
-        self.write(name, json.dumps(document, indent=2).encode() + b"\n")
+        content = json.dumps(document, indent=2).encode() + b"\n"
+        self.write(name, content, private=bool(document.get("failure")))  # it may quote a reject
 
     def _decode(self, name: str, kind: Any) -> Any:
         try:

@@ -234,7 +234,8 @@ class _Night:
         ]
         uri = Folder(location).uri
         folder = Folder(uri.rpartition("/")[0] or "/", staging=".")
-        folder.write(PurePosixPath(uri).name, msgspec.json.Encoder().encode_lines(rows))
+        lines = msgspec.json.Encoder().encode_lines(rows)
+        folder.write(PurePosixPath(uri).name, lines, private=True)
 
     def _commit(
         self, base: Snapshot, parts: Sequence[LinkedPart], totals: Totals, counts: Counter[str]

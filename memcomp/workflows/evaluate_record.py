@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from memcomp.errors import MemcompError
-from memcomp.store.evaluation import write_results
+from memcomp.store.evaluation import claim_output, write_results
 from memcomp.store.folder import Folder
 from memcomp.tracking import location
 from memcomp.tracking.code_version import package_version
@@ -22,9 +22,17 @@ def default_output() -> str:
     return str(location.local_folder() / "evaluations" / name)
 
 
-def record(evaluation: Evaluation, out: str, parent: TrackedRun | None = None) -> str | None:
-    """Returns the run's id, or None if MLflow is down. A `failure` marks the run as failed."""
-    parameters = {**evaluation.parameters, "output": Folder(out).uri}
+def record(
+    evaluation: Evaluation, out: str | Folder, parent: TrackedRun | None = None
+) -> str | None:
+    """Returns the run's id, or None if MLflow is down. A `failure` marks the run as failed.
+
+    A Folder is one that the caller has claimed.
+    """
+    if not isinstance(out, Folder):
+        with claim_output(out) as folder:
+            return record(evaluation, folder, parent)
+    parameters = {**evaluation.parameters, "output": out.uri}
     summary = {
         "name": evaluation.cell.name or _name(evaluation),
         "memcomp_version": package_version(),

@@ -52,17 +52,18 @@ def sweep(
     """Without a `runner` it runs in this process. A data set is stored as soon as it is done."""
     started = time.monotonic()
     tokenizer = load_tokenizer(plan.trials[0].job.tokenizer).name
-    folder = files.claim_folder(out, plan.name, overwrite=overwrite)
     cells = sum(len(trial.cells) for trial in plan.trials)
     parameters = {
         "datasets": ", ".join(trial.name for trial in plan.trials),
         "cells": cells,
         "tokenizer": tokenizer,
         "config_fingerprint": plan.fingerprint,
-        "output": folder.uri,
     }
     findings, entries, exhibits, failures = [], [], [], []
-    with track("sweep", parameters, name=plan.name) as run:
+    with (
+        files.claim_folder(out, plan.name, overwrite=overwrite) as folder,
+        track("sweep", parameters | {"output": folder.uri}, name=plan.name) as run,
+    ):
         subfolders = files.folder_names(trial.name for trial in plan.trials)
         for trial, subfolder in zip(plan.trials, subfolders, strict=True):
             evaluations = _evaluate(trial, len(plan.trials) > 1, runner, progress)
@@ -125,7 +126,7 @@ def _record(
         place = f"{files.CELLS}/{subfolder}/{name}"
         groups = {"series": cell.setting.series, "dataset_name": found.dataset}  # for MLflow's UI
         labelled = replace(evaluation, parameters=evaluation.parameters | groups)
-        run_id = record(labelled, f"{folder.uri}/{place}", parent)
+        run_id = record(labelled, folder.subfolder(place), parent)
         entries.append(files.CellEntry(cell.setting, place, run_id))
     return files.DatasetEntry(found.dataset, found.metric, entries)
 
@@ -166,7 +167,7 @@ def _publish(
     if exhibits:
         stored[files.REPORT] = render_page(title, facts, findings, plots, exhibits)
     for name, content in stored.items():
-        folder.write(name, content)
+        folder.write(name, content, private=name == files.REPORT and bool(exhibits))
     for name, content in textless.items():
         run.log_file(name, content)
     run.describe(re.sub(r"(?<![-:]) \|", "&emsp; |", table))  # MLflow pads no table's cells

@@ -1,7 +1,8 @@
 """A sweep's folder: an evaluation's folder for each cell, the reports, and `sweep.json`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -84,22 +85,29 @@ def is_sweep(location: str) -> bool:
     return not folder.is_file() and folder.exists(INDEX)
 
 
-def claim_folder(location: str, name: str, *, overwrite: bool) -> Folder:
+@contextmanager
+def claim_folder(location: str, name: str, *, overwrite: bool) -> Iterator[Folder]:
     """An empty folder for a sweep. A finished one may be somebody's baseline, so it is kept."""
     if not location:
         raise UsageError("--out must name a folder")
     folder = Folder(location)
     if folder.is_file():
         raise UsageError(f"{folder.uri} is a file, and --out must name a folder")
+    _require_free(folder, overwrite)
+    with folder.locked():
+        _require_free(folder, overwrite)  # a sweep may have finished since
+        write_index(folder, Index(FORMAT_VERSION, "sweep", name, is_finished=False))
+        for entry in (REPORT, TABLE, CELLS, PLOTS):
+            folder.delete(entry)
+        yield folder
+
+
+def _require_free(folder: Folder, overwrite: bool) -> None:
     index = _read_index(folder)
     if index is None and any(not entry.startswith(".") for entry in folder.entries()):
         raise UsageError(f"{folder.uri} holds something other than a sweep: use another --out")
     if index and index.is_finished and not overwrite:
         raise UsageError(f"{folder.uri} holds a finished sweep: use another --out, or --overwrite")
-    write_index(folder, Index(FORMAT_VERSION, "sweep", name, is_finished=False))
-    for entry in (REPORT, TABLE, CELLS, PLOTS):
-        folder.delete(entry)
-    return folder
 
 
 def write_index(folder: Folder, index: Index) -> None:

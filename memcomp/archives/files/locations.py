@@ -33,6 +33,15 @@ class InputFile(NamedTuple):
     found_as: str | None
 
 
+class S3Settings(NamedTuple):
+    """A client is kept for each. It reads its credentials from the `environment` itself."""
+
+    endpoint: str | None
+    region: str | None
+    is_anonymous: bool
+    environment: tuple[tuple[str, str], ...]
+
+
 def is_remote(location: str) -> bool:
     return location.startswith("s3://")
 
@@ -44,8 +53,22 @@ def open_filesystem(uri: str) -> tuple[Any, str]:
     uri = normalize(uri)
     if not is_remote(uri):
         return fs.LocalFileSystem(), uri
-    settings = tuple(sorted(item for item in os.environ.items() if item[0].startswith("AWS_")))
-    return _connect(settings), uri.removeprefix("s3://").rstrip("/")
+    return _connect(s3_settings()), uri.removeprefix("s3://").rstrip("/")
+
+
+def s3_settings() -> S3Settings:
+    env = {name: value for name, value in os.environ.items() if name.startswith("AWS_")}
+    endpoint = env.get("AWS_ENDPOINT_URL_S3") or env.get("AWS_ENDPOINT_URL") or None
+    region = env.get("AWS_REGION") or env.get("AWS_DEFAULT_REGION")
+    configured = any(map(env.get, _CREDENTIAL_VARIABLES)) or (Path.home() / ".aws").exists()
+    by_role = any(name.startswith(("AWS_WEB_IDENTITY", "AWS_CONTAINER")) for name in env)
+    return S3Settings(
+        endpoint,
+        region or ("us-east-1" if endpoint else None),
+        # Without this, a server of one's own would send the SDK to EC2's metadata address for keys.
+        bool(endpoint) and not configured and not by_role,
+        tuple(sorted(env.items())),
+    )
 
 
 def normalize(uri: str) -> str:
@@ -119,19 +142,13 @@ class _Stored(io.RawIOBase):
 
 
 @cache
-def _connect(settings: tuple[tuple[str, str], ...]) -> Any:
+def _connect(settings: S3Settings) -> Any:
     from pyarrow import fs
 
-    env = dict(settings)
-    endpoint = env.get("AWS_ENDPOINT_URL_S3") or env.get("AWS_ENDPOINT_URL")
-    region = env.get("AWS_REGION") or env.get("AWS_DEFAULT_REGION")
-    configured = any(map(env.get, _CREDENTIAL_VARIABLES)) or (Path.home() / ".aws").exists()
-    by_role = any(name.startswith(("AWS_WEB_IDENTITY", "AWS_CONTAINER")) for name in env)
     return fs.S3FileSystem(
-        endpoint_override=endpoint or None,
-        region=region or ("us-east-1" if endpoint else None),
-        # Without this, a server of one's own would send the SDK to EC2's metadata address for keys.
-        anonymous=bool(endpoint) and not configured and not by_role,
+        endpoint_override=settings.endpoint,
+        region=settings.region,
+        anonymous=settings.is_anonymous,
         connect_timeout=10,
         request_timeout=120,
     )

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import filelock
 
+from memcomp.atomic_file import make_private_folder
 from memcomp.store.folder import Folder, StorageError
 from memcomp.store.memories.log import STATE
 
@@ -37,6 +38,8 @@ def lease(store: Folder) -> Iterator[Lease]:
     with (_locked if store.is_local else _renewed)(store) as run:
         scratch = f"{RUNS}/{run}"
         try:
+            if store.is_local:
+                make_private_folder(Path(store.uri, scratch))
             yield Lease(Folder(store.uri, staging=f"{scratch}/staging"), f"{store.uri}/{scratch}")
         finally:
             with suppress(StorageError):  # a later run's sweep takes what is left
