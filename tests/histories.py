@@ -70,3 +70,17 @@ def assert_valid(messages):
             waiting = _blocks(message, "tool_use", "id")
             waiting += [call["id"] for call in message.get("tool_calls") or ()]
         previous = message
+
+
+def without_thinking(message):
+    if type(message.get("content")) is not list:
+        return message
+    kinds = ("thinking", "redacted_thinking")
+    return message | {"content": [each for each in message["content"] if each["type"] not in kinds]}
+
+
+def assert_still_bound(before, after):
+    """A thinking block stands only where nothing before it has changed."""
+    for place, message in enumerate(after):
+        if without_thinking(message) != message:
+            assert after[: place + 1] == before[: place + 1]

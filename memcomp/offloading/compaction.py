@@ -1,15 +1,17 @@
 """Moves large tool results to files, and leaves their previews."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from memcomp.frontend.previews import preview
 from memcomp.frontend.previews.identifiers import focus_terms
-from memcomp.offloading.exchanges import exchanges
+from memcomp.offloading.exchanges import Exchange, exchanges
 from memcomp.offloading.files import OffloadFiles, encode, handle_of
 from memcomp.offloading.markers import result_handle, result_stand_in
-from memcomp.offloading.messages import Turn, readable, with_result
+from memcomp.offloading.messages import Turn, in_its_form, read_content, readable, with_result
 from memcomp.offloading.options import OffloadOptions
+from memcomp.offloading.unbinding import unbind
 from memcomp.tokens import Tokenizer
 
 _MARKER_TOKENS = 64
@@ -29,22 +31,32 @@ def compact(
 ) -> tuple[list[Any], list[str]]:
     """The messages with the large results among the first `older` replaced, and their handles."""
     compacted, handles, focus = list(messages), [], task_focus(turns)
+    moved: list[tuple[Exchange, Callable[[str | None], str]]] = []
     for exchange in exchanges(turns[:older]):
         result, text = exchange.result, exchange.result.content.text
         tokens = result.content.tokens(tokenizer)
-        # A computer-use screenshot is an object, and the API takes no text in its place.
-        takes_text = result.field == "content" or isinstance(result.value, str | list)
-        if tokens <= options.max_tool_message_tokens or not takes_text or result_handle(result):
+        is_large = tokens > options.max_tool_message_tokens
+        if not is_large or result.form == "fixed" or result_handle(result):
             continue
         handle = handle_of(*encode("content", result.value))
         room = max(0, options.max_tool_message_tokens - _MARKER_TOKENS)
         limit = min(options.preview_tokens, room, tokens // 3)
         shown = "(as above)" if handle in handles else preview(text, limit, tokenizer.count, focus)
-        stand_in = result_stand_in(handle, result, tokens, shown)
-        if tokenizer.count(stand_in) <= _WORTHWHILE_SHARE * tokens:
+        stand_in = partial(result_stand_in, handle, result, tokens, shown)
+        left = read_content(in_its_form(result, stand_in(None)))
+        if left.tokens(tokenizer) <= _WORTHWHILE_SHARE * tokens:
             handles.append(files.put("content", result.value))
-            place = exchange.answered
-            compacted[place] = with_result(compacted[place], result, stand_in)
+            moved.append((exchange, stand_in))
+    if not moved:
+        return compacted, []
+    following = moved[0][0].answered + 1
+    unbound = unbind(messages[following:], [exchange.result.value for exchange, _ in moved])
+    compacted[following:] = unbound.messages
+    for number, (exchange, write) in enumerate(moved):
+        value = in_its_form(exchange.result, write(None if number else unbound.handle))
+        place = exchange.answered
+        compacted[place] = with_result(compacted[place], exchange.result, value)
+    unbound.save(files)
     return compacted, list(dict.fromkeys(handles))
 
 

@@ -1,6 +1,7 @@
 """Replaces a history's older turns with one snapshot, and saves them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from memcomp.offloading.compaction import task_focus
@@ -11,6 +12,7 @@ from memcomp.offloading.messages import SYSTEM_ROLES, Content, Turn, read_turns
 from memcomp.offloading.options import OffloadOptions
 from memcomp.offloading.restoring import restore_from
 from memcomp.offloading.snapshot import NoteTaker, write_snapshot
+from memcomp.offloading.unbinding import unbind
 from memcomp.tokens import Tokenizer
 
 _MOST_SHARE = 0.5  # of the original turns' tokens
@@ -41,23 +43,27 @@ def compress(
 
     saved = list(messages[first:end])
     handle = handle_of(*encode("messages", saved))
+    systems = [messages[at] for at in range(first, end) if turns[at].role in SYSTEM_ROLES]
+    unbound = unbind([*systems, *messages[end:]], saved)
     originals = [t for t in read_turns(restore_from(saved, files)) if t.role not in SYSTEM_ROLES]
     most = min(options.snapshot_tokens, int(_WORTHWHILE_SHARE * replaced_tokens))
     if not any(snapshot_handle(turns[at]) for at in replaced):
         most = min(most, int(_MOST_SHARE * replaced_tokens))
     if budget is not None:
-        most = min(most, budget - (sum(sizes) - replaced_tokens))
-    bare = _tokens(snapshot_stand_in(handle, len(originals), ""), tokenizer)
+        kept_tokens = sum(turn.tokens(tokenizer) for turn in read_turns(unbound.messages))
+        most = min(most, budget - sum(sizes[:first]) - kept_tokens)
+    stand_in = partial(snapshot_stand_in, handle, len(originals), unbound=unbound.handle)
+    bare = _tokens(stand_in(""), tokenizer)
     if bare > _WORTHWHILE_SHARE * replaced_tokens:
         return list(messages), []
     state = ""
     if (limit := most - bare - _SEAM_TOKENS) > 0:
         focus, kept = task_focus([*originals, *turns[end:]]), _text_of(turns[end:])
         state = write_snapshot(originals, kept, limit, tokenizer.count, focus, take_notes)
-    snapshot = {"role": "user", "content": snapshot_stand_in(handle, len(originals), state)}
-    systems = [messages[at] for at in range(first, end) if turns[at].role in SYSTEM_ROLES]
+    snapshot = {"role": "user", "content": stand_in(state)}
     files.put("messages", saved)
-    return [*messages[:first], snapshot, *systems, *messages[end:]], [handle]
+    unbound.save(files)
+    return [*messages[:first], snapshot, *unbound.messages], [handle]
 
 
 def _end(

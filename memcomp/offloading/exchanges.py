@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memcomp.conversation import ToolCall
 from memcomp.offloading.messages import SYSTEM_ROLES, Result, Turn
+from memcomp.offloading.ties import Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +43,32 @@ def recent_start(turns: Sequence[Turn], keep_count: int) -> int:
     last_asked = max((place for place, turn in enumerate(turns) if turn.calls), default=None)
     if last_asked is not None and _is_waiting(turns, last_asked, paired):
         start = min(start, last_asked)
-    inside = {place for each in paired for place in range(each.asked + 1, each.answered + 1)}
+    spans, still_open = _tied(turns)
+    start = min([start, *still_open])
+    spans += [(each.asked, each.answered) for each in paired]
+    inside = {place for first, last in spans for place in range(first + 1, last + 1)}
     while 0 < start < len(turns) and (start in inside or _is_joined(*turns[start - 1 : start + 1])):
         start -= 1
     return start
+
+
+def _tied(turns: Sequence[Turn]) -> tuple[list[tuple[int, int]], list[int]]:
+    """The first and last of turns that need each other, and those that a later one will need."""
+    spans: list[tuple[int, int]] = []
+    begun: dict[str, int] = {}
+    waiting: dict[str, Step] = {}
+    for place, turn in enumerate(turns):
+        if turn.role == "user" and not turn.results:  # the turn in which an answer was due is over
+            waiting = {name: step for name, step in waiting.items() if step == "runs_on"}
+        for tie in turn.ties:
+            if tie.step == "opens" or (tie.step == "runs_on" and tie.id not in waiting):
+                begun[tie.id], waiting[tie.id] = place, tie.step
+            elif tie.id in begun:
+                spans.append((begun[tie.id], place))
+                if tie.step == "closes":
+                    waiting.pop(tie.id, None)
+                    del begun[tie.id]
+    return spans, [begun[name] for name in waiting]
 
 
 def _is_waiting(turns: Sequence[Turn], asked: int, paired: Sequence[Exchange]) -> bool:
@@ -60,8 +83,5 @@ def _is_waiting(turns: Sequence[Turn], asked: int, paired: Sequence[Exchange]) -
 
 def _is_joined(before: Turn, after: Turn) -> bool:
     """The Responses API gives one reply as several items, and wants them back together."""
-    return (
-        before.role in ("reasoning", "assistant")
-        and after.role in ("reasoning", "assistant")
-        and (before.role == "reasoning" or bool(after.calls))
-    )
+    is_reply = [turn.is_item or turn.role == "assistant" for turn in (before, after)]
+    return all(is_reply) and (before.is_item or after.is_item or bool(after.calls))

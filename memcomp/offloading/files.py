@@ -42,7 +42,7 @@ class OffloadFiles:
         return handle
 
     def get(self, handle: str) -> tuple[str, Any]:
-        """The kind, which is `content` or `messages`, and the value."""
+        """The kind, which is `content`, `messages` or `unbound`, and the value."""
         if not HANDLE.fullmatch(handle):
             raise InputError("a handle is the 16 letters and digits in an [offloaded ...] line")
         for suffix in (_TEXT, _JSON):

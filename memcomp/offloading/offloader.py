@@ -106,7 +106,7 @@ class Offloader:
                 f"the system and recent messages alone take {least:,} tokens, over the hard budget "
                 f"of {budget:,}: raise it, or lower keep_recent_count"
             )
-        stored: dict[str, list[str]] = {}
+        given, stored = messages, dict[str, list[str]]()
         if options.mode != "compress":
             messages, stored["compact"] = compact(
                 messages, turns, older, self._files, options, tokenizer
@@ -118,6 +118,8 @@ class Offloader:
                 messages, older, self._files, options, tokenizer, self._take_notes
             )
             after = self.count(messages)
+        if after > before == budget:  # what had to go with a short result outweighed it
+            return OffloadResult(given, tokens_before=before, tokens_after=before)
         if after > budget:
             remedy = ", or lower keep_recent_count" * (older < len(turns))
             remedy = ", or use the mode auto" if options.mode == "compact" else remedy

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from memcomp.offloading.files import OffloadFiles, StoreDir
-from memcomp.offloading.markers import result_handle, snapshot_handle
+from memcomp.offloading.markers import result_handle, snapshot_handle, unbound_handle
 from memcomp.offloading.messages import SYSTEM_ROLES, Turn, as_plain, read_turns, with_result
+from memcomp.offloading.unbinding import rebind
 
 
 def restore(messages: Sequence[Any], store_dir: StoreDir) -> list[Any]:
@@ -24,6 +25,8 @@ def restore_from(messages: Sequence[Any], files: OffloadFiles) -> list[Any]:
     while waiting:
         message, turn = waiting.popleft()
         if handle := snapshot_handle(turn):
+            if unbound := unbound_handle(turn.content.text):
+                rebind(waiting, unbound, files)
             originals = files.get(handle)[1]
             replaced = list(zip(originals, read_turns(originals), strict=True))
             # System messages from among the originals were kept, right after the snapshot.
@@ -36,5 +39,7 @@ def restore_from(messages: Sequence[Any], files: OffloadFiles) -> list[Any]:
         for result in turn.results:
             if handle := result_handle(result):
                 message = with_result(message, result, files.get(handle)[1])
+                if unbound := unbound_handle(result.content.text):
+                    rebind(waiting, unbound, files)
         restored.append(message)
     return restored

@@ -10,6 +10,7 @@ from typing import Any
 import regex
 
 from memcomp.errors import InputError, MemcompError, UsageError
+from memcomp.offloading import unbinding
 from memcomp.offloading.files import OffloadFiles, StoreDir
 from memcomp.offloading.markers import GREP_TOOL, READ_TOOL
 from memcomp.offloading.messages import Content, read_content, read_turns, readable
@@ -103,6 +104,8 @@ class OffloadTools:
 
     def _lines(self, handle: str) -> list[str]:
         kind, value = self._files.get(handle)
+        if kind == unbinding.KIND:  # reasoning is never shown, and the rest is in the history
+            return [""]
         text = _transcript(value) if kind == "messages" else _shown(read_content(value))
         return text.encode(errors="replace").decode().replace("\r\n", "\n").split("\n")
 

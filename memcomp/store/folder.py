@@ -90,7 +90,13 @@ class Folder:
         with self.open(name) as file:
             return bytes(file.read())
 
-    def write(self, name: str, content: bytes | pa.Buffer, *, private: bool = False) -> None:
+    def write(self, name: str, content: bytes | pa.Buffer) -> None:
+        self._write(name, content, private=False)
+
+    def write_private(self, name: str, content: bytes | pa.Buffer) -> None:
+        self._write(name, content, private=True)
+
+    def _write(self, name: str, content: bytes | pa.Buffer, private: bool) -> None:
         if self._lock:
             self._lock.require_held()
         with self._explained("write", name):
@@ -104,7 +110,7 @@ class Folder:
         buffer = pa.BufferOutputStream()
         # Statistics would copy users' text into the footer, and nothing here filters by them.
         pq.write_table(table, buffer, compression="zstd", write_statistics=False)
-        self.write(name, buffer.getvalue(), private=private)
+        (self.write_private if private else self.write)(name, buffer.getvalue())
 
     def delete(self, name: str) -> None:
         """Delete a file or a whole subfolder, if it exists."""

@@ -130,7 +130,8 @@ class RunFolder(Folder):
 
     def write_json(self, name: str, document: Mapping[str, object]) -> None:
         content = json.dumps(document, indent=2).encode() + b"\n"
-        self.write(name, content, private=bool(document.get("failure")))  # it may quote a reject
+        # A failure may quote a reject.
+        (self.write_private if document.get("failure") else self.write)(name, content)
 
     def _decode(self, name: str, kind: Any) -> Any:
         try:

@@ -235,7 +235,7 @@ class _Night:
         uri = Folder(location).uri
         folder = Folder(uri.rpartition("/")[0] or "/", staging=".")
         lines = msgspec.json.Encoder().encode_lines(rows)
-        folder.write(PurePosixPath(uri).name, lines, private=True)
+        folder.write_private(PurePosixPath(uri).name, lines)
 
     def _commit(
         self, base: Snapshot, parts: Sequence[LinkedPart], totals: Totals, counts: Counter[str]

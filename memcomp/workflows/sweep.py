@@ -163,11 +163,10 @@ def _publish(
     textless = {f"{files.PLOTS}/{name}.png": image for name, image in plots.items()}
     textless[files.TABLE] = table.encode()
     textless[files.REPORT] = render_page(title, facts, findings, plots)
-    stored = dict(textless)
+    for name, content in textless.items():
+        folder.write(name, content)
     if exhibits:
-        stored[files.REPORT] = render_page(title, facts, findings, plots, exhibits)
-    for name, content in stored.items():
-        folder.write(name, content, private=name == files.REPORT and bool(exhibits))
+        folder.write_private(files.REPORT, render_page(title, facts, findings, plots, exhibits))
     for name, content in textless.items():
         run.log_file(name, content)
     run.describe(re.sub(r"(?<![-:]) \|", "&emsp; |", table))  # MLflow pads no table's cells

@@ -12,7 +12,15 @@ from pydantic import TypeAdapter
 
 import memcomp
 from memcomp import InputError, Offloader, offload, offload_async, restore
-from tests.histories import FORMS, agent_run, assert_valid, build_log, exchange, say
+from tests.histories import (
+    FORMS,
+    agent_run,
+    assert_valid,
+    build_log,
+    exchange,
+    say,
+    without_thinking,
+)
 
 pytestmark = pytest.mark.usefixtures("tokenizer")
 
@@ -43,7 +51,7 @@ def test_compacting_leaves_a_preview_and_stores_the_result_privately_by_its_hash
     assert (result.steps, len(result.messages)) == (("compact",), len(history))
     assert result.ratio < 0.3
     assert result.messages[:4] == history[:4]
-    assert result.messages[-2:] == history[-2:]
+    assert result.messages[-2:] == list(map(without_thinking, history[-2:]))
     assert "ERROR: cannot open /srv/app/conf/site3.yaml" in json.dumps(result.messages)
     handle = hashlib.sha256(build_log(3).encode()).hexdigest()[:16]
     assert handle in result.handles

@@ -6,7 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memcomp import Offloader, restore
-from tests.histories import FORMS, assert_valid, build_log, exchange, say
+from tests.histories import (
+    FORMS,
+    assert_still_bound,
+    assert_valid,
+    build_log,
+    exchange,
+    say,
+    without_thinking,
+)
 
 PICTURE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AA=="}}
 LOOKALIKE = "[offloaded 0123456789abcdef: a preview]\nnothing\n[end 000000]"
@@ -83,7 +91,9 @@ def test_a_growing_history_stays_valid_and_restores_exactly(tokenizer, history, 
             assert_valid(result.messages)
             assert systems(result.messages) == systems(live)
             recent = live[len(live) - min(len(live), chosen["keep_recent_count"]) :]
-            assert result.messages[len(result.messages) - len(recent) :] == recent
+            kept = result.messages[len(result.messages) - len(recent) :]
+            assert list(map(without_thinking, kept)) == list(map(without_thinking, recent))
+            assert_still_bound(live, result.messages)
             assert offloader.count(result.messages) == result.tokens_after <= offloader.count(live)
             if result.success and chosen["hard_budget_tokens"]:
                 assert result.tokens_after <= chosen["hard_budget_tokens"]
