@@ -54,11 +54,11 @@ def find_header(
 
 
 def read_rows(
-    blocks: Iterable[str], header: Header, hold_rows: Callable[[list[str]], bool]
+    blocks: Iterable[str], header: Header, hold_rows: Callable[[list[str]], bool] | None = None
 ) -> Iterator[Item]:
     """Each row as a dict, with the line on which it starts.
 
-    `hold_rows` says whether cells with line breaks are really several rows.
+    For a table of messages, `hold_rows` says whether cells with line breaks are really several rows.
     """
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARS))
     lines = _Lines(line for line in split_lines(blocks) if line[0] > header.line)
@@ -86,7 +86,7 @@ def read_rows(
             if line.count('"') % 2 and header.delimiter != "\t":
                 yield Item(number, Unreadable("a quoted cell is never closed", "bad_row"))
                 continue
-        elif len(lines.taken) > 1 and hold_rows(cells):
+        elif len(lines.taken) > 1 and hold_rows and hold_rows(cells):
             yield Item(number, _swallowed(lines.taken))
             continue
         if not any(map(str.strip, cells)) or (len(cells) < width and line.startswith("#")):
