@@ -58,7 +58,7 @@ def read_rows(
 ) -> Iterator[Item]:
     """Each row as a dict, with the line on which it starts.
 
-    For a table of messages, `hold_rows` says whether cells with line breaks are really several rows.
+    For a table of messages, `hold_rows` says whether a cell with line breaks is several rows.
     """
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARS))
     lines = _Lines(line for line in split_lines(blocks) if line[0] > header.line)
