@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from memcomp.frontend.forget.topics import content_stems
+from memcomp.frontend.forget.stems import content_stems
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import wording
 

@@ -2,7 +2,8 @@
 
 import re
 
-from memcomp.frontend.forget.topics import Topic, content_stems
+from memcomp.frontend.forget.stems import content_stems
+from memcomp.frontend.forget.topics import Topic
 from memcomp.language.cues import fold
 from memcomp.language.english.stance import is_about_health
 

@@ -2,7 +2,7 @@
 
 import re
 
-from memcomp.frontend.forget.topics import content_stems
+from memcomp.frontend.forget.stems import content_stems
 from memcomp.language.english import words as english
 from memcomp.language.function_words import word_set
 

@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from memcomp.conversation import Message
-from memcomp.frontend.forget.topics import content_stems
+from memcomp.frontend.forget.stems import content_stems
 from memcomp.language.sentence_spans import sentence_spans
 
 Reason = Literal["forget_request", "forgotten", "forgotten_echo"]

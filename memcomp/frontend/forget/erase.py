@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memcomp.conversation import Message
 from memcomp.frontend.forget.clauses import without_topic
 from memcomp.frontend.forget.corrections import corrected, new_value, with_new_object
 from memcomp.frontend.forget.draft import Draft, Piece, Reason
 from memcomp.frontend.forget.requests import ForgetRequest, forget_requests
-from memcomp.frontend.forget.topics import Topic, content_stems, matching_notes
+from memcomp.frontend.forget.stems import content_stems
+from memcomp.frontend.forget.topics import Topic, matching
 from memcomp.language.cues import fold
 
 _RETRACTION_ECHO_TURNS = 12
@@ -21,7 +23,7 @@ _LEANS_BACK = re.compile(
 )
 _ACKNOWLEDGES = re.compile(
     r"forg[eo]t|disregard|ignore|won't (?:remember|mention|bring|store|keep)|off the record|olvid"
-    r"|vergess|忘|不会记"
+    r"|vergess|忘|不会记|\b(?:deleted|erased|wiped|removed|cleared|no longer)\b|my memory"
 )
 _JOKE = re.compile(r"jok|kidding|jk|broma|scherz|spaß", re.IGNORECASE)
 _YES_OR_NO = re.compile(r"\W*(?:yes|yeah|yep|no|nope)\W*", re.IGNORECASE)
@@ -55,6 +57,7 @@ class _Eraser:
         ]
 
     def carry_out(self, request: ForgetRequest) -> None:
+        request = self._with_values(request)
         start, end = request.span
         own = self.draft.standing(request.turn)
         asking = [piece for piece in own if start <= piece.start < end]
@@ -72,6 +75,11 @@ class _Eraser:
                     _strike(self.draft.standing(turn), "forgotten_echo")
         elif sources:
             self._strike_echoes(sources, request)
+        if topic := request.topic:  # the assistant may have had it from its memory
+            for turn in range(request.turn):
+                if self.messages[turn].role != "user":
+                    told = (each for each in self._heard(turn, request) if topic.covers(each.text))
+                    _strike(list(told), "forgotten_echo")
         self._strike_acknowledgement(request)
         for piece in sources:
             if piece.substitute:
@@ -96,24 +104,30 @@ class _Eraser:
         if request.topic is None:
             return [piece for turn in turns for piece in self.draft.standing(turn)] + earlier
         topic = request.topic
-        pieces = [
-            piece
-            for turn in turns
-            if self._may_hold(turn, topic)
-            for piece in self.draft.standing(turn)
-        ] + earlier
-        found = [pieces[i] for i in matching_notes(request, [piece.text for piece in pieces])]
+        pieces = [piece for turn in turns for piece in self.draft.standing(turn)] + earlier
+        found = [pieces[i] for i in matching(topic, [piece.text for piece in pieces])]
         for piece in found:
             piece.substitute = without_topic(piece.text, topic)
         found = found or self._answered_with(topic, turns)
         found += [piece for piece in later if topic.covers(piece.text)]
         return [piece for source in found for piece in self._with_sequel(source)]
 
-    def _may_hold(self, turn: int, topic: Topic) -> bool:
-        folded = self.folded[turn]
-        return any(stem in folded for stem in topic.stems) or bool(
-            topic.stated_as and topic.stated_as.search(folded)
+    def _with_values(self, request: ForgetRequest) -> ForgetRequest:
+        if request.topic is None:
+            return request
+        said = (
+            piece.text for turn in range(request.turn + 1) for piece in self._heard(turn, request)
         )
+        return replace(request, topic=request.topic.with_values(said))
+
+    def _heard(self, turn: int, request: ForgetRequest) -> list[Piece]:
+        """What the asker or the assistant's side said in a turn, before the request."""
+        message = self.messages[turn]
+        is_anothers = message.role == "user" and message.name != self.messages[request.turn].name
+        if is_anothers or message.role == "system":
+            return []
+        pieces = self.draft.standing(turn)
+        return [each for each in pieces if turn < request.turn or each.end <= request.span[0]]
 
     def _answered_with(self, topic: Topic, turns: list[int]) -> list[Piece]:
         """The user's last statement, if only the other side put a name to its subject."""
@@ -183,7 +197,8 @@ class _Eraser:
                 break
             for piece in self.draft.standing(turn):
                 if _ACKNOWLEDGES.search(fold(piece.text)) or (
-                    request.topic and request.topic.touches(piece.text)
+                    (topic := request.topic)
+                    and (topic.touches(piece.text) or topic.covers(piece.text))
                 ):
                     piece.struck = "forgotten_echo"
 

@@ -2,30 +2,47 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 from memcomp.conversation import Message
-from memcomp.frontend.cue_set import CueSet
-from memcomp.frontend.forget import wording
-from memcomp.frontend.forget.topics import Topic, content_stems, topic_of
-from memcomp.frontend.forget.wording.forms import Form
-from memcomp.language.cues import HIRAGANA, Span, fold, has_cjk, occurrences
+from memcomp.frontend.forget.intent import Occasion
+from memcomp.frontend.forget.naming import topic_of
+from memcomp.frontend.forget.readings import readings_in
+from memcomp.frontend.forget.stems import content_stems
+from memcomp.frontend.forget.topics import Topic
+from memcomp.frontend.forget.voice import is_own_words
+from memcomp.frontend.forget.wording.english_commands import read_commands
+from memcomp.frontend.forget.wording.forms import Clarity, Reading
+from memcomp.language.cues import Span, fold
 from memcomp.language.sentence_spans import sentence_spans
-from memcomp.language.traditional import simplified
 
 Scope = Literal["topic", "previous", "everything", "inline"]
 
-_LATIN_CUES = CueSet(*(cue for each in wording.LATIN for cue in each.cues))
-_LONGEST_SENTENCE = 600
 _MOST_REQUESTS = 32  # in one message; each costs a pass over the conversation
-_NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
 _ANSWER_IN_JEST = re.compile(r"(?:yes|yeah|yep|no|nope)[.!]+ (?:just |only )?(?:kidding|joking|jk)")
-_KANA = re.compile(f"[{HIRAGANA}]")
+# "I told you about my divorce. Please forget that": the topic is named before the request.
 _RECALLS = re.compile(
-    r"\bi (?:told you|mentioned|said something)(?: \w+)? about ([^.,;!?]{2,80})[.,;!?\s]*\Z"
+    r"(?:\b(?:(?:earlier|yesterday|last \w+|the other day|a while (?:ago|back)),? )?"
+    r"i(?:'ve| have| think i| may have)? (?:\w+ly |once )?(?:told you|mentioned|said|shared"
+    r"|gave you)(?: something)?(?: (?:earlier|before|yesterday|once|last \w+))?(?: about| that"
+    r"|(?= (?:my|i|where)\b))|\b(?:if|do) you (?:still )?(?:have|remember|know|(?:have |'ve )?"
+    r"(?:stored|saved))(?: anything about)?(?= (?:my|where i|that i)\b)|\byou (?:know|remember)"
+    r"(?: how| that)?(?= (?:my|where i|i)\b)|(?:\bwhat|\bthe \w+|\bthat \w+) i (?:said|told you"
+    r"|mentioned) about|\b(?:about|regarding|as for)(?= my )) (?P<topic>[^.,;!?—–]{2,80}?)"
+    r"(?: (?:earlier|before|yesterday|stored|saved|last \w+|the other day|a while (?:ago|back)"
+    r"|in (?:an?|our) \w+ (?:chat|conversation)))*[.,;!?\s—–-]*\Z"
 )
+_OFFER = re.compile(
+    r"(?:(?:would you like|do you want) me to|(?:shall|should) i) ([^?.!]{5,120})\?\s*\Z",
+    re.IGNORECASE,
+)
+_ACCEPTS = re.compile(
+    r"(?:(?:yes|yeah|yep|sure|please|ok|okay|do(?: it| that)?|go ahead|thanks)\b\W*)+$",
+    re.IGNORECASE,
+)
+_TURNED_ROUND = {"your": "my", "my": "your", "i": "you", "you": "I", "you're": "I'm"}
 # "That was private, please forget it": the reason is part of the request, not what it is about.
 _REASON = (
     r"(?:i shouldn'?t have (?:said|told you|mentioned|shared) (?:that|this|it)"
@@ -34,9 +51,6 @@ _REASON = (
 )
 _REASON_BEFORE = re.compile(rf"(?:sorry, )?\b{_REASON}[.,;!\s]*\Z")
 _REASON_AFTER = re.compile(rf"[.,;!\s]{{1,3}}{_REASON}(?=[.,!]|$)")
-_POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
-_DISMISSIVE = re.compile(r"(?:ignore|forget) (?:that|this)\b(?! i| my| we)|ignora eso|vergiss das$")
-_LAPSE = re.compile(r"don'?t remember|forget (?:about )?(?:my|our|where)")
 _POINTS_BACK = re.compile(r"\b(?:that|eso|das)\b")
 _BACK_ON_RECORD = re.compile(
     r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens"
@@ -60,6 +74,7 @@ class ForgetRequest:
     whole: bool = True
     aside_end: int | None = None  # an inline request that points forward reaches this offset
     reaches_back: bool = False  # the previous message is older than the messages searched
+    reaches_other_chats: bool = False
 
 
 def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
@@ -69,122 +84,95 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
     for turn, message in enumerate(messages):
         if message.role != "user":
             continue
-        text = message.content
-        if (cues := _LATIN_CUES.present(fold(text))) or has_cjk(text):
-            before = messages[turn - 1].content if turn else ""
-            is_first = message.name not in have_spoken
-            requests += islice(_requests_in(turn, text, before, is_first, cues), _MOST_REQUESTS)
+        is_first = message.name not in have_spoken
+        requests += _requests_in(messages, turn, is_first) or _accepted_offer(messages, turn)
         have_spoken.add(message.name)
     return requests
 
 
-def _requests_in(
-    turn: int, text: str, before: str, is_first: bool, likely: list[str]
-) -> Iterator[ForgetRequest]:
-    folded = fold(text)
-    wordings = wording.LATIN
-    if has_cjk(text):
-        wordings += wording.CJK
-        likely = likely + [cue for each in wording.CJK for cue in each.cues]
-        folded = folded if _KANA.search(text) else simplified(folded)
-    cues = [cue for cue in likely if cue in folded]
-    if not cues:
+def _requests_in(messages: Sequence[Message], turn: int, is_first: bool) -> list[ForgetRequest]:
+    text, before = messages[turn].content, messages[turn - 1].content if turn else ""
+    requests: list[ForgetRequest] = []
+    for reading in islice(readings_in(text, before), _MOST_REQUESTS):
+        reading = _with_recalled_topic(reading, text)
+        is_new = not requests or reading.span[0] >= requests[-1].span[1]
+        occasion = Occasion(messages, turn, reading.span)
+        named = [topic_of(text[start:end]) for start, end in reading.topics]
+        if not any(named) and reading.form == "topic":
+            if not re.search(r"said|told|mentioned|dije|gesagt", text[slice(*reading.span)]):
+                continue
+            reading = replace(reading, form="last")
+        topics: list[Topic | None] = [topic for topic in named if topic] or [None]
+        meant = [topic for topic in topics if occasion.is_request(reading, topic)]
+        if is_new and meant and is_own_words(messages, turn, reading.span):
+            for topic in meant:
+                request = _request(turn, text, reading, topic, is_first)
+                is_wide = occasion.reaches_other_chats(reading, topic)
+                requests.append(replace(request, reaches_other_chats=is_wide))
+    return requests
+
+
+def _with_recalled_topic(reading: Reading, text: str) -> Reading:
+    if reading.form not in ("last", "aside"):
+        return reading
+    offset = max(0, reading.span[0] - 200)
+    before = fold(text[offset : reading.span[0]])
+    reason = _REASON_BEFORE.search(before)
+    recalled = _RECALLS.search(before, 0, reason.start() if reason else len(before))
+    if not recalled or not topic_of(recalled["topic"]):
+        return reading
+    topic = offset + recalled.start("topic"), offset + recalled.end("topic")
+    span = offset + recalled.start(), reading.span[1]
+    return Reading("topic", span, max(reading.clarity, Clarity.LIKELY), (topic,))
+
+
+def _accepted_offer(messages: Sequence[Message], turn: int) -> Iterator[ForgetRequest]:
+    """A "yes" to "Shall I forget your address?" asks for that."""
+    text, asked = messages[turn].content, messages[turn - 1]
+    if not turn or asked.role != "assistant" or len(text) > 40 or not _ACCEPTS.match(text):
         return
-    folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)
-    read_to = 0
-    for start, end in _sentences_with(cues, folded):
-        sentence = folded[start:end]
-        found = (
-            (form, match)
-            for each in wordings
-            if any(cue in sentence for cue in each.cues)
-            for form, pattern in each.patterns
-            if (match := pattern.search(sentence)) and not _is_idiom(match, start, before)
-        )
-        if first := next(found, None):
-            request = _request(turn, text, folded, start, *first, is_first)
-            if request and request.span[0] >= read_to:
-                read_to = request.span[1]
-                yield request
-
-
-def _sentences_with(cues: list[str], folded: str) -> Iterator[Span]:
-    """Splits only the lines that have a cue, as users paste whole documents."""
-    line_end = 0
-    for at, _ in sorted(occurrences(folded, cues)):
-        if at < line_end:
-            continue
-        line_start = folded.rfind("\n", 0, at) + 1
-        line_end = folded.find("\n", at) % (len(folded) + 1)
-        line = folded[line_start:line_end]
-        for start, end in sentence_spans(line):
-            if end - start <= _LONGEST_SENTENCE and any(cue in line[start:end] for cue in cues):
-                yield line_start + start, line_start + end
-
-
-def _muted(quoted: str) -> str:
-    """Quoted words and code ask for nothing, but may be what a request is about."""
-    return "_" * len(quoted)
-
-
-def _is_idiom(match: re.Match[str], offset: int, before: str) -> bool:
-    """Whether curt words answer the other side, or have lost an "I", rather than ask to erase."""
-    words = match.group().strip()
-    if _POLITE.search(words):
-        return False
-    answers = offset + match.start() == 0 and before.rstrip().endswith("?")
-    if _DISMISSIVE.search(words):
-        stands_alone = match.start() == 0 and not content_stems(match.string[match.end() :])
-        return answers or not stands_alone or "ignor" in words
-    if _LAPSE.search(words):
-        if "remember" in words:
-            return answers or "topic" in match.groupdict() or "remember" in before[-200:].lower()
-        return re.search(r"\bi\b", match.string[: match.start()]) is not None
-    return False
+    if offer := _OFFER.search(asked.content[-200:].replace("’", "'")):
+        words = re.sub(r"(?<=about )you\b|(?<=on )you\b", "me", offer[1])
+        words = re.sub(r"[\w']+", lambda word: _TURNED_ROUND.get(word[0].lower(), word[0]), words)
+        for reading in read_commands(fold(words), words):
+            if reading.clarity < Clarity.LIKELY or not is_own_words(messages, turn, (0, len(text))):
+                continue
+            for topic in filter(None, (topic_of(words[slice(*at)]) for at in reading.topics)):
+                yield ForgetRequest(turn, "topic", (0, len(text)), topic, reaches_other_chats=True)
+            if reading.form == "memory":
+                yield ForgetRequest(turn, "everything", (0, len(text)), reaches_other_chats=True)
 
 
 def _request(
-    turn: int,
-    text: str,
-    folded: str,
-    offset: int,
-    form: Form,
-    match: re.Match[str],
-    is_first: bool,
-) -> ForgetRequest | None:
-    start, end = offset + match.start(), offset + match.end()
+    turn: int, text: str, reading: Reading, topic: Topic | None, is_first: bool
+) -> ForgetRequest:
+    folded, form, (start, end) = fold(text), reading.form, reading.span
     reason = _REASON_BEFORE.search(folded, max(0, start - 80), start)
     postscript = _REASON_AFTER.match(folded, end)
     span = reason.start() if reason else start, postscript.end() if postscript else end
-    if form == "everything":
+    if form in ("memory", "everything", "chat"):
         return ForgetRequest(turn, "everything", span)
-    if form in ("topic", "name"):
-        named = text[offset + match.start("topic") : offset + match.end("topic")]
-        if (form == "topic" or named.istitle()) and (topic := topic_of(named)):
-            return ForgetRequest(turn, "topic", span, topic)
-        if not re.search(r"said|told|mentioned|dije|gesagt", match.group()):
-            return None
-    recalled = _RECALLS.search(folded, max(0, span[0] - 140), span[0])
-    if recalled and (topic := topic_of(text[recalled.start(1) : recalled.end(1)])):
-        return ForgetRequest(turn, "topic", (recalled.start(), span[1]), topic)
+    if topic:
+        return ForgetRequest(turn, "topic", span, topic)
     follows_words = bool(content_stems(text[max(0, span[0] - 400) : span[0]]))
-    if form == "aside" and _points_forward(match, follows_words, text[span[1] : span[1] + 400]):
+    if form == "aside" and _points_forward(folded, reading.span, span[1], follows_words):
         return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, span[1]))
     if (follows_words or _ANSWER_IN_JEST.match(folded, 0, span[1])) and form != "message":
         return ForgetRequest(turn, "inline", span, whole=form != "retraction")
     return ForgetRequest(turn, "previous", span, whole=form != "retraction", reaches_back=is_first)
 
 
-def _points_forward(match: re.Match[str], follows_words: bool, after: str) -> bool:
+def _points_forward(folded: str, words: Span, end: int, follows_words: bool) -> bool:
+    after = folded[end : end + 400]
     if not content_stems(after):
         return False
     if after.lstrip().startswith((":", "：")):
         return True
-    if _POINTS_BACK.search(match.group()):
+    if _POINTS_BACK.search(folded, *words):
         return False
-    return not follows_words or (
-        match.start() == 0 and bool(content_stems(match.string[match.end() :]))
-    )
+    opens_sentence = folded[: words[0]].rstrip(" ")[-1:] in ".!?\n。！？"
+    rest_of_sentence = re.split(r"[.!?\n。！？]", after, maxsplit=1)[0]
+    return not follows_words or (opens_sentence and bool(content_stems(rest_of_sentence)))
 
 
 def _aside_end(folded: str, start: int) -> int:

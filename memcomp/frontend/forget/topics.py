@@ -1,79 +1,130 @@
-"""Whether a sentence is about what a request names. Words are compared by rough stems."""
+"""Whether a sentence or a note is about what a request names."""
 
+import hashlib
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Protocol
 
-from memcomp.language import function_words
-from memcomp.language.cues import CJK, HAN, KATAKANA, fold
-from memcomp.language.function_words import word_set
+from memcomp.frontend.forget.categories import CATEGORIES, Category
+from memcomp.frontend.forget.stems import HAN_WORD, WORD, content_stems
+from memcomp.frontend.forget.subjects import is_someone_elses
+from memcomp.frontend.forget.values import keys_in, keys_of
+from memcomp.language.cues import fold
 
-_WORD = re.compile(rf"[{HAN}]+|[{KATAKANA}]{{2,}}|\d+(?:[.,]\d+)*|[^\W\d_{CJK}]+(?:'[a-z]+)?")
-_HAN_WORD = re.compile(f"[{HAN}]")
-_HAN_FUNCTION = re.compile(
-    r"关于|因为|所以|但是|已经|可以|一[个下些]|什么"
-    r"|[我你您他她它们的了是在有和也都就很吗呢吧啊这那把被私僕們嗎這]"
-)
-_ENDING = re.compile(r"(?<=\w{3})(?:ings?|ies|ied|ed|es|en|e|(?<!s)s|y|[ao]s?)$")
-_STEM_LENGTH = 6
-_EMPTY = (
-    function_words.ENGLISH
-    | function_words.SPANISH
-    | function_words.GERMAN
-    | word_set(
-        """oh ok okay actually wait hey hi hello um hmm sorry btw lol haha ha please pls thanks
-        thank yes yeah well oops earlier anymore thing things stuff situation issue info
-        information detail details part said told mentioned private personal secret redacted
-        going went make made know think want need good great help sure time one way favor bueno
-        oye jaja bitte ach nein danke"""
-    )
-)
-# People name a topic by its category ("my salary") but state it without ("I make $90k").
-_STATED_AS = {
-    "salary income wage pay earnings sueldo salario gehalt 工资 收入 給料 年収": (
-        r"\b(?:i (?:\w+ )?(?:make|earn|get paid)|gano|verdiene)\b[^.]{0,24}\d|月薪|年薪|月収"
-        r"|\b(?:salary|income)\b"
-    ),
-    "address live dirección adresse wohnort 地址 住址 住所": (
-        r"\b(?:i|we) (?:\w+ )?live (?:at|on|in)\b|\bvivo en\b|\bich wohne\b|我住在|に住んで"
-    ),
-    "age old edad alter 年龄 年齢": (
-        r"\bi(?:'m| am| turned) \d\d\b(?! ?[%a-z]{3})|\bi(?:'m| am) \d\d years|tengo \d\d años"
-        r"|bin \d\d jahre|我(?:今年)?\d\d岁|\d\d歳です"
-    ),
-    "job work employer trabajo arbeit 工作 仕事": (
-        r"\bi (?:\w+ )?work (?:at|for|as)\b|\bich arbeite\b|で働いて"
-    ),
-    "health medical diagnosis condition illness salud gesundheit krankheit 健康 病情 病気": (
-        r"diagnos|\bi suffer from|\bmy (?:doctor|medication|meds|therapist)\b|确诊|诊断|診断"
-        r"|\bi(?: have|'ve got| am|'m) (?:\w+ ){0,3}(?:diabet|cancer|asthma|depress|anxiety|hiv"
-        r"|adhd"
-        r"|epilep|\w+itis|disorder|disease|syndrome)"
-    ),
-    "weight peso gewicht 体重": r"\bi weigh\b|\bich wiege\b",
-    "name nombre 名字 名前": r"\bcall me\b|\bme llamo\b|\bich heiße\b|我叫|と申します",
-}
+_SAYS_WHAT_IS_NEW = re.compile(r"\b(?:new|now|current|currently|these days)\b")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Topic:
-    """What a request names. It holds the user's words, so it must not be stored."""
+    """What a request names. Until it is `sealed` it holds the user's words, and must not be stored.
+
+    These are the `marks`:
+
+    - `category:KEY`: it is a whole category
+    - `owner:KEY` and `owned`: it is another's, who is the category `KEY` or has `KEY` as a stem
+    - `own`: it is the speaker's, and not anyone's
+    - `old`: it is a former value, so that the new one stays
+    - `word:STEM`: this word is enough alone
+    - `value:KEY` and `valued`: this is its value, wherever it is repeated
+    - `alias:KEY`: this is the owner's name
+    """
 
     stems: frozenset[str]
-    head: frozenset[str]  # "divorce" in "my sister's divorce"; the names and numbers if it has any
-    stated_as: re.Pattern[str] | None
+    marks: frozenset[str] = frozenset()
+    head: frozenset[str] = frozenset()  # "divorce" in "my sister's divorce", or else its names
+    salt: str | None = None
+
+    def sealed(self, salt: str) -> "Topic":
+        """The same topic with its words hashed."""
+        stems, marks = ({_hashed(salt, key) for key in keys} for keys in (self.stems, self.marks))
+        return Topic(frozenset(stems), frozenset(marks), salt=salt)
 
     def covers(self, text: str) -> bool:
-        if self.stated_as and self.stated_as.search(fold(text)):
+        if self._has("valued") and self._holds("value", keys_in(text)):
             return True
-        shared = len(self.stems & content_stems(text))
-        if _HAN_WORD.match(min(self.stems)):  # pairs of characters, some of them across two words
-            return shared >= max(min(2, len(self.stems)), len(self.stems) / 2)
-        return shared >= max(min(2, len(self.stems)), len(self.stems) * 0.6)
+        return self._states(text)
 
     def touches(self, text: str) -> bool:
         return not self.head.isdisjoint(content_stems(text))
+
+    def with_values(self, texts: Iterable[str]) -> "Topic":
+        """This topic, knowing the values and names that `texts` give it."""
+        texts, topic = list(texts), self
+        if owner := self._category("owner"):
+            names = (name for text in texts for _, name in owner.values_in(text))
+            topic = topic._marked(f"alias:{key}" for name in names for key in keys_of(name))
+        values = {
+            f"value:{key}"
+            for text in texts
+            for value in topic._values_in(text)
+            for key in keys_of(value)
+        }
+        return topic._marked({*values, "valued"}) if values else topic
+
+    @cached_property
+    def category(self) -> Category | None:
+        return self._category("category")
+
+    @property
+    def is_own(self) -> bool:
+        return self._has("own") or bool(self.category and not self.category.is_personal)
+
+    def _states(self, text: str) -> bool:
+        if self.category:
+            places = self.category.places_in(text, fold(text))
+            return any(self._is_owners(text, at) for at in places)
+        stems = content_stems(text)
+        shared = {stem for stem in stems if self._key(stem) in self.stems}
+        if not shared:
+            return False
+        if self._has("owned"):
+            return self._names_owner(text) and self._is_enough(shared)
+        if not self._is_enough(shared) and not self._holds("word", shared):
+            return False
+        words = (each for each in WORD.finditer(text) if shared & content_stems(each.group()))
+        return any(self._is_owners(text, word.start()) for word in words)
+
+    def _is_enough(self, shared: set[str]) -> bool:
+        # Pairs of Han characters may lie across two words.
+        share = 0.5 if HAN_WORD.match(min(shared)) else 0.6
+        return len(shared) >= max(min(2, len(self.stems)), len(self.stems) * share)
+
+    def _is_owners(self, text: str, at: int) -> bool:
+        if self._has("old") and _SAYS_WHAT_IS_NEW.search(fold(text)):
+            return False
+        if self._has("owned"):
+            return self._names_owner(text[: at + 1]) or (
+                self._names_owner(text) and not re.match(r"(?i)i\b|[a-z]+s (?:at|in|for)\b", text)
+            )
+        return not self._has("own") or not is_someone_elses(text, at)
+
+    def _names_owner(self, text: str) -> bool:
+        owner = self._category("owner")
+        if owner and any(True for _ in owner.places_in(text, fold(text))):
+            return True
+        return self._holds("owner", content_stems(text)) or self._holds("alias", keys_in(text))
+
+    def _values_in(self, text: str) -> Iterator[str]:
+        found = list(self.category.values_in(text)) if self.category else []
+        if found and self._states(text):
+            yield from (value for at, value in found if self._is_owners(text, at))
+
+    def _category(self, role: str) -> Category | None:
+        return next((each for each in CATEGORIES if self._has(f"{role}:{each.key}")), None)
+
+    def _marked(self, marks: Iterable[str]) -> "Topic":
+        return replace(self, marks=self.marks | set(map(self._key, marks)))
+
+    def _holds(self, kind: str, keys: Iterable[str]) -> bool:
+        return any(self._has(f"{kind}:{key}") for key in keys)
+
+    def _has(self, mark: str) -> bool:
+        return self._key(mark) in self.marks
+
+    def _key(self, word: str) -> str:
+        return word if self.salt is None else _hashed(self.salt, word)
 
 
 class _HasTopic(Protocol):
@@ -82,49 +133,18 @@ class _HasTopic(Protocol):
 
 
 def matching_notes(request: _HasTopic, texts: Sequence[str]) -> list[int]:
-    """The indexes of the texts that a request about a topic erases; none for other requests.
-
-    These are the texts that cover the topic or, if there is none, those with its main word.
-    """
-    topic = request.topic
-    if topic is None:
-        return []
-    # Stemming is the costly step, and a stem is a prefix of its word.
-    likely = [
-        index
-        for index, folded in enumerate(map(fold, texts))
-        if any(stem in folded.replace(",", "") for stem in topic.stems)
-        or (topic.stated_as and topic.stated_as.search(folded))
-    ]
-    covering = [index for index in likely if topic.covers(texts[index])]
-    return covering or [index for index in likely if topic.touches(texts[index])]
+    """The indexes of the texts that a request about a topic erases; none for other requests."""
+    return matching(request.topic.with_values(texts), texts) if request.topic else []
 
 
-def topic_of(phrase: str) -> Topic | None:
-    stems = content_stems(phrase)
-    if not stems:
-        return None
-    words = [word for word in _WORD.findall(phrase) if content_stems(word)]
-    names = [word for word in words if word[0].isupper() or word[0].isdigit()]
-    is_owned = "'s " in fold(phrase)
-    head = content_stems(words[-1] if is_owned or not names else " ".join(names))
-    stated_as = next(
-        (pattern for category, pattern in _STATED_AS.items() if stems <= content_stems(category)),
-        None,
-    )
-    return Topic(stems, head, re.compile(stated_as) if stated_as else None)
+def matching(topic: Topic, texts: Sequence[str]) -> list[int]:
+    """The texts that cover the topic or, if there is none, those with its main word."""
+    covering = [index for index, text in enumerate(texts) if topic.covers(text)]
+    if covering or topic.category:
+        return covering
+    return [index for index, text in enumerate(texts) if topic.touches(text)]
 
 
-def content_stems(text: str) -> frozenset[str]:
-    stems: set[str] = set()
-    for word in _WORD.findall(fold(text)):
-        if _HAN_WORD.match(word):
-            for run in _HAN_FUNCTION.split(word):
-                stems.update(run[i : i + 2] for i in range(max(1, len(run) - 1)) if run)
-        elif word[0].isdigit():
-            stems.add(word.replace(",", ""))
-        elif (
-            word not in _EMPTY and (bare := word.removesuffix("'s")) not in _EMPTY and len(bare) > 1
-        ):
-            stems.add(_ENDING.sub("", bare)[:_STEM_LENGTH])
-    return frozenset(stems)
+@lru_cache(maxsize=1 << 16)
+def _hashed(salt: str, word: str) -> str:
+    return hashlib.sha256(f"{salt}\0{word}".encode()).hexdigest()[:12]

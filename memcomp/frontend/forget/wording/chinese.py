@@ -2,19 +2,22 @@
 
 from memcomp.frontend.forget.wording.forms import CJK_END, CJK_START, CJK_TOPIC, Form, Wording
 
-_CUES = "忘|记|删|玩笑|没说|忽略|收回|保存"
+_CUES = "忘|记|删|玩笑|没说|忽略|收回|保存|清除"
 _LEAD = r"(?:请你?|麻烦你?|你可以|你能|帮我|还是|那|就|另外|对了){0,3}"
 _DROP = (
     r"(?:忘掉|忘记|忘了(?=我|刚|关于)|删掉|删除|忽略|我收回"
     r"|(?:别|不要|不用)(?:记住|记录|记下|保存|记))"
 )
 _SAID = r"我?(?:刚才|刚刚|之前|昨天)?(?:跟你|和你|对你)?(?:说|讲|提到|提|告诉你)过?的"
+_ALL = r"(?:一切|所有(?:事情?|内容|信息|话|记忆))"
 _TAIL = r"(?:吧|好吗|吗|了吧)?"
 _FORMS: tuple[tuple[Form, str], ...] = (
     (
-        "everything",
-        rf"{_DROP}(?:关于我的|{_SAID})(?:一切|所有(?:事情?|内容|信息|话)){_TAIL}{CJK_END}",
+        "memory",
+        rf"(?:(?:{_DROP}|清除)(?:关于我的{_ALL}|我的所有(?:个人)?(?:数据|信息))"
+        rf"|(?:清[除空]|删[除掉])你的(?:所有)?记忆){_TAIL}{CJK_END}",
     ),
+    ("everything", rf"{_DROP}{_SAID}{_ALL}{_TAIL}{CJK_END}"),
     ("message", rf"{_DROP}我?的?(?:上一条|上条|刚才那条)(?:消息|信息)?{_TAIL}{CJK_END}"),
     (
         "last",

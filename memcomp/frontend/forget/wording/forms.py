@@ -6,18 +6,23 @@ is an imperative. That is what sets "forget that" apart from "I'll never forget 
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import Literal
 
+from memcomp.language.cues import Span
+
+# memory:     all that is known of the speaker, in any conversation
+# everything: all that the speaker said, which may mean only in this conversation
+# chat:       all that the speaker said in this conversation
 # topic:      names what to forget, in the group `topic`
-# name:       like `topic`, but only if the topic is written with capitals
 # last:       the speaker's previous sentence, or their previous message if it opens this one
 # retraction: the speaker's previous statement only
 # message:    the speaker's previous message
 # aside:      what follows in this message, or like `last` if nothing does
-Form = Literal["everything", "topic", "name", "last", "retraction", "message", "aside"]
+Form = Literal["memory", "everything", "chat", "topic", "last", "retraction", "message", "aside"]
 
-START = r"(?:^|(?<=[,;:(—–])|(?<=\s-)|(?<=\.\.\.)|(?=\b(?:but|and|so) please))\s?"
+START = r"(?:^|(?<=[,;:(—–])|(?<=\s-)|(?<=\.\.\.)|(?=\b(?:but|and) (?:please|also|then)|\bso\b))\s?"
 END = r"(?=\s*(?:$|[.,;:!?)—–…]|-\s)| (?:and|but|y|pero|und|aber|lol|haha)\b)"
 TOPIC = (
     r"(?P<topic>[^,;:!?—–]{2,160}?)(?=\s*(?:\.*$|[,;:!?—–]| - )"
@@ -27,6 +32,26 @@ TOPIC = (
 CJK_START = r"(?:^|(?<=[，,、；：]))\s?"
 CJK_END = r"(?=\s*(?:$|[，,、。！？!?；：:]))"
 CJK_TOPIC = r"(?P<topic>[^，,、。！？；]{1,40}?)"
+
+
+class Clarity(IntEnum):
+    """How far the words alone show that the assistant's memory is meant."""
+
+    DOUBTFUL = 0  # "delete everything", "forget the hotel"
+    POSSIBLE = 1  # "delete that", "delete all my data": so it is, unless something else is at hand
+    LIKELY = 2  # "forget my address"
+    EXPLICIT = 3  # "clear your memory", "delete what you know about me"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Words that may be a request. Offsets are into their sentence."""
+
+    form: Form
+    span: Span
+    clarity: Clarity = Clarity.LIKELY
+    topics: tuple[Span, ...] = ()
+    sets_aside: bool = False  # "ignore" asks less than "forget"
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,12 @@ _SAID = r"(?:gesagt|erzählt|geschrieben|erwähnt) habe?"
 _WHAT = r"(?: alles| das)?,? was ich(?: (?:dir|ihnen|gerade|eben|vorhin|gestern)){0,3}"
 _FORMS: tuple[tuple[Form, str], ...] = (
     (
-        "everything",
-        rf"{_DROP} alles,? (?:was du über mich weißt|über mich|was ich dir {_SAID}){END}",
+        "memory",
+        rf"(?:vergiss|vergessen sie|lösche?){_SOFT} (?:alles,? (?:was (?:du|sie) über mich"
+        r" (?:weißt|wissen|gespeichert ha(?:st|ben))|über mich)|dein (?:ganzes )?gedächtnis"
+        rf"|alle? meine daten){END}",
     ),
+    ("everything", rf"{_DROP} alles,? was ich dir {_SAID}{END}"),
     ("topic", rf"{_DROP}{_WHAT} (?:über|von|vom|zu|zum|zur) (?P<topic>[^,;:!?]{{2,120}}?) {_SAID}"),
     ("message", rf"{_DROP} (?:meine|die) (?:letzte|vorherige) nachricht{_SOFT}{END}"),
     (

@@ -18,9 +18,14 @@ _SAID = (
 _TAIL = r"(?:,? (?:por favor|porfa))?"
 _FORMS: tuple[tuple[Form, str], ...] = (
     (
+        "memory",
+        r"(?:olvida|borra|elimina)r? (?:todo lo que (?:sabes|recuerdas|has guardado) (?:de"
+        r"|sobre) m[íi]|todo sobre m[íi]|(?:toda )?tu memoria|todos mis datos(?: personales)?"
+        rf"(?: de tu memoria)?){_TAIL}{END}",
+    ),
+    (
         "everything",
-        r"(?:olvida|borra) todo lo que (?:sabes (?:de|sobre) mí"
-        rf"|te he (?:dicho|contado)){_TAIL}{END}",
+        rf"(?:olvida|borra) todo lo que te (?:he (?:dicho|contado)|dije|conté){_TAIL}{END}",
     ),
     ("topic", rf"{_DROP} {_SAID} (?:sobre|acerca de|del?) {TOPIC}"),
     ("message", rf"{_DROP} (?:mi|el) (?:último mensaje|mensaje anterior){_TAIL}{END}"),

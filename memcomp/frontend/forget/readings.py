@@ -1,0 +1,121 @@
+"""Finds the words in a message that have the form of a request to forget."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memcomp.frontend.cue_set import CueSet
+from memcomp.frontend.forget import wording
+from memcomp.frontend.forget.categories import category_called
+from memcomp.frontend.forget.stems import content_stems
+from memcomp.frontend.forget.wording.english_commands import read_commands
+from memcomp.frontend.forget.wording.forms import Clarity, Reading, Wording
+from memcomp.language.cues import HIRAGANA, Span, fold, has_cjk, occurrences
+from memcomp.language.sentence_spans import sentence_spans
+from memcomp.language.traditional import simplified
+
+_LATIN_CUES = CueSet(*(cue for each in wording.LATIN for cue in each.cues))
+_LONGEST_SENTENCE = 600
+_NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
+_KANA = re.compile(f"[{HIRAGANA}]")
+_POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
+_DISMISSIVE = re.compile(r"(?:ignore|forget) (?:about )?(?:that|this)$|ignora eso|vergiss das$")
+_GIVES_UP = re.compile(r"forget (?:about )?it$")
+_LAPSE = re.compile(r"(?:don'?t|never) remember|forget (?:about )?(?:my|our|where|what|how|every)")
+_HABIT = re.compile(
+    r"\b(?:(?:i|we) (?:\w+ )?(?:can|could|always|often|lose|forget|miss|get|panic|freeze"
+    r"|just \w+[^d],)|(?:want|like|tend|need) to|helps me|makes me|lets me)\b"
+)
+_MOVES_ON = re.compile(
+    r"\s*[,—–-] ?(?:what|how|let|tell|give|just|i(?:'m| want| need)|we|this|who)"
+)
+
+
+def readings_in(text: str, before: str) -> Iterator[Reading]:
+    """In order, with offsets into `text`. `before` is the previous message."""
+    folded = fold(text)
+    wordings, cues = wording.LATIN, _LATIN_CUES.present(folded)
+    if has_cjk(text):
+        wordings += wording.CJK
+        folded = folded if _KANA.search(text) else simplified(folded)
+        cues += [cue for each in wording.CJK for cue in each.cues if cue in folded]
+    if not cues:
+        return
+    folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)
+    for start, end in _sentences_with(cues, folded):
+        sentence = folded[start:end]
+        found = [*_formulas(wordings, sentence)]
+        if any(cue in sentence for cue in wording.english.WORDING.cues):
+            found += read_commands(sentence, text[start:end])
+        read_to = 0
+        for reading in sorted(found, key=lambda each: each.span[0]):
+            if reading.span[0] >= read_to:
+                read_to = reading.span[1]
+                if _is_idiom(reading, sentence, not start, before):
+                    if reading.form == "retraction":
+                        continue
+                    reading = replace(reading, clarity=Clarity.DOUBTFUL)
+                yield _moved(reading, start)
+
+
+def _formulas(wordings: tuple[Wording, ...], sentence: str) -> Iterator[Reading]:
+    for each in wordings:
+        if any(cue in sentence for cue in each.cues):
+            for form, pattern in each.patterns:
+                if match := pattern.search(sentence):
+                    topics = (match.span("topic"),) if form == "topic" else ()
+                    is_data = re.search("datos|daten|数据", match.group()) and form == "memory"
+                    clarity = Clarity.POSSIBLE if is_data else Clarity.LIKELY
+                    yield Reading(form, match.span(), clarity, topics)
+                    break
+
+
+def _moved(reading: Reading, offset: int) -> Reading:
+    span, *topics = (
+        (start + offset, end + offset) for start, end in (reading.span, *reading.topics)
+    )
+    return replace(reading, span=span, topics=tuple(topics))
+
+
+def _sentences_with(cues: list[str], folded: str) -> Iterator[Span]:
+    """Splits only the lines that have a cue, as users paste whole documents."""
+    line_end = 0
+    for at, _ in sorted(occurrences(folded, cues)):
+        if at < line_end:
+            continue
+        line_start = folded.rfind("\n", 0, at) + 1
+        line_end = folded.find("\n", at) % (len(folded) + 1)
+        line = folded[line_start:line_end]
+        for start, end in sentence_spans(line):
+            if end - start <= _LONGEST_SENTENCE and any(cue in line[start:end] for cue in cues):
+                yield line_start + start, line_start + end
+
+
+def _muted(quoted: str) -> str:
+    """Quoted words and code ask for nothing, but may be what a request is about."""
+    return "_" * len(quoted)
+
+
+def _is_idiom(reading: Reading, sentence: str, opens: bool, before: str) -> bool:
+    """Whether curt words answer the other side, or have lost an "I", rather than ask to erase."""
+    start, end = reading.span
+    words = sentence[start:end].strip()
+    if _GIVES_UP.search(words):
+        return not re.search(r"please|pls|\byou\b", words)
+    if _POLITE.search(words) or reading.clarity == Clarity.EXPLICIT:
+        return False
+    answers = opens and not start and before.rstrip().endswith("?")
+    if _DISMISSIVE.search(words):
+        stands_alone = not start and not content_stems(sentence[end:])
+        return answers or not stands_alone or "ignor" in words
+    if _LAPSE.search(words):
+        if "remember" in words:
+            is_named = all(category_called(sentence[slice(*at)]) for at in reading.topics)
+            is_clear = reading.form == "aside" or (reading.form == "topic" and is_named)
+            return answers or not is_clear or "remember" in before[-200:].lower()
+        if _HABIT.search(sentence[:start]):
+            return True
+        return bool(
+            re.match(r"forget (?:about )?(?:my|our)", words) and _MOVES_ON.match(sentence, end)
+        )
+    return False
