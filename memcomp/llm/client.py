@@ -117,7 +117,8 @@ class ModelClient:
             )
         reply = without_thoughts(reply, request.data)
         if self._cache and reply.finish != "failed":
-            await asyncio.to_thread(self._cache.put, key, reply, about)
+            # It is paid for, so it is kept even if another request's failure cancels this one.
+            await asyncio.shield(asyncio.to_thread(self._cache.put, key, reply, about))
         return Answer(reply, cached=False)
 
 
