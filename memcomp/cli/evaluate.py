@@ -75,7 +75,7 @@ def evaluate_command(
       memcomp evaluate --dataset locomo --data locomo10.json --reader gpt-4.1 --batch-dir batch
     """
     from memcomp.evaluation.datasets import check_dataset
-    from memcomp.store.evaluation import claim_output
+    from memcomp.store.evaluation import claim_output, shelf_in
     from memcomp.workflows.evaluate import default_output, evaluate_cells, record
     from memcomp.workflows.evaluate_job import Cell
 
@@ -97,12 +97,15 @@ def evaluate_command(
     cell = Cell(engine, compile_options, maker)
     data_bytes = check_dataset(job.dataset)
     with claim_output(default_output() if out is None else out) as folder:
+        shelf = None if out is None else shelf_in(folder)  # no later run finds a default folder
         with (
             open_runner(address, cpus, ray, 0 if job.dataset.limit else data_bytes) as runner,
             show_progress() as progress,
         ):
-            [evaluation] = evaluate_cells(job, [cell], runner, progress)
+            [evaluation] = evaluate_cells(job, [cell], runner, progress, shelf)
         run_id = record(evaluation, folder)
+        if shelf:
+            shelf.drop_other_editions()
     out = folder.uri
     figures = evaluation.results.figures
     if as_json:

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from memcomp.errors import InputError, UsageError
 from memcomp.evaluation.figures import OVERALL, Figure
+from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.store.folder import Folder
 
 FORMAT_VERSION = 1
@@ -60,6 +61,11 @@ def claim_output(location: str) -> Iterator[Folder]:
         folder.write(f"{folder.staging}/probe", b"")
         folder.delete(folder.staging)
         yield folder
+
+
+def shelf_in(folder: Folder) -> ReplyShelf:
+    """Each evaluation or sweep asks for all that it needs, so each has an edition of its own."""
+    return ReplyShelf(f"{folder.uri}/.replies")
 
 
 def write_results(folder: Folder, results: Results, summary: Mapping[str, Any]) -> None:

@@ -13,6 +13,8 @@ from memcomp.evaluation.report.findings import Findings, Measured
 from memcomp.evaluation.report.page import render_page
 from memcomp.evaluation.report.plots import draw_plots
 from memcomp.evaluation.report.tables import as_markdown, results_table
+from memcomp.llm.reply_shelf import ReplyShelf
+from memcomp.store.evaluation import shelf_in
 from memcomp.store.folder import Folder
 from memcomp.tokens import load_tokenizer
 from memcomp.tracking.code_version import git_commit, package_version
@@ -64,9 +66,10 @@ def sweep(
         files.claim_folder(out, plan.name, overwrite=overwrite) as folder,
         track("sweep", parameters | {"output": folder.uri}, name=plan.name) as run,
     ):
+        shelf = shelf_in(folder)
         subfolders = files.folder_names(trial.name for trial in plan.trials)
         for trial, subfolder in zip(plan.trials, subfolders, strict=True):
-            evaluations = _evaluate(trial, len(plan.trials) > 1, runner, progress)
+            evaluations = _evaluate(trial, len(plan.trials) > 1, runner, progress, shelf)
             found = _findings(trial, evaluations)
             entries.append(_record(found, evaluations, folder, subfolder, run))
             findings.append(found)
@@ -83,18 +86,23 @@ def sweep(
         index = files.Index(
             files.FORMAT_VERSION, "sweep", plan.name, True, run.run_id, seconds, entries
         )
+        shelf.drop_other_editions()
         files.write_index(folder, index)
         run.has_failed = bool(failures)
     return SweepOutcome(folder.uri, table, index, failures)
 
 
 def _evaluate(
-    trial: Trial, is_one_of_many: bool, runner: Runner | None, progress: Progress
+    trial: Trial, is_one_of_many: bool, runner: Runner | None, progress: Progress, shelf: ReplyShelf
 ) -> list[Evaluation]:
     prefix = f"{trial.name}: " if is_one_of_many else ""
     cells = [replace(cell, name=prefix + cell.name) for cell in trial.cells.values()]
     return evaluate_cells(
-        trial.job, cells, runner, lambda phase, done, total: progress(prefix + phase, done, total)
+        trial.job,
+        cells,
+        runner,
+        lambda phase, done, total: progress(prefix + phase, done, total),
+        shelf,
     )
 
 

@@ -63,6 +63,19 @@ def test_the_reader_takes_the_shared_back_end_and_the_judge_its_own(tokenizer):
     assert [{body["model"] for body in each.bodies} for each in (shared, own)] == [{"r"}, {"j"}]
 
 
+def test_a_second_evaluation_in_the_same_folder_asks_nothing_again(tmp_path, monkeypatch):
+    monkeypatch.delenv("MEMCOMP_MODEL_CACHE")
+    asked, kept = [], []
+    with stub_server(lambda body: (200, complete(body, careful))) as server:
+        for _ in range(2):
+            memcomp(
+                "evaluate", *ASKED, "--reader", "r", "--base-url", server.url, "--out", tmp_path
+            )
+            asked.append(len(server.bodies))
+            kept.append(len(list(tmp_path.glob(".replies/*"))))
+    assert (asked[0] > 0, asked[1], kept) == (True, asked[0], [2, 2])
+
+
 def test_a_reader_with_options_of_its_own_never_takes_the_shared_back_end(monkeypatch):
     def stop(job, *_):
         raise UsageError(f"the reader runs on {job.reader.options.backend}")

@@ -108,6 +108,18 @@ def test_a_model_reads_each_conversation_once_whatever_the_grid(tmp_path, tokeni
     assert calls(grid, "many") == (once, 8)
 
 
+def test_a_sweep_keeps_its_replies_for_the_next_one_in_its_folder(tmp_path, tokenizer, monkeypatch):
+    monkeypatch.delenv("MEMCOMP_MODEL_CACHE")
+    asked = []
+    with stub_server() as server:
+        for budget in (40, 80):
+            text = f"models = ['m']\nbudgets = [{budget}]\n{served(server, tokenizer)}"
+            text = text.replace("cache = false", "cache = true")
+            run_sweep(tmp_path, text, overwrite=True, **on_a_diary(tmp_path))
+            asked.append(len(server.bodies))
+    assert asked[0] == asked[1] > 0
+
+
 def test_a_sweep_waits_for_batch_files_and_goes_on(tmp_path, tokenizer):
     batch = tmp_path / "batch"
     text = f"models = ['m']\nmodel.m = {{batch_dir = '{batch}', summaries = false}}"
