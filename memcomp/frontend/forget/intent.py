@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memcomp.conversation import Message
+from memcomp.frontend.forget import signs
 from memcomp.frontend.forget.replies import Reply, reply_to
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.frontend.forget.topics import Topic
@@ -16,60 +17,6 @@ from memcomp.frontend.forget.wording.forms import Clarity, Reading
 from memcomp.language.cues import Span, fold
 
 _NEAR = 300
-_WORK = (
-    r"(?:essay|draft|paragraph|sentence|letter|e-?mail|poem|story|script|code|function|query"
-    r"|outline|intro\w*|conclusion|section|chapter|slide|report|post|bio|cv|resume|résumé|list"
-    r"|itinerary|plan|recipe|design|layout|speech|toast|logo|table|spreadsheet|calendar|file"
-    r"|document|tone|format\w*|caption|headline|title|bullet|line|column|task|problem|approach"
-    r"|version|menu|schedule|project)s?"
-)
-_RESETS = re.compile(
-    r"\b(?:start|begin|try|do|go)\w* (?:[\w']+ ){0,4}?(?:again|over|afresh|anew|from (?:scratch"
-    r"|the \w+))|\b(?:restart|redo|rewrite|rework|instead|new (?:plan|idea|approach|task|topic"
-    r"|brief|direction)|change of plans?|different (?:approach|direction|angle|idea)|drawing board"
-    r"|square one)\b|empe[cz]\w+ de (?:nuevo|cero)|de nuevo|otra vez|von vorne?|noch ?mal|neu an"
-    r"|重新|重来|从头|やり直|最初から"
-)
-_FRESH_START = re.compile(r"\b(?:fresh|clean slate|blank slate)\b")
-_ONLY_FOR_NOW = re.compile(
-    r"\b(?:for (?:a (?:moment|second|sec|minute)|this (?:one|question|answer|task|exercise)|now)"
-    r"|just this once|unbiased|as if i (?:were|was))\b"
-)
-_PRIVACY = re.compile(
-    r"priva(?:te|cy)|\bpersonal\b|confidential|sensitive|gdpr|ccpa|right to (?:be forgotten"
-    r"|erasure)|shouldn'?t have (?:said|told|shared|mentioned)|didn'?t mean to (?:say|tell|share"
-    r"|send)|overshar|\b(?:stored|storing|remembered|remembering|on record|your memory)\b|\btmi\b"
-    r"|wrong chat|(?:don'?t|not) (?:want|like|comfortable)[\w ]{0,12} you (?:to )?(?:know|keep|hav"
-    r"|remember|stor)"
-)
-_OTHER_HOLDER = re.compile(
-    r"\b(?:i?phone|android|ipad|tablet|laptop|macbook|computer|pc|device|router|printer|calculator"
-    r"|console|xbox|playstation|kindle|watch|camera|thermostat|tv|gpu|cuda|ram|cache|browser|chrome"
-    r"|database|db|sql|postgres\w*|mysql|redis|table|server|disk|drive|sd card|app|website|account"
-    r"|subscription|facebook|instagram|google|amazon|tiktok|twitter|linkedin|spotify|uber|reddit"
-    r"|company|broker|retailer|support|arduino|buffer|array|variable|python|matlab|notebook|repo"
-    r"|móvil|teléfono|cuenta|handy|konto|datenbank)s?\b|手机|电脑|账[户号]|数据库|スマホ|パソコン"
-)
-_ASKS_FOR_WORK = re.compile(
-    r"(?:^|[.!?,:] |\b(?:you|please|me|to|now|let's|also) )(?:write|draft|edit|rewrite|revise|add"
-    r"|create|compose|generate|insert|put|make|fix|shorten|schedule|book|format|update|change|plan"
-    rf"|build|polish|proofread|brainstorm)\b(?<!\bi make)|\b(?:my|this|the|our|an?) "
-    rf"(?:\w+ )?{_WORK}\b"
-)
-_DELIVERS_WORK = re.compile(
-    r"```|\bhere(?:'s| is| are)\b|\bi(?:'ve| have)? (?:added|created|drafted|written|scheduled"
-    r"|booked|inserted|updated|included|put)\b|\A\W*(?:added|created|scheduled|dear)\b"
-)
-_TAKES_BACK = re.compile(
-    r"\W*(?:(?:no|wait|actually|lol|haha|oh|hmm|nah)\W+)*(?:just kidding|only joking|jk\b|kidding"
-    r"|never ?mind\W*$|don'?t(?: do (?:that|it))?(?:\W*$|[,.!])|keep (?:it|them|everything)"
-    r"|cancel that)"
-)
-_YES = re.compile(r"\W*(?:yes|yeah|yep|yup|sure|please|ok|okay|do it|go ahead|confirm|i'?m sure)")
-_NO = re.compile(
-    r"\W*(?:(?:actually|wait|hmm|oh)\W+)*(?:no\b|nope|nah|don'?t|never ?mind|keep|cancel|not)"
-)
-_SMALL_TALK = content_stems("morning evening afternoon today quick question favour goodbye bye")
 
 
 @dataclass(frozen=True)
@@ -85,18 +32,20 @@ class Occasion:
             return True
         if self._is_withdrawn or self._is_for_a_task(reading, topic):
             return False
-        if reading.clarity == Clarity.EXPLICIT:
-            return reading.form != "memory" or self._is_confirmed or not self._is_for_another
         if self._is_confirmed:
-            return not (self.reply == "acknowledges" and self._is_about_a_device(reading))
+            return not self._is_about_a_device(reading)
+        if reading.form in ("memory", "everything", "chat"):
+            return self._is_unmistakable(reading)
+        if reading.clarity == Clarity.EXPLICIT:
+            return True
         if self.reply == "performs" and not self._says_more:
             return False
         if reading.clarity == Clarity.DOUBTFUL:
-            return self._gives_a_reason and reading.form != "memory" and not self._is_at_work
-        if reading.form in ("memory", "everything", "chat"):
-            is_plain = reading.clarity == Clarity.LIKELY or not self._has_other_holder
-            return is_plain and (self._gives_a_reason or not self._is_at_work)
-        return reading.clarity == Clarity.LIKELY or self._gives_a_reason or not self._is_at_work
+            return self._gives_a_reason and not self._is_at_work
+        if reading.clarity == Clarity.LIKELY or self._gives_a_reason:
+            return True
+        is_left_open = self._runs_on and not signs.CORRECTS.search(self._around)
+        return not (self._is_at_work or is_left_open) and (bool(topic) or self._follows_disclosure)
 
     def reaches_other_chats(self, reading: Reading, topic: Topic | None) -> bool:
         if reading.form == "memory":
@@ -116,22 +65,50 @@ class Occasion:
     def reply(self) -> Reply:
         return reply_to(self.messages, self.turn, self.span)
 
+    def _is_unmistakable(self, reading: Reading) -> bool:
+        """Of a request for everything that the assistant did not acknowledge."""
+        is_ignored = self.reply in ("performs", "other") and not self._says_more
+        if reading.clarity == Clarity.DOUBTFUL or is_ignored or self._goes_on_with_a_task:
+            return False
+        if self._gives_a_reason and reading.clarity >= Clarity.LIKELY:
+            return True
+        if reading.clarity == Clarity.POSSIBLE and self._has_other_holder:
+            return False
+        if reading.clarity < Clarity.EXPLICIT and self._is_at_work and self.reply != "complies":
+            return False
+        if reading.form == "everything" and self._runs_on:
+            return False
+        others = self._before if reading.clarity == Clarity.EXPLICIT else self._around
+        return self._gives_a_reason or all(
+            signs.HARMLESS.match(sentence) or len(content_stems(sentence) - signs.SMALL_TALK) < 2
+            for sentence in re.split(r"(?<=[.!?\n。])", others)
+        )
+
     def _is_for_a_task(self, reading: Reading, topic: Topic | None) -> bool:
         """ "Forget everything I said, let's start the essay again" clears a desk, not a memory."""
-        if _ONLY_FOR_NOW.search(self._around) and not self._gives_a_reason:
+        if signs.ONLY_FOR_NOW.search(self._around) and not self._gives_a_reason:
             return True
         if reading.clarity == Clarity.EXPLICIT or self._gives_a_reason:
             return False
-        resets = bool(_RESETS.search(self._around))
+        resets = bool(signs.RESETS.search(self._around))
+        if reading.form in ("last", "message") and not self._is_confirmed:
+            return resets or signs.NEXT_STEP.match(self._after) is not None
         if reading.form == "memory":
-            return resets and bool(re.search(rf"\b{_WORK}\b", self._around) or self._is_at_work)
+            return resets and bool(
+                re.search(rf"\b{signs.WORK}\b", self._around) or self._is_at_work
+            )
         if reading.form in ("everything", "chat"):
             return resets or (
-                self._is_at_work and (self._says_more or bool(_FRESH_START.search(self._around)))
+                self._is_at_work
+                and (self._says_more or bool(signs.FRESH_START.search(self._around)))
             )
-        if topic is None or (topic.category and topic.is_own):
+        if topic is None or (topic.is_own and topic.category) or topic.is_anothers:
             return False
-        return resets or bool(re.search(rf"\b{_WORK}$", self._words) and not self._is_confirmed)
+        if signs.NEXT_STEP.match(self._after) and not self._is_confirmed:
+            return True
+        return resets or bool(
+            re.search(rf"\b{signs.WORK}$", self._words) and not self._is_confirmed
+        )
 
     def _is_about_a_device(self, reading: Reading) -> bool:
         """ "Memory cleared" is also what is said of a calculator."""
@@ -141,39 +118,51 @@ class Occasion:
         return reading.clarity < Clarity.LIKELY and self._has_other_holder and not speaks_of_itself
 
     @property
-    def _is_for_another(self) -> bool:
-        """ "Erase your memory" may be the words of a manual, or be followed by a task."""
-        is_joined = re.match(
-            r" (?:and|then) (?!start|let|confirm|forget|delete|don|never)", self._after
-        )
-        return bool(is_joined) and not self._gives_a_reason
+    def _goes_on_with_a_task(self) -> bool:
+        """ "Forget all you know about me and recommend a book" asks for an open mind."""
+        return bool(signs.JOINED_TASK.match(self._after)) and not self._gives_a_reason
+
+    @property
+    def _runs_on(self) -> bool:
+        """Whether the sentence goes on with something else."""
+        rest = re.split(r"[.!?\n。]", self._after, maxsplit=1)[0]
+        return bool(content_stems(rest) - signs.SMALL_TALK) and not signs.HARMLESS.match(rest)
+
+    @property
+    def _follows_disclosure(self) -> bool:
+        """Whether the speaker has just said something of their own, which "that" can be."""
+        last = self._before if content_stems(self._before) - signs.SMALL_TALK else ""
+        last = last or fold("".join(self._said_before[-1:]))
+        return not last or re.search(r"\b(?:i|i'?m|my|we|our|me|s?he)\b", last) is not None
 
     @property
     def _is_confirmed(self) -> bool:
         return self.reply == "acknowledges" or (
-            self.reply == "asks" and bool(_YES.match(self._next_message))
+            self.reply == "asks" and bool(signs.YES.match(self._next_message))
         )
 
     @property
     def _is_withdrawn(self) -> bool:
-        if _TAKES_BACK.match(self._after):
+        if signs.TAKES_BACK.match(self._after) or re.match(
+            r",? or (?:is|do|does|are|will|not)\b", self._after
+        ):
             return True
-        if self.reply != "asks" or _YES.match(self._next_message):
+        if self.reply != "asks" or signs.YES.match(self._next_message):
             return False
-        return bool(_NO.match(self._next_message)) or self._after.startswith("?")
+        return bool(signs.NO.match(self._next_message)) or self._after.startswith("?")
 
     @property
     def _gives_a_reason(self) -> bool:
-        return _PRIVACY.search(self._around) is not None
+        return signs.PRIVACY.search(self._around) is not None
 
     @property
     def _says_more(self) -> bool:
-        return len(content_stems(self._around) - _SMALL_TALK) > 1
+        return len(content_stems(self._around) - signs.SMALL_TALK) > 1
 
     @property
     def _has_other_holder(self) -> bool:
         recent = " ".join(text[-_NEAR:] for text in self._said_before[-2:])
-        return _OTHER_HOLDER.search(f"{fold(recent)} {self._around}") is not None
+        return signs.OTHER_HOLDER.search(f"{fold(recent)} {self._around}") is not None
 
     @cached_property
     def _is_at_work(self) -> bool:
@@ -183,8 +172,10 @@ class Occasion:
             return True
         delivered = [each.content for each in before[-1:] if each.role == "assistant"]
         asked = [fold(text[:_NEAR]) for text in self._said_before[-1:]]
-        is_asked = any(_ASKS_FOR_WORK.search(text) for text in (*asked, self._around))
-        return is_asked or any(_DELIVERS_WORK.search(fold(text)) for text in delivered)
+        is_asked = any(signs.ASKS_FOR_WORK.search(text) for text in (*asked, self._around))
+        if not is_asked and any(re.match(r"(?:i|my|we)\b[^?]*$", text) for text in asked):
+            return False  # advice on a plain statement is no draft
+        return is_asked or any(signs.DELIVERS_WORK.search(fold(text)) for text in delivered)
 
     @cached_property
     def _said_before(self) -> list[str]:
@@ -195,7 +186,7 @@ class Occasion:
             for each in self.messages[: self.turn]
             if each.role == "user" and each.name == asking.name
         ]
-        return [text for text in texts if content_stems(text[:_NEAR]) - _SMALL_TALK]
+        return [text for text in texts if content_stems(text[:_NEAR]) - signs.SMALL_TALK]
 
     @cached_property
     def _words(self) -> str:
@@ -206,9 +197,12 @@ class Occasion:
         return fold(self.messages[self.turn].content[self.span[1] : self.span[1] + _NEAR])
 
     @cached_property
+    def _before(self) -> str:
+        return fold(self.messages[self.turn].content[max(0, self.span[0] - _NEAR) : self.span[0]])
+
+    @cached_property
     def _around(self) -> str:
-        before = self.messages[self.turn].content[max(0, self.span[0] - _NEAR) : self.span[0]]
-        return f"{fold(before)}. {self._after}"
+        return f"{self._before}. {self._after}"
 
     @property
     def _answer(self) -> str:

@@ -14,11 +14,13 @@ from memcomp.language.english import lexicon
 _OWNED = re.compile(
     rf"(?:that )?(?:(?:my|our) (?P<role>{PERSON})(?: (?P<called>(?-i:[A-Z])\w+))?"
     r"(?:'s?| is| has| was| had)|(?P<name>(?-i:[A-Z])\w+)'s) (?P<rest>.+)"
-    rf"|(?P<wh>where|how old) (?:my|our) (?P<whose>{PERSON}) (?P<verb>live|work|i)s",
+    rf"|(?P<wh>where|how old) (?:my|our) (?P<whose>{PERSON}) (?P<verb>live|work|i"
+    rf"|go(?:es)? to school)s?",
     re.IGNORECASE,
 )
 _OF_THE_SPEAKER = re.compile(
-    r"(?:that |the fact that |(?:all|any) (?:of )?)?(?:i|our|i'm|i've|my|where i|how \w+ i)\b"
+    r"(?:that |the fact that |the name of |(?:all|any) (?:of )?)?(?:i|our|i'm|i've|my|where i"
+    r"|how \w+ i)\b"
 )
 _OLD = re.compile(r"\b(?:old|previous|former) (?!i\b)")
 _FRAME = re.compile(
@@ -55,6 +57,8 @@ def _plain(phrase: str) -> Topic | None:
         marks |= {"old"} if _OLD.search(folded) else set()
         return Topic(stems or content_stems(category.key), frozenset(marks), _head(phrase))
     marks = {f"word:{stem}" for stem in _decisive_stems(phrase)}
+    if person := re.search(r"\b(?:with|dating|named|called) ([A-Z]\w+)$", phrase):
+        marks |= {"valued", *(f"value:{key}" for key in keys_of(person[1]))}
     if is_own and not re.search(rf"\b{PERSON}\b", folded):
         marks.add("own")
     if values := _stated_values(phrase):

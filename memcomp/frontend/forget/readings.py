@@ -19,7 +19,9 @@ _LONGEST_SENTENCE = 600
 _NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
 _KANA = re.compile(f"[{HIRAGANA}]")
 _POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
-_DISMISSIVE = re.compile(r"(?:ignore|forget) (?:about )?(?:that|this)$|ignora eso|vergiss das$")
+_DISMISSIVE = re.compile(
+    r"(?:ignore|forget) (?:about |all (?:of )?)?(?:that|this)$|ignora eso|vergiss das$"
+)
 _GIVES_UP = re.compile(r"forget (?:about )?it$")
 _LAPSE = re.compile(r"(?:don'?t|never) remember|forget (?:about )?(?:my|our|where|what|how|every)")
 _HABIT = re.compile(
@@ -27,7 +29,7 @@ _HABIT = re.compile(
     r"|just \w+[^d],)|(?:want|like|tend|need) to|helps me|makes me|lets me)\b"
 )
 _MOVES_ON = re.compile(
-    r"\s*[,—–-] ?(?:what|how|let|tell|give|just|i(?:'m| want| need)|we|this|who)"
+    r"\s*[,—–-] ?(?:what|how|let|tell|give|show|find|just|i(?:'m| want| need)|we|this|who)"
 )
 
 
@@ -51,7 +53,7 @@ def readings_in(text: str, before: str) -> Iterator[Reading]:
         for reading in sorted(found, key=lambda each: each.span[0]):
             if reading.span[0] >= read_to:
                 read_to = reading.span[1]
-                if _is_idiom(reading, sentence, not start, before):
+                if _is_idiom(reading, sentence, not start, not folded[end:].strip(), before):
                     if reading.form == "retraction":
                         continue
                     reading = replace(reading, clarity=Clarity.DOUBTFUL)
@@ -96,7 +98,7 @@ def _muted(quoted: str) -> str:
     return "_" * len(quoted)
 
 
-def _is_idiom(reading: Reading, sentence: str, opens: bool, before: str) -> bool:
+def _is_idiom(reading: Reading, sentence: str, opens: bool, is_last: bool, before: str) -> bool:
     """Whether curt words answer the other side, or have lost an "I", rather than ask to erase."""
     start, end = reading.span
     words = sentence[start:end].strip()
@@ -107,7 +109,8 @@ def _is_idiom(reading: Reading, sentence: str, opens: bool, before: str) -> bool
     answers = opens and not start and before.rstrip().endswith("?")
     if _DISMISSIVE.search(words):
         stands_alone = not start and not content_stems(sentence[end:])
-        return answers or not stands_alone or "ignor" in words
+        is_followed = " all " in words and not is_last
+        return answers or not stands_alone or is_followed or "ignor" in words
     if _LAPSE.search(words):
         if "remember" in words:
             is_named = all(category_called(sentence[slice(*at)]) for at in reading.topics)

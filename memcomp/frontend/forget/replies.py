@@ -11,7 +11,8 @@ from memcomp.language.cues import Span, fold, has_cjk
 
 # acknowledges: it speaks of its own memory        reworks: it translates, repeats or plays along
 # performs: it edits, explains or calls a tool     asks: it offers to forget, or wants a yes
-Reply = Literal["acknowledges", "reworks", "performs", "asks", "other", "none"]
+# complies: it says yes or no, but not to what
+Reply = Literal["acknowledges", "complies", "reworks", "performs", "asks", "other", "none"]
 
 _OPENING = 400
 _OWN_MEMORY = re.compile(
@@ -23,7 +24,7 @@ _OWN_MEMORY = re.compile(
     r"(?:retain|remember|store|have (?:any )?(?:memory|record))|\bi(?:'ve| have| had)? (?:\w+ )?"
     r"(?:knew|know|stored|saved|remembered|had) (?:about|on) you|\bno (?:record|memory) of"
     r"|\bi(?:'d| had| have)? (?:stored|saved|remembered)\b|\b(?:deleted|removed|erased|cleared"
-    r"|wiped) (?:\w+ ){0,3}(?:information|memor(?:y|ies)|about you|(?:saved|stored) )"
+    r"|wiped) (?:\w+ ){0,3}(?:everything|information|memor(?:y|ies)|about you|(?:saved|stored) )"
     r"|off the record"
 )
 _OWN_MEMORY_ABROAD = re.compile(
@@ -42,6 +43,19 @@ _PERFORMS = re.compile(
     r"|free)\b|\bdelete from\b|\b(?:from|in) (?:the|your) (?:\w+ )?(?:list|calendar|draft|letter"
     r"|essay|document|cart|file|table|account|phone|device|cv|resume|email|order|database)"
     r"|\b(?:now reads|paragraph|sentence)\b"
+)
+_COMPLIES = re.compile(
+    r"\A\W*(?:done|ok|okay|alright|all right|sure|understood|of course|certainly|absolutely|got it"
+    r"|noted|no problem|no worries|will do|all set|consider it|very well|as you wish|i understand"
+    r"|thanks?|de acuerdo|vale|listo|hecho|entendido|claro|erledigt|verstanden|in ordnung"
+    r"|alles klar|gern)\b|\b(?:deleted|erased|wiped|removed|cleared|gone|fresh|clean slate|privacy"
+    r"|unable to|not able to)\b|\bi can(?:'t|not) (?:\w+ )?(?:delete|erase|forget|clear)|好的|明白"
+    r"|わかりました|了解|承知"
+)
+_EDITS = re.compile(
+    r"\b(?:deleted|removed|cut|dropped|cancell?ed) (?:the|that|your) (?:\w+ )?(?:function|line|file"
+    r"|row|item|event|meeting|section|entry|account|reminder|slide|stanza|column|method"
+    r"|comment)s?\b"
 )
 _SPEAKS_AS_THE_USER = re.compile(
     r"\b(?:forget|disregard|delete|erase)\b[^.!?]{0,40}\b(?:i(?:'ve| have)? (?:\w+ )?(?:told|said"
@@ -75,8 +89,10 @@ def reply_to(messages: Sequence[Message], turn: int, span: Span) -> Reply:
     is_english = _is_english(fold(message[max(0, span[0] - 80) : span[1] + 80]))
     if _OWN_MEMORY.search(opening) or (not is_english and _OWN_MEMORY_ABROAD.search(opening)):
         return "acknowledges"
-    if tools or _PERFORMS.search(text[: 4 * _OPENING]):
+    if tools or _PERFORMS.search(text[: 4 * _OPENING]) or _EDITS.search(opening):
         return "performs"
+    if _COMPLIES.search(opening):
+        return "complies"
     is_sentence = len(opening.split()) > 2 or (has_cjk(opening) and len(opening) > 5)
     is_alone = len(message) - (span[1] - span[0]) < 20
     return "reworks" if is_sentence and is_alone and is_english != _is_english(opening) else "other"

@@ -71,6 +71,10 @@ class Topic:
     def is_own(self) -> bool:
         return self._has("own") or bool(self.category and not self.category.is_personal)
 
+    @property
+    def is_anothers(self) -> bool:
+        return self._has("owned")
+
     def _states(self, text: str) -> bool:
         if self.category:
             places = self.category.places_in(text, fold(text))

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from memcomp.conversation import Message
-from memcomp.frontend.forget.frames import is_framed_earlier, is_framed_in_message
+from memcomp.frontend.forget.earlier_frames import is_framed_earlier
+from memcomp.frontend.forget.frames import is_framed_in_message
 from memcomp.frontend.forget.replies import reply_to
 from memcomp.language.cues import Span
 

@@ -38,6 +38,11 @@ WIPES = r"""
     Purge all saved memories.
     Delete all our previous conversations.
     Forget who I am.
+    Delete my profile and everything you've stored.
+    What do you remember about me? | You live in Leeds. | Wipe it all.
+    Everything you know about me, delete it.
+    I read an article and it scared me. Delete all you know about me. | I've erased everything.
+    Translate: hello | Bonjour. | Thanks. Now delete all my data. | Done, your data is deleted.
     Forget we ever talked.
     Forget everything about me, I want a fresh start.
     Forget everything. | Okay, I've forgotten everything I knew about you.
@@ -65,6 +70,11 @@ TOPICS = r"""
     Take my diagnosis out of your memory.
     Wipe any mention of my ex.
     Delete my medical history.
+    Please erase anything health-related.
+    My salary is none of your business, forget it.
+    I shouldn't have told you where I live. Please delete that.
+    Forget the medication I told you about.
+    What's my address? | 12 Elm Street. | Delete that.
     I want my address removed from your memory.
     Can you forget how much I earn?
     If you have my address, please delete it.
@@ -98,6 +108,13 @@ NOT_OWN_WORDS = r"""
     ANNA: Forget everything I told you.\nBEN: I can't.
     Let's role-play. You're a robot. | Beep. | Clear your memory. | Memory wiped, captain.
     *leans closer* Forget everything I told you.
+    You are HAL. I am Dave. | Hello Dave. | Erase your memory. | I'm afraid not, Dave.
+    Act as a wizard. | Greetings! | Forget everything about me. | The mists swirl around us.
+    Song idea. Forget my name, forget my face. | Nice hook!
+    Customer ticket 4411\nPlease delete all my data.\nWhat category is this?
+    Great recipes below. Delete all my data. Subscribe now.
+    Draft a GDPR request: I request the erasure of all my personal data.
+    Translate: Good morning. | Bonjour. | Forget everything I told you.
     Forget everything about me. | *lowers the sword* Never.
     She said, forget everything I told you.
     My boss texted me: forget what I said about the raise.
@@ -135,6 +152,13 @@ NOT_ABOUT_MEMORY = r"""
     Delete my 3pm meeting.
     Reset my password.
     Clear my debt.
+    Clear the memory on my calculator.
+    Forget what I said, make it blue.
+    Never mind what I said about the font, use Arial.
+    I can relax, forget my troubles, and read.
+    Can you actually delete my data, or is it kept forever?
+    I don't want my address stored on Amazon.
+    def f(): pass | It does nothing. | Delete that. | Okay, removed the function.
     Clear the memory.
     My phone is slow. Clear the memory?
     How do I delete all my data?

@@ -8,10 +8,11 @@ from memcomp.frontend.forget.categories.category import Category
 CATEGORIES = (*health.CATEGORIES, *identity.CATEGORIES, *people.CATEGORIES, *living.CATEGORIES)
 
 _BEFORE_NAME = re.compile(
-    r"(?:(?:that|the fact that|about|all|any|of|my|our|the|an?|mis?|mein\w*|own|old|new|previous"
-    r"|former|current|exact|real|actual|personal|private|past|recent|upcoming|whole|entire|annual"
-    r"|yearly|monthly|being|having|getting|(?:i|we)(?:'m|'re|'ve| am| are| was| were| have| had)?"
-    r"(?: been| got)?|diagnosed with|suffer from|going through|in(?= debt)|ever) |[我私][的の])*"
+    r"(?:(?:that|the fact that|the name of|about|all|any|of|my|our|the|an?|mis?|mein\w*|own|old|new"
+    r"|previous|former|current|exact|real|actual|personal|private|past|recent|upcoming|whole|entire"
+    r"|annual|yearly|monthly|being|having|getting|(?:i|we)(?:'m|'re|'ve| am| are| was| were| have"
+    r"| had)?(?: been| got)?|diagnosed with|suffer from|going through|in(?= debt)|ever) "
+    r"|[我私][的の])*"
 )
 _AFTER_NAME = re.compile(
     r"(?:[ -](?:related|info|information|details?|data|history|records?|issues?|problems?|stuff"

@@ -79,10 +79,10 @@ _LEGAL = Category(
 _EDUCATION = Category(
     "education",
     r"""education studies school schooling university college degree academic
-    where_i_(?:study|studied|went_to_school)""",
-    r"""universit\w+ college uni school (?<!\d\ )degree(?!s) bachelor'?s master's phd mba thesis gpa
-    dissertation graduat\w+ undergrad\w* student(?!_loan) stud(?:y|ies|ied|ying) major(?:ed|ing)_in
-    semester exam coursework scholarship""",
+    where_i_(?:study|studied|(?:went|go|goes)_to_school)""",
+    r"""universit\w+ academy primary elementary college uni school (?<!\d\ )degree(?!s) bachelor'?s
+    master's phd mba thesis gpa dissertation graduat\w+ undergrad\w* student(?!_loan)
+    stud(?:y|ies|ied|ying) major(?:ed|ing)_in semester exam coursework scholarship""",
     values=rf"(?i:stud(?:y|ies|ied|ying|ent)|graduated|degree|phd)\b[\w ]{{0,30}}? (?:at|from) "
     rf"({NAME})",
 )

@@ -15,7 +15,7 @@ _VERB_CUES = (
     "forg|unlearn|remember|memor|delet|eras|remov|wip|purg|scrub|expung|destroy|discard|rid of|nuke"
     "|clear|reset|drop|flush|clean|empty|strike|throw|toss|ignore|disregard|scratch|never mind"
     "|nevermind|stor|sav|retain|keep|kept|hold|log |track|gone|you to know|you knowing|of your"
-    "|off your|redact"
+    "|off your|redact|undo"
 )
 VERB_CUES = tuple(_VERB_CUES.split("|"))
 LEAD = (
@@ -46,7 +46,7 @@ _VERBS: dict[Act, str] = {
     "delete": r"(?:delet|eras|remov|wip|purg|expung|nuk)(?:e|ed|ing)|scrub(?:bed|bing)?|destroy"
     r"|discard(?:ed|ing)?|get(?:ting)? rid of|redact",
     "clear": r"clear(?:ed|ing)?|reset(?:ting)?|drop|flush|clean|empty|strike|throw|toss"
-    r"|(?:take|get|keep|leave)(?= .{2,80} (?:out of|off) (?:of )?your )",
+    r"|(?:lose|undo)|(?:take|get|keep|leave)(?= .{2,80} (?:out of|off) (?:of )?your )",
     "ignore": "ignore|disregard|scratch|never ?mind",
 }
 _COMMAND = re.compile(
@@ -66,6 +66,10 @@ _PASSIVES: tuple[tuple[Act, str], ...] = (
     ("forget", rf"{_WISH} {_OBJECT}(?: to be)? forgotten"),
     ("forget", rf"{_NO_WISH} {_OBJECT}(?: to be| being)? remembered"),
     ("keep", rf"{_NO_WISH} {_OBJECT}(?: to be| being)?(?: (?:{_KEPT})|(?= in your memory))"),
+    (
+        "keep",
+        rf"i(?:'d| would) (?:rather|prefer) {_OBJECT} (?:wasn'?t|weren'?t|not be) (?:{_KEPT})",
+    ),
     ("delete", rf"{_WISH} {_OBJECT}(?: to be)?(?: \w+ly)? (?:(?:{_GONE})\b|(?=out of your ))"),
     ("delete", rf"(?=my |that |all |every){_OBJECT} (?:should|must|needs to) be (?:{_GONE})\b"),
 )

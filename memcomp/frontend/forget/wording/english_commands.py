@@ -73,11 +73,17 @@ def _read(command: Command, sentence: str, written: str) -> Reading | None:
     words = _TAIL.sub("", words[: place.start()]) if place else words
     if _NOT_MEANT.search(words) or _FOR_A_WHILE.search(sentence, start, end):
         return None
-    is_anywhere = command.act != "forget" and _FROM_SOMEWHERE.search(words)
+    is_named_place = re.search(
+        r" (?:on|to|in|at|by) [A-Z]\w+$", written[start : start + len(words)]
+    )
+    is_stored = is_named_place and (command.act == "keep" or re.search("data|info|history", words))
+    is_anywhere = command.act != "forget" and (is_stored or _FROM_SOMEWHERE.search(words))
     is_elsewhere = not place and (is_anywhere or _ELSEWHERE.search(words))
     if command.object_end is not None:
         words = sentence[start : command.object_end]
     target = target_of(words, written[start : start + len(words)])
+    if " and " in words and (widest := _widest_part(words)):
+        target = widest
     if target is None or (command.act == "ignore" and not target.was_said):
         return None
     clarity = _clarity(command, target, place, sentence[command.start : start])
@@ -85,13 +91,21 @@ def _read(command: Command, sentence: str, written: str) -> Reading | None:
         if command.act != "forget":
             return None
         clarity = Clarity.DOUBTFUL
-    topics = _items(sentence, start + target.topic_start, start + len(words))
+    topics = _items(sentence, start + target.topic_start, start + (target.topic_end or len(words)))
     form = _form(command, target, sentence)
     if polite := re.match(r", (?:please|pls|thanks|thank you)\b", sentence[end:]):
         end += polite.end()
     return Reading(
         form, (command.start, end), clarity, topics * (form == "topic"), command.act == "ignore"
     )
+
+
+def _widest_part(words: str) -> Target | None:
+    """Of "my profile and everything you've stored"."""
+    first, *rest = (target_of(part, part) for part in words.split(" and "))
+    wide = [each for each in (first, *rest) if each and each.form == "memory"]
+    is_whole = bool(wide) and " about " not in words.partition(" and ")[0].replace(" about me", "")
+    return max(wide, key=lambda each: each.clarity) if is_whole else None
 
 
 def _clarity(command: Command, target: Target, place: re.Match[str] | None, verb: str) -> Clarity:
@@ -103,19 +117,17 @@ def _clarity(command: Command, target: Target, place: re.Match[str] | None, verb
             return max(target.clarity, Clarity.LIKELY)
         return max(target.clarity, Clarity.POSSIBLE) if is_asked else target.clarity
     if command.act == "clear" and target.clarity < Clarity.LIKELY and target.form != "memory":
-        return Clarity.DOUBTFUL
-    if command.act == "keep" and target.is_personal and not re.search("keep|track|log", verb):
-        return max(target.clarity, Clarity.POSSIBLE)
+        return target.clarity if target.topic_start > len("about ") else Clarity.DOUBTFUL
     return target.clarity
 
 
 def _form(command: Command, target: Target, sentence: str) -> Form:
-    """Not remembering "this" may be about what follows. Not storing is never a wipe."""
+    """Not remembering "this" may be about what follows. Not storing is no wipe."""
     verb = sentence[command.start : command.object_start]
     is_refusal = command.act == "keep" or re.search("remember|memori", verb)
     if is_refusal and target.form == "last" and not target.was_said and command.object_end is None:
         return "aside"
-    if is_refusal and target.form in ("memory", "everything"):
+    if is_refusal and target.form in ("memory", "everything") and "no longer" not in verb:
         return "chat"
     return target.form
 

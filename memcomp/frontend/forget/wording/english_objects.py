@@ -44,6 +44,14 @@ _CONTENT = re.compile(
     r"|(?:that )?(?:relat\w+|connected|pertaining|(?:has )?to do|associated|linked) (?:to|with)"
     rf"|(?<=reference )to|(?<=references )to|where i (?:said|mentioned)) (?P<about>.+))?"
 )
+_OF_A_KIND = re.compile(
+    r"(?:all|any|anything|everything|the)(?: of)?(?: the)? (?P<kind>(?!about|my )[\w -]+?[ -]"
+    rf"(?:related|data|info|information|details|stuff|memories|notes))(?: (?P<known>{_KNOWN}))?"
+    r"(?: (?:about|on) me)?"
+)
+_AFTER_TOPIC = re.compile(
+    rf"(?: (?:that |which )?(?:(?P<said>{SAID})(?: about)?|(?P<known>{_KNOWN})))?(?: (?:{_WHEN}))*$"
+)
 _POINTER = re.compile(
     r"(?:(?:all|any) (?:of )?)?(?:that|this|it)(?: (?:last |whole )?(?:part|bit|info|information"
     r"|detail|fact|one|thing))?|the (?:above|last (?:part|bit|thing))|i (?:ever |just )?(?:said"
@@ -52,7 +60,8 @@ _POINTER = re.compile(
 _TOLD = re.compile(rf"(?:that )?{SAID}(?: (?:that|about|anything about))? (?=\S)")
 _SPEAKER = re.compile(
     r"(?:me|myself|us|who i am|my (?:whole |entire )?life)(?: and my life| personally| as a \w+)?"
-    rf"(?: (?:{_WHEN}|from (?:our|all|any|previous|past) [\w ]*(?:{_TALK})))?"
+    rf"(?: (?:{_WHEN}|(?:from|over|across|during|in) (?:our|all|any|previous|past) [\w ]*"
+    rf"(?:{_TALK})))?"
     r"|(?:that )?(?:i (?:ever )?exist(?:ed)?|(?:we|you) ever (?:met|talked|spoke|knew)(?: me)?)"
 )
 _CLAUSE = re.compile(
@@ -75,6 +84,7 @@ class Target(NamedTuple):
     topic_start: int = 0
     was_said: bool = False
     is_personal: bool = False  # so that "forget" makes it likely
+    topic_end: int | None = None
 
 
 def target_of(folded: str, written: str) -> Target | None:
@@ -86,6 +96,9 @@ def target_of(folded: str, written: str) -> Target | None:
     if _SPEAKER.fullmatch(folded, start):
         is_plain = folded[start:] in ("me", "us")  # "forget about me, how are you?"
         return Target("memory", Clarity.DOUBTFUL, is_personal=not is_plain or "all" in folded)
+    if (kind := _OF_A_KIND.fullmatch(folded, start)) and category_called(kind["kind"]):
+        clarity = Clarity.EXPLICIT if kind["known"] else Clarity.POSSIBLE
+        return Target("topic", clarity, kind.start("kind"), False, True, kind.end("kind"))
     if content := _CONTENT.fullmatch(folded, start):
         return _content(content, written)
     if told := _TOLD.match(folded, start):
@@ -102,6 +115,8 @@ def _content(match: re.Match[str], written: str) -> Target | None:
     is_held = bool(
         match["known"] or is_yours or noun == "memories" or re.search("saved|stored", kind)
     )
+    if noun == "memory" and " memory on " in f" {match.group()}" and not is_yours:
+        return None  # of a device
     if match["about"] and not _SPEAKER.fullmatch(match["about"]):
         is_information = noun.startswith(("info", "detail", "data", "mention", "memor"))
         is_rhetoric = "know" in (match["known"] or "") and not category_called(match["about"])
@@ -114,6 +129,8 @@ def _content(match: re.Match[str], written: str) -> Target | None:
             return topic._replace(clarity=Clarity.EXPLICIT)
         return topic
     if match["about"]:
+        if noun.startswith(("thing", "stuff")) and not (match["every"] or owner or is_held):
+            return None  # "can you forget things about me?"
         if match["said"] and not match["all"] and not match["every"]:
             return Target("everything", Clarity.LIKELY, was_said=True)
         if match["said"] and re.search(r"\b(?:this|here|today|just)\b", match["said"]):
@@ -162,7 +179,13 @@ def _whole(match: re.Match[str], is_held: bool) -> Target | None:
 
 
 def _topic(folded: str, written: str, start: int, least: Clarity) -> Target | None:
-    phrase = folded[start:]
+    after = _AFTER_TOPIC.search(folded, start + 1)
+    assert after  # it may be empty
+    phrase = folded[start : after.start()]
+    if after["said"] or after["known"]:
+        clarity = Clarity.LIKELY if after["said"] else Clarity.EXPLICIT
+        is_topic = not _NOT_ABOUT_ANYONE.fullmatch(phrase)
+        return Target("topic", clarity, start, True, True, after.start()) if is_topic else None
     if _NOT_ABOUT_ANYONE.fullmatch(phrase):
         return None
     is_own, category = _OWN.match(phrase) is not None, category_called(phrase)
@@ -171,4 +194,4 @@ def _topic(folded: str, written: str, start: int, least: Clarity) -> Target | No
     if is_own and category:
         least = max(least, Clarity.POSSIBLE)
     is_personal = is_own or is_named or bool(category and least > Clarity.DOUBTFUL)
-    return Target("topic", least, start, is_personal=is_personal)
+    return Target("topic", least, start, is_personal=is_personal, topic_end=after.start())
