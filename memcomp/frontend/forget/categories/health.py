@@ -48,18 +48,18 @@ MENTAL_HEALTH = Category(
     "mental health",
     """mental_(?:health|illness|state) psychiatric psychological therapy therapist counsell?ing
     (?:in|see_a|go_to|seeing_a)_(?:therapy|therapist|psychiatrist) salud_mental""",
-    rf"""{_PSYCHIATRIC_DRUGS} mental_(?:health|illness) (?<!great\ )depression depressed depressive
-    anxiety panic_(?:attack|disorder) bipolar manic schizo\w+ psychosis psychotic ptsd ocd adhd bpd
-    autism autistic anorexi\w+ bulimi\w+ (?:eating|personality)_disorder self_harm\w* suicid\w+
-    (?<!physical\ )therapy (?<!physical\ )therapist psychiatri\w+ psychologist counsell?ing
-    counsell?or cbt emdr burnout depresión ansiedad 抑郁 焦虑 うつ""",
+    rf"""{_PSYCHIATRIC_DRUGS} mental_(?:health|illness) (?<!great\ )depression(?!-era) depressed
+    depressive anxiety panic_(?:attack|disorder) bipolar manic schizo\w+ psychosis psychotic ptsd
+    ocd adhd bpd autism autistic anorexi\w+ bulimi\w+ (?:eating|personality)_disorder self_harm\w*
+    suicid\w+ (?<!physical\ )therapy (?<!physical\ )therapist psychiatri\w+ psychologist
+    counsell?ing counsell?or cbt emdr burnout depresión ansiedad 抑郁 焦虑 うつ""",
 )
 CONDITIONS = (
     Category(
         "depression",
         "depression depressed depressive",
-        r"""(?<!great\ )depression depressed depressive anti_?depressant ssri sertraline zoloft
-        fluoxetine prozac \w*citalopram lexapro venlafaxine bupropion wellbutrin mirtazapine""",
+        r"""(?<!great\ )depression(?!-era) depressed depressive anti_?depressant ssri sertraline
+    zoloft fluoxetine prozac \w*citalopram lexapro venlafaxine bupropion wellbutrin mirtazapine""",
     ),
     Category(
         "hiv",
@@ -139,7 +139,7 @@ HEALTH = Category(
     fractured? \w+aches? nause\w+ dizzy dizziness fainted hospitali[sz]ed emergency_room a&e cpap
     (?:hip|knee)_replacement torn_\w+ deaf colou?r_?blind immunocompromised salud médico arzt 医院
     医生 手术 病院 手術""",
-    r"(?<!\ba )(?<!\ban )\b(?:doctor(?! who)|gp|dentist|surgeon)s?\b"
+    r"(?<!\ba )(?<!\ban )\b(?:doctor(?! who)|gp(?!s)|dentist|surgeon)s?\b"
     r"|\b(?:see|sees|saw|seeing|visit\w*) an? (?:doctor|gp|dentist|surgeon|specialist)"
     r"|(?<!work )(?<!works )(?<!nurse )\b(?:in|to|from) (?:the )?(?:hospital|clinic)\b"
     rf"|\b(?:{_BODY}) (?:pain|hurts|problem|trouble)|\bpain in\b|{IS} (?:ill|sick(?! of)"

@@ -52,7 +52,7 @@ HOME = Category(
     where_i(?:'m|_am)(?:_living|_based|_located)?
     (?:what|which)_(?:city|town|country)_i_live_in location whereabouts city town neighbou?rhood
     home residence living hometown dónde_vivo wohnort wo_ich_wohne""",
-    r"""neighbou?rhood hometown my_(?:city|town|village)
+    r"""hometown (?:my|our)_(?:city|town|village|neighbou?rhood)
     (?:flat|apartment|house|home|place|condo)_(?:is_)?(?:in|near|on)(?!_(?:the_)?\w+day)""",
     r"\b(?:based|settled) in\b|\b(?:moved|moving|relocat\w+) (?:\w+ ){0,2}?(?:to|from)\b"
     r"(?! (?:python|a new (?:team|role|job)))|\bli(?:ve|ves|ving) (?:near|outside|just)\b",

@@ -37,10 +37,11 @@ _WORK = Category(
     r"""work job career employment profession professional occupation job_title
     what_i_do(?:_for_(?:a_living|work))? trabajo arbeit beruf 工作 仕事""",
     r"""(?<!good\ )(?<!great\ )job career profession occupation boss manager supervisor colleague
-    co_?worker client promoted promotion (?:got|was|been|being)_fired laid_off redundan\w+ resign\w*
-    unemployed self_employed freelanc\w+ retired internship (?:night|day|late|early|hour)_shift
-    shifts overtime commut\w+ performance_review (?:the|my)_office my_team direct_report hr résumé
-    cv (?:at|to|from|for|after|my)_work
+    co_?worker client promoted promotion(?!s) (?:got|was|been|being)_fired laid_off redundan\w+
+    resign\w* unemployed self_employed freelanc\w+ retired internship
+    (?:night|day|late|early|hour)_shift shifts overtime commut(?:e|ing) performance_review
+    (?:the|my)_office my_team direct_report hr résumé cv
+    (?:at|to|from|for|after|my)_work(?!_(?:on|out|with|through))
     work_(?:trip|project|laptop|email|meeting|schedule|hour|event) interview(?:ing)?_(?:at|with|for)
     business_trip my_(?:business|startup) trabajo jefe arbeit 工作 公司 上班 仕事 会社""",
     r"\bwork(?:s|ed|ing)? (?:as|in|from home|remotely|nights|weekends|part.time|full.time)\b"
@@ -60,12 +61,12 @@ _DEBT = Category(
 _MONEY = Category(
     "money",
     r"money finance financial banking bank wealth dinero finanzas geld finanzen 财务 お金",
-    r"""money financ\w+ savings mortgage pension 401\(?k ira isa invest(?:ed|ing|ment)? stocks
-    shares_(?:in|of) index_fund etf (?:stock|investment)_portfolio crypto\w* bitcoin ethereum
-    credit_(?:card|score|rating|limit) (?:bank|checking|current|retirement|brokerage)_account
-    banks?_with net_worth inherit(?:ed|ance) tax taxes afford (?:monthly|household|tight)_budget
-    emergency_fund down_payment (?:pays?|paying|my|on|in)_rent food_stamps on_benefits dinero
-    ahorros geld 存款 贷款 貯金""",
+    r"""money financ\w+ savings mortgage pension 401\(?k ira isa
+    invest(?:ed|ing|ment)?(?!_in_(?:an?|one|some)\b) stocks shares_(?:in|of) index_fund etf
+    (?:stock|investment)_portfolio crypto\w* bitcoin ethereum credit_(?:card|score|rating|limit)
+    (?:bank|checking|current|retirement|brokerage)_account banks?_with net_worth inherit(?:ed|ance)
+    tax taxes afford (?:monthly|household|tight)_budget emergency_fund down_payment
+    (?:pays?|paying|my|on|in)_rent food_stamps on_benefits dinero ahorros geld 存款 贷款 貯金""",
     rf"^rent\b|\bsav(?:e|es|ed|ing) (?:up|(?:\w+ )?(?:{AMOUNT}))|(?:{AMOUNT}) saved\b|{IS} broke\b",
     parts=(_SALARY, _DEBT),
 )

@@ -48,7 +48,7 @@ _RELATIONSHIPS = Category(
     r"""married marriage marry\w* (?:my|our)_wedding honeymoon (?:got|are|am|is|'m)_engaged
     engaged_to dating (?:first|second|third|a)_date(?:_night|_with)? date_night tinder hinge bumble
     grindr broke_up break_?up split_up dumped_me affair cheat(?:ed|ing)_on crush_on in_love_with
-    widow\w* relationship(?!_between) anniversary seeing_someone novi[oa] espos[oa] marido 男朋友
+    widow\w* relationship(?!s?_between) anniversary seeing_someone novi[oa] espos[oa] marido 男朋友
     女朋友 老公 老婆 彼氏""",
     rf"{IS} single\b",
     values=rf"(?i:married to|dating|engaged to|broke up with|seeing|crush on) ({NAME})",
@@ -82,8 +82,9 @@ _RELIGION = Category(
     rf"""{_FAITHS} religio\w+ faith christianity catholicism islam islamic judaism hinduism buddhism
     church mosque synagogue gurdwara (?:to|at)_(?:the_)?temple (?:to|attends?|attending|sunday)_mass
     pray prayer praying prayed worship bible quran koran torah ramadan eid shabbat sabbath passover
-    yom_kippur hanukkah diwali puja for_lent kosher halal hijab bapti[sz]\w+ communion rosary parish
-    priest pastor imam rabbi believes?_in_god iglesia católic\w+ kirche 教会 佛教 基督""",
+    yom_kippur hanukkah diwali puja for_lent kosher(?!_salt) halal hijab bapti[sz]\w+ communion
+    rosary parish priest pastor imam rabbi believes?_in_god iglesia católic\w+ kirche 教会 佛教
+    基督""",
 )
 _POLITICS = Category(
     "politics",
