@@ -125,7 +125,7 @@ def _settle(versions: list[Whole], options: ReadOptions) -> Iterator[Whole | Dro
             yield Dropped(
                 "rejected", "conflicting_duplicate", detail, version.origin, version.records
             )
-    yield _filter_by_time(winner, options)
+    yield filter_by_time(winner, options)
 
 
 def _last_time(version: Whole) -> float:
@@ -137,7 +137,7 @@ def _is_same_turn(one: Message, other: Message) -> bool:
     return (one.role, one.content, one.tool_calls) == (other.role, other.content, other.tool_calls)
 
 
-def _filter_by_time(whole: Whole, options: ReadOptions) -> Whole | Dropped:
+def filter_by_time(whole: Whole, options: ReadOptions) -> Whole | Dropped:
     """A conversation with any message in the period is kept, and kept whole."""
     if options.since is None and options.until is None:
         return whole

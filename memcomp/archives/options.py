@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from memcomp.archives.limits import DEFAULT_MAX_EXPANSION, DEFAULT_MAX_REJECT_RATE
 from memcomp.errors import UsageError
+from memcomp.ids import normal_id
 
 # Raise this when the same input and options read differently, so that old output is not resumed.
 READER_VERSION = 1
@@ -54,8 +55,10 @@ class ReadOptions:
             _require_choice("--role", role, ROLE_TARGETS)
         if self.date_order is not None:
             _require_choice("--date-order", self.date_order, get_args(DateOrder))
-        if self.user is not None and not self.user.strip():
-            raise UsageError("--user must not be empty")
+        if self.user is not None:
+            object.__setattr__(self, "user", normal_id(self.user))
+            if not self.user:
+                raise UsageError("--user must not be empty")
         if not 0 <= self.max_reject_rate <= 1:
             raise UsageError(f"--max-reject-rate must be from 0 to 1, not {self.max_reject_rate}")
         if self.max_expansion < 1:

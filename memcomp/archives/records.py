@@ -26,6 +26,8 @@ STAGES = 3
 CUT_MARK = " […] "
 
 Status = Literal["rejected", "skipped", "merged"]
+# An export always has a conversation from its first turn to its last. The others may be parts.
+MadeOf = Literal["record", "export", "rows", "calls"]
 
 
 class Unreadable(InputError):
@@ -56,7 +58,10 @@ class Origin(Struct, frozen=True, array_like=True):
 
 
 class Whole(Struct, frozen=True, tag=True):
-    """A complete conversation."""
+    """A conversation, as complete as the input has it.
+
+    `chain` names the response that its first call follows, and its last response.
+    """
 
     stage: ClassVar[int] = FINAL_STAGE
 
@@ -64,6 +69,8 @@ class Whole(Struct, frozen=True, tag=True):
     format: str
     origin: Origin
     records: int = 1
+    made_of: MadeOf = "record"
+    chain: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -104,6 +111,7 @@ class Call(Struct, frozen=True, tag=True, omit_defaults=True):
     call_id: str | None = None
     names_conversation: bool = False
     previous_id: str | None = None
+    last_id: str | None = None  # of a chain that it stands for
     chained: bool = False
     stand_in: bool = False
     alone_in_session: bool = False
@@ -212,6 +220,9 @@ def complete(
     format: str,
     origin: Origin,
     records: int = 1,
+    *,
+    made_of: MadeOf = "record",
+    chain: tuple[str, ...] = (),
 ) -> Whole | Dropped:
     """The conversation that these messages make, unless it is empty or over a limit."""
     if not any(m.role != "system" and (m.tool_calls or m.content.strip()) for m in messages):
@@ -220,4 +231,4 @@ def complete(
         conversation = build_conversation(messages, conversation_id, user_id)
     except Unreadable as error:
         return Dropped("rejected", error.reason, str(error), origin, records)
-    return Whole(conversation, format, origin, records)
+    return Whole(conversation, format, origin, records, made_of, chain)

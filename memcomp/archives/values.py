@@ -13,6 +13,7 @@ import msgspec
 
 from memcomp.archives.limits import MAX_ID_CHARS
 from memcomp.archives.records import Unreadable
+from memcomp.ids import normal_id
 
 Json = dict[str, Any]
 
@@ -96,7 +97,7 @@ def as_id(value: Any) -> str | None:
     if isinstance(value, str):
         if len(value) > MAX_ID_CHARS:
             raise Unreadable(f"an id of over {MAX_ID_CHARS:,} characters", "too_large")
-        return normalize("NFC", value.strip()) or None
+        return normal_id(value) or None
     if isinstance(value, float):
         return None if not math.isfinite(value) else str(int(value) if value % 1 == 0 else value)
     if isinstance(value, int | Decimal | UUID) and not isinstance(value, bool):

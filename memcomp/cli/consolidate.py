@@ -122,6 +122,9 @@ def _print_summary(summary: Mapping[str, Any]) -> None:
         "conversations": ", ".join(f"{counts[f'conversations_{fate}']:,} {fate}" for fate in fates),
         "blocked": blocked and f"{blocked:,} records of what was forgotten",
         "users": f"{counts['users_compiled']:,} compiled, {counts['users_added']:,} of them new",
+        "erased": (counts["erasure_requests"] or counts["units_forgotten"])
+        and f"{counts['erasure_requests']:,} requests to forget, "
+        f"{counts['units_forgotten']:,} notes, {counts['users_wiped']:,} users wiped",
         "evicted": counts["units_evicted"] and f"{counts['units_evicted']:,} units",
         "model calls": counts.get("model_windows") and f"{counts.get('model_calls', 0):,}",
         "time": f"{summary['seconds']:,.1f} s",

@@ -213,8 +213,13 @@ def forget_command(
     result = opened.forget(user, conversation_id=conversation, purge=not defer_purge)
     done = f"erased {result.conversations:,} conversations and blocked the id"
     if not result.conversations:
-        done = "the store held nothing under this id, which is now blocked"
-    if result.is_purged:
+        done = "only earlier versions held this id, which is now blocked"
+    if not result.was_held:
+        logger.warning(
+            "no version of the store holds this id, so nothing was erased or purged; it is now "
+            "blocked, which `forget --lift` undoes if it was mistyped"
+        )
+    elif result.is_purged:
         logger.info("%s; earlier versions are purged", done)
     elif defer_purge:
         logger.info("%s; the old files stay until `memcomp store vacuum`", done)

@@ -1,49 +1,208 @@
-"""A request to forget reaches the raw IR of the same user's earlier conversations."""
+"""When a request to forget applies: to what was said before it, for as long as the user is kept.
 
-from collections.abc import Collection, Sequence
+A request outlasts its conversation, so it holds neither that one's id nor any word of it.
+"""
 
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
-from memcomp.linking.erasure_topics import Erasure, is_about, sequels
+from memcomp.ir.units import Unit
+from memcomp.linking.erasure_topics import Erasure, is_about, sequels, tells_of, with_values
 from memcomp.linking.link import id_prefix
-from memcomp.linking.sources import Source
+from memcomp.linking.sources import Source, transcript_of
+from memcomp.linking.transcript import Turn, places, salt_of, sealed, short_hash
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    """Without an `erasure` it is what a conversation erased of itself: see `own_erasure`."""
+
+    key: str  # the same when it is read again
+    salt: str  # of the conversation that made it
+    erasure: Erasure | None = None
+    time: float | None = None
+    arrival: int = 0
+    horizon: float | None = None  # if it is undated, the newest time known when it arrived
+    turns: tuple[str, ...] = ()  # the places that it erased and that no clock puts before it
+    kept: tuple[str, ...] = ()  # without an `erasure`, digests of the notes that it left there
+
+    def is_later(self, time: float | None) -> bool | None:
+        """Than a turn of this time. None where the clocks cannot tell."""
+        if time is None or time == self.time:
+            return None
+        if self.time is not None:
+            return time < self.time
+        return True if self.horizon is not None and time < self.horizon else None
+
+    @property
+    def wipes(self) -> bool:
+        erasure = self.erasure
+        return erasure is not None and erasure == Erasure(erasure.turn, erasure.speaker)
+
+
+def requests_of(
+    source: Source, erasures: Sequence[Erasure], salt: str, known: Iterable[Source] = ()
+) -> list[Request]:
+    """`known` is all of the user's conversations."""
+    if not erasures:
+        return []
+    turns, counts, requests = transcript_of(source).turns, Counter[str](), []
+    everyone = [turn for each in known for turn in transcript_of(each).turns]
+    for erasure in erasures:
+        turn = turns[erasure.turn]
+        about = f"{salt} {turn.time} {turn.weak_mark}"
+        counts[about] += 1
+        before = (each.time for each in everyone if each.arrival < turn.arrival)
+        horizon = None if turn.time else max(filter(None, before), default=None)
+        key = short_hash(f"{about} {counts[about]}", 16)
+        requests.append(Request(key, salt, erasure, turn.time, turn.arrival, horizon))
+    return requests
+
+
+def requests_within(sources: Collection[Source]) -> list[Request]:
+    """Those of conversations that were stored without a transcript, which hold their own."""
+    return [
+        request
+        for each in sources
+        for request in requests_of(each, each.erasures, each.conversation_id)
+    ]
+
+
+def own_erasure(source: Source, turns: Collection[int]) -> Request:
+    """That these turns have lost all but their present notes, for the versions that hold more."""
+    names, salt = places(source.conversation_id, source.transcript.turns), _salt(source)
+    struck = tuple(names[at] for at in sorted(turns))
+    left = (unit for unit in source.ir.units if any(at in turns for at in unit.turns))
+    kept = tuple(sorted({_digest(unit, salt) for unit in left}))
+    return Request(short_hash(ascii((struck, kept)), 16), salt, turns=struck, kept=kept)
 
 
 def erase_requested(
     sources: Sequence[Source], fresh: Collection[str]
 ) -> tuple[list[Source], list[Remark]]:
-    """Carry out the requests of the `fresh` conversations, and all requests on them."""
-    askers = sorted((each for each in sources if each.erasures), key=lambda each: each.moment(0))
-    result, remarks = [], []
-    for source in sources:
-        name = source.conversation_id
-        for asker in askers:
-            if asker.conversation_id != name and (name in fresh or asker.conversation_id in fresh):
-                for erasure in asker.erasures:
-                    source, erased = _erase(source, asker, erasure)
-                    remarks += [Remark("dropped", "forgotten", id_prefix(name) + e) for e in erased]
-        result.append(source)
-    return result, remarks
+    """Carry out on the `fresh` conversations, or for them, the requests within `sources`."""
+    requests = requests_within(sources)
+    new = {request.key for request in requests if request.salt in fresh}
+    return carry_out(sources, requests, new, fresh)[:2]
 
 
-def _erase(source: Source, asker: Source, erasure: Erasure) -> tuple[Source, list[str]]:
-    asked = asker.moment(erasure.turn)
-    if source.moment(0) > asked:
-        return source, []
-    people = {entity.id for entity in source.ir.entities if entity.kind == "user"}
-    others = people - {erasure.speaker} if len(people) > 1 else set()
-    earlier = [
-        unit
-        for unit in source.ir.units
-        if unit.speaker not in others and source.moment(unit.turns[0]) < asked
-    ]
-    found = [unit for unit in earlier if is_about(unit.text, erasure, asker.conversation_id)]
-    erased = {unit.id for unit in found} | sequels(found, earlier, people)
+def carry_out(
+    sources: Sequence[Source],
+    requests: Sequence[Request],
+    new: Collection[str],
+    fresh: Collection[str] = (),
+    spared: Mapping[tuple[str, str], Collection[int]] | None = None,
+) -> tuple[list[Source], list[Remark], list[Request]]:
+    """The requests with `new` keys on every conversation, and all of them on the `fresh` ones.
+
+    `spared` gives, by key and conversation, the turns on which sanitizing has done a request's
+    work. Also returns the requests, which have learnt what they erased.
+    """
+    result, remarks, learnt, spared = list(sources), [], [], spared or {}
+    for request in requests:
+        reach = {
+            at: _reached(source, request).difference(
+                spared.get((request.key, source.conversation_id), ())
+            )
+            for at, source in enumerate(result)
+            if source.conversation_id in fresh or request.key in new
+        }
+        if request.erasure:
+            said = (u for at in reach for u in result[at].ir.units if u.turns[0] in reach[at])
+            erasure = with_values(request.erasure, request.salt, said)
+            if erasure != request.erasure:  # the other conversations may repeat the new values
+                request = replace(request, erasure=erasure)
+                reach = {at: _reached(each, request) for at, each in enumerate(result)} | reach
+        for at, reached in reach.items():
+            result[at], request, erased = _erase(result[at], request, reached)
+            prefix = id_prefix(result[at].conversation_id)
+            remarks += [Remark("dropped", "forgotten", prefix + name) for name in erased]
+        learnt.append(request)
+    return result, remarks, learnt
+
+
+def _reached(source: Source, request: Request) -> set[int]:
+    """The turns that were said before the request, or that it has erased once already."""
+    if request.erasure is None and request.salt != _salt(source):
+        return set()
+    if source.erasures and request.salt == source.conversation_id:
+        return set()  # it was sanitized together with its request
+    turns, struck, reached = transcript_of(source).turns, set(request.turns), set()
+    if struck:
+        names = places(source.conversation_id, turns)
+        reached = {at for at, name in enumerate(names) if name in struck}
+    if request.erasure:
+        for at, is_later in enumerate(map(request.is_later, _latest_times(turns))):
+            if is_later or (is_later is None and turns[at].arrival < request.arrival):
+                reached.add(at)
+    return reached
+
+
+def _erase(
+    source: Source, request: Request, reached: set[int]
+) -> tuple[Source, Request, list[str]]:
+    if not reached:
+        return source, request, []
+    erasure, salt, transcript = request.erasure, request.salt, transcript_of(source)
+    turns = transcript.turns
+    earlier = [unit for unit in source.ir.units if unit.turns[0] in reached]
+    if erasure is None:
+        erased, telling = (
+            {u.id for u in earlier if _digest(u, salt) not in request.kept},
+            {*reached},
+        )
+    else:
+        people = {entity.id for entity in source.ir.entities if entity.kind == "user"}
+        others = people - {erasure.speaker} if len(people) > 1 else set()
+        earlier = [unit for unit in earlier if unit.speaker not in others]
+        found = [unit for unit in earlier if tells_of(unit, erasure, salt)]
+        erased = {unit.id for unit in found} | sequels(found, earlier, people)
+        telling = {
+            at for at in reached if any(is_about(text, erasure, salt) for text in _texts(turns[at]))
+        }
+    telling |= {unit.turns[0] for unit in earlier if unit.id in erased}
+    if not telling:
+        return source, request, []
+    if erasure:
+        names, times = places(source.conversation_id, turns), _latest_times(turns)
+        untimed = {names[at] for at in telling if not request.is_later(times[at])}
+        request = replace(request, turns=tuple(sorted(untimed.union(request.turns))))
     erased.update(unit.id for unit in source.ir.units if not erased.isdisjoint(unit.covers))
-    tail = source.tail
-    if erased or any(is_about(each.content, erasure, asker.conversation_id) for each in tail):
-        tail = ()  # it is verbatim, so it may say the same in other words
-    units = remove_units(source.ir.units, dict.fromkeys(erased))
-    return replace(source, ir=replace(source.ir, units=units), tail=tail), sorted(erased)
+    # The turns are verbatim, so any of them may say the same in other words.
+    transcript = replace(
+        transcript,
+        turns=tuple(
+            sealed(turn, weaken=at in telling) if at in reached else turn
+            for at, turn in enumerate(turns)
+        ),
+        retired=tuple(sealed(turn, weaken=True) for turn in transcript.retired),
+    )
+    ir = replace(source.ir, units=remove_units(source.ir.units, dict.fromkeys(erased)))
+    return replace(source, ir=ir, tail=(), transcript=transcript), request, sorted(erased)
+
+
+def _latest_times(turns: Sequence[Turn]) -> list[float | None]:
+    """An undated turn was said by the time of the next one that has a time."""
+    times, latest = [], math.inf
+    for turn in reversed(turns):
+        latest = latest if turn.time is None else turn.time
+        times.append(None if latest == math.inf else latest)
+    return times[::-1]
+
+
+def _texts(turn: Turn) -> list[str]:
+    texts = (turn.message.content, *(call.arguments for call in turn.message.tool_calls))
+    return [text for text in texts if text]
+
+
+def _salt(source: Source) -> str:
+    return salt_of(source.conversation_id)
+
+
+def _digest(unit: Unit, salt: str) -> str:
+    return short_hash(f"{salt} {unit.text}", 4)

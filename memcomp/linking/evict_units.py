@@ -9,7 +9,8 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.linking.fading import is_stable
 from memcomp.linking.link import id_prefix
-from memcomp.linking.sources import Source
+from memcomp.linking.sources import Source, tail_of, transcript_of
+from memcomp.linking.transcript import sealing
 
 _HEIRS = ("merged", "closed")
 
@@ -67,4 +68,10 @@ def _without(source: Source, gone: set[str]) -> Source:
     if not own:
         return source
     units = remove_units(source.ir.units, own)
-    return replace(source, ir=replace(source.ir, units=units), tail=source.tail if units else ())
+    # The text of a turn goes with any of its units, and so does text that never gave one.
+    intact = {turn for unit in units for turn in unit.turns}.difference(
+        turn for unit in source.ir.units if unit.id in own for turn in unit.turns
+    )
+    transcript = sealing(transcript_of(source), set(range(source.turns)) - intact)
+    tail = tail_of([turn.message for turn in transcript.turns])
+    return replace(source, ir=replace(source.ir, units=units), tail=tail, transcript=transcript)

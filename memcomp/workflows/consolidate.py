@@ -29,13 +29,20 @@ from memcomp.store.memories.leases import Lease, count_live_runs, lease
 from memcomp.store.memories.log import Conflict, Log, Snapshot
 from memcomp.store.memories.purging import purge_if_due
 from memcomp.store.memories.replies import kept_until_committed, shelf_of
-from memcomp.store.memories.writing import ATTEMPTS, discard, gave_up, load_tombstones
+from memcomp.store.memories.writing import (
+    ATTEMPTS,
+    discard,
+    gave_up,
+    load_tombstones,
+    write_tombstones,
+)
 from memcomp.store.run_folder import RunFolder
 from memcomp.store.spill import Part, Spill, plan_parts
 from memcomp.tokens import AUTO, Tokenizer, load_tokenizer
 from memcomp.tracking.runs import track
 from memcomp.workflows.compress import JobFailed
-from memcomp.workflows.consolidate_parts import AdmitPart, LinkedPart, LinkPart, buckets_of
+from memcomp.workflows.consolidate_admit import AdmitPart
+from memcomp.workflows.consolidate_parts import LinkedPart, LinkPart, buckets_of
 from memcomp.workflows.consolidate_profiles import ProfileStage
 from memcomp.workflows.gather import Gathered, gather, require_records
 from memcomp.workflows.model_job import ModelJob
@@ -45,7 +52,8 @@ from memcomp.workflows.phases import Phases, Progress
 _STORED_BYTES_A_PART = 8 << 20
 _COUNTS = (
     *(f"conversations_{fate}" for fate in ("added", "updated", "unchanged", "outdated")),
-    *("users_compiled", "users_added", "units_evicted", "units_forgotten"),
+    *("users_compiled", "users_added", "units_evicted"),
+    *("erasure_requests", "units_forgotten", "users_wiped"),
 )
 
 logger = logging.getLogger(__name__)
@@ -202,17 +210,22 @@ class _Night:
         if any(file.settings != fingerprint for file in base.user_files.values()):
             logger.info("the settings differ from the stored ones, so every user is compiled again")
         front_end = f"{sanitize.VERSION}/{embedded.VERSION}/{model.fingerprint if model else ''}"
+        tombstones = load_tombstones(self.log, base)
         admit = AdmitPart(
             Gathered(self.phases.folder, job.read, self.spills),
-            *(store, base, load_tombstones(self.log, base), job.front_end, front_end),
+            *(store, base, tombstones, job.front_end, front_end),
             self.tokenizer,
         )
-        link = LinkPart(store, base, self.settings, self.tokenizer, self.embedder, job.recompile)
+        link = LinkPart(
+            store, base, tombstones, self.settings, self.tokenizer, self.embedder, job.recompile
+        )
         if model is None:
             return [Stage(admit), Stage(link)]
         pool = model.pool()
         if job.refresh_profiles:
-            pool = replace(pool, factory=ProfileStage(model, store, base, self.settings).open)
+            pool = replace(
+                pool, factory=ProfileStage(model, store, base, tombstones, self.settings).open
+            )
         return [Stage(admit), pool, Stage(IfAnswered(link))]
 
     def _add_up(self, parts: Sequence[LinkedPart]) -> tuple[Totals, Counter[str]]:
@@ -242,9 +255,16 @@ class _Night:
     ) -> dict[str, Any]:
         changes = {bucket: file for part in parts for bucket, file in part.files.items()}
         version = base.version
+        if requests := {user: found for part in parts for user, found in part.requests.items()}:
+            tombstones = load_tombstones(self.log, base).recording(requests, version + 1)
+            changes[TOMBSTONE_BUCKET] = write_tombstones(self.held.folder, tombstones)
         if changes:
             logged = {name: counts[name] for name in _COUNTS if counts[name]}
-            version = self.log.commit(base, changes, "consolidate", logged)
+            try:
+                version = self.log.commit(base, changes, "consolidate", logged)
+            except Conflict:
+                discard(self.log.folder, [changes.get(TOMBSTONE_BUCKET)])
+                raise
         for warning in totals.warnings():
             logger.warning("%s", warning)
         fates = ("kept", "merged", "skipped", "rejected")

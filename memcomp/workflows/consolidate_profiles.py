@@ -9,14 +9,16 @@ from memcomp.frontend.model.asking import Asker, together
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.summaries import summarise
 from memcomp.ir.units import Memory
+from memcomp.linking.arrivals import merge
 from memcomp.linking.compile_user import optimized_ir
 from memcomp.linking.profile import lasting_notes, to_profile
 from memcomp.linking.settings import MemorySettings
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import read_user
 from memcomp.store.memories.log import Snapshot
+from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser
-from memcomp.workflows.consolidate_parts import AdmittedPart, merge
+from memcomp.workflows.consolidate_admit import AdmittedPart
 from memcomp.workflows.model_pool import Unanswered
 from memcomp.workflows.model_stage import EnrichPart, ModelStage
 
@@ -26,6 +28,7 @@ class ProfileStage:
     model: ModelStage
     store: Folder
     base: Snapshot
+    tombstones: Tombstones
     settings: MemorySettings
 
     def open(self) -> "RefreshProfiles":
@@ -33,7 +36,8 @@ class ProfileStage:
 
     def linked(self, admitted: AdmittedPart, name: str) -> Memory:
         user = StoredUser(name, read_user(self.store, self.base.file_of(name), name))
-        return optimized_ir(merge(user, admitted.arrivals[name])[0], self.settings)
+        merged = merge(user.sources, self.tombstones.requests(name), admitted.arrivals(name))
+        return optimized_ir(merged.sources, self.settings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,7 @@ class RefreshProfiles:
         if isinstance(outcome := self.enrich(admitted), Unanswered):
             return outcome
         client = self.enrich.front_end.client
-        memories = {name: self.stage.linked(admitted, name) for name in admitted.arrivals}
+        memories = {name: self.stage.linked(admitted, name) for name in admitted.joined}
         askers = {name: Asker(client) for name in memories}
         work = [
             summarise(

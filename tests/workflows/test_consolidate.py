@@ -52,11 +52,10 @@ def test_a_night_compiles_and_embeds_only_what_it_touches(nights):
     assert nights.text("bo") == before
 
 
-def test_the_version_with_the_later_last_message_wins_and_then_the_later_input(nights):
+def test_of_two_records_of_one_moment_the_later_input_wins(nights):
     nights(chat("c", "I bought a cello.", day=5))
-    assert nights(chat("c", "I bought a tuba.", day=4))["metrics"]["conversations_outdated"] == 1
-    assert "cello" in nights.text()
     assert nights(chat("c", "I bought a harp.", day=5))["metrics"]["conversations_updated"] == 1
+    assert nights(chat("c", "I bought a cello.", day=5))["metrics"]["conversations_outdated"] == 1
     assert "harp" in nights.text()
     assert "cello" not in nights.text()
 

@@ -46,7 +46,14 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     if not any(message.timestamp for message in messages):
         messages = chat.date_messages(messages, record.get("create_time"), reading)
     user_id = reading.user(record, first_id(record, "user_id"))
-    yield complete(messages, first_id(record, "conversation_id", "id"), user_id, "chatgpt", origin)
+    yield complete(
+        messages,
+        first_id(record, "conversation_id", "id"),
+        user_id,
+        "chatgpt",
+        origin,
+        made_of="export",
+    )
 
 
 def _read_message(body: Json, reading: Reading) -> Message | None:

@@ -40,7 +40,9 @@ def read(record: Json, origin: Origin, reading: Reading) -> Iterator[Record]:
     if not any(message.timestamp for message in messages):
         messages = chat.date_messages(messages, record.get("created_at"), reading)
     user_id = reading.user(record, first_id(record, "account", "account_uuid", "user_id"))
-    yield complete(messages, first_id(record, "uuid", "id"), user_id, "claude-ai", origin)
+    yield complete(
+        messages, first_id(record, "uuid", "id"), user_id, "claude-ai", origin, made_of="export"
+    )
 
 
 def _live_branch(items: list[Json], record: Json, reading: Reading) -> list[Json]:

@@ -76,7 +76,12 @@ def _join_session(threads: list[Thread], guess_side_calls: bool) -> Iterator[Rec
     origin = min((call.origin for call in calls), key=lambda origin: origin.order)
     conversation_id = first.session_id or _name_after(first)
     records = sum(call.records for call in calls)
-    yield complete(messages, conversation_id, first.user_id, first.format, origin, records)
+    ends = (first.previous_id, calls[-1].last_id or calls[-1].call_id) if first.chained else ()
+    yield complete(
+        *(messages, conversation_id, first.user_id, first.format, origin, records),
+        made_of="calls",
+        chain=tuple(filter(None, ends)),
+    )
 
 
 def _calls_of(threads: set[Thread]) -> list[Call]:

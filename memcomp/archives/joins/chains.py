@@ -51,6 +51,7 @@ def _collapse(chain: list[Call]) -> Call:
         first,
         request=tuple(turns),
         reply=(),
+        last_id=chain[-1].call_id,
         user_id=next((call.user_id for call in chain if call.user_id), None),
         session_id=next((call.session_id for call in chain if call.session_id), None),
         records=sum(call.records for call in chain),

@@ -24,7 +24,8 @@ def join(rows: list[Row]) -> Iterator[Record]:
             messages = [message for row in _in_order(distinct) for message in row.messages]
             first = own[0]
             yield complete(
-                messages, conversation_id, user_id, first.format, first.origin, len(distinct)
+                *(messages, conversation_id, user_id, first.format, first.origin, len(distinct)),
+                made_of="rows",
             )
 
 

@@ -1,7 +1,8 @@
 """Operations on the whole store: counting, checking, mending, rolling back and clearing."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -12,18 +13,20 @@ from memcomp.ir.verify import InvalidMemoryError, verify
 from memcomp.llm.embeddings import Embedder
 from memcomp.store.folder import Folder, StorageError
 from memcomp.store.memories.buckets import (
+    TOMBSTONE_BUCKET,
     BucketFile,
     bucket_for,
     read_bucket,
     with_users,
     write_bucket,
 )
-from memcomp.store.memories.forgetting import Embedders, surviving
+from memcomp.store.memories.forgetting import Embedders, keeping_requests, surviving
 from memcomp.store.memories.log import Changes, Log, Snapshot
 from memcomp.store.memories.purging import pending_purges
 from memcomp.store.memories.rows import FORMAT_VERSION, to_rows
+from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser
-from memcomp.store.memories.writing import load_tombstones, transact
+from memcomp.store.memories.writing import load_tombstones, transact, write_tombstones
 from memcomp.tokens import load_tokenizer
 
 
@@ -121,15 +124,16 @@ def rollback(log: Log, version: int, embedders: Embedders) -> int:
     target = log.at(version)
 
     def plan(folder: Folder, base: Snapshot) -> tuple[Changes, Mapping[str, int]]:
-        tombstones = load_tombstones(log, base)
+        leaving = [file for at, file in base.user_files.items() if target.files.get(at) != file]
+        tombstones, changes = _outlasting(log, folder, base, leaving)
         wanted = {at: file for at, file in target.user_files.items() if base.files.get(at) != file}
         if not all(folder.map(folder.exists, [file.path for file in wanted.values()])):
             raise version_gone(version)
-        changes: dict[int, BucketFile | None] = dict.fromkeys(base.user_files.keys() - target.files)
+        changes |= dict.fromkeys(base.user_files.keys() - target.files)
         # The files are copied, since a vacuum may already have marked the old ones for deletion.
         for bucket, file in wanted.items():
             table, erased = read_bucket(folder, file), {}
-            for user in users_in(table) if tombstones.any_since(version) else ():
+            for user in users_in(table):
                 if (rest := surviving(user, tombstones, version, embedders)) is not user:
                     erased[user.user_id] = rest.rows
             changes[bucket] = write_bucket(folder, bucket, with_users(table, erased), file.settings)
@@ -140,7 +144,28 @@ def rollback(log: Log, version: int, embedders: Embedders) -> int:
 
 def clear(log: Log) -> int:
     """Commit a version without users. Tombstones stay."""
-    return transact(log, "clear", lambda _, base: (dict.fromkeys(base.user_files), {}))[0]
+
+    def plan(folder: Folder, base: Snapshot) -> tuple[Changes, Mapping[str, int]]:
+        _, changes = _outlasting(log, folder, base, base.user_files.values())
+        return changes | dict.fromkeys(base.user_files), {}
+
+    return transact(log, "clear", plan)[0]
+
+
+def _outlasting(
+    log: Log, folder: Folder, base: Snapshot, leaving: Iterable[BucketFile]
+) -> tuple[Tombstones, dict[int, BucketFile | None]]:
+    """The tombstones, with the requests to forget that only the `leaving` files hold."""
+    before = tombstones = load_tombstones(log, base)
+    for file in leaving:
+        with suppress(StorageError):  # a rollback is how a damaged file is mended
+            table = read_bucket(
+                folder, file, ["kind", "user_id", "conversation_id", "ir", "details"]
+            )
+            tombstones = keeping_requests(tombstones, users_in(table), base.version + 1)
+    if tombstones is before:
+        return tombstones, {}
+    return tombstones, {TOMBSTONE_BUCKET: write_tombstones(folder, tombstones)}
 
 
 def version_gone(version: int) -> MemcompError:

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar
 
 from memcomp.errors import UsageError
+from memcomp.ids import normal_id
 from memcomp.linking.settings import MemorySettings
 from memcomp.llm.embeddings import Embedder, open_embedder
 from memcomp.llm.options import ModelOptions
@@ -17,7 +18,7 @@ from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
 from memcomp.recall.vectors import NoteVectors
 from memcomp.store.memories import forgetting, maintenance, purging, replies
-from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket
+from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket, read_user
 from memcomp.store.memories.changes import Change, Linked, compare
 from memcomp.store.memories.log import Commit, Log, Snapshot
 from memcomp.store.memories.open_user import SEARCH_COLUMNS, OpenUser
@@ -79,6 +80,7 @@ class MemoryStore:
         self, user_id: str, *, version: int | None = None, as_of: datetime | None = None
     ) -> UserMemory:
         """Raises UnknownUser, which is a LookupError, as do the other calls about one user."""
+        user_id = self._spelt(user_id)
 
         def read(snapshot: Snapshot) -> UserMemory:
             row = self._with_text(snapshot, user_id, _TEXT_COLUMNS).row
@@ -95,7 +97,7 @@ class MemoryStore:
 
     def vector(self, user_id: str) -> list[float] | None:
         """The memory's vector summary, of length 1. None without an embedder, or any text."""
-        columns = (*_TEXT_COLUMNS, *_VECTOR_COLUMNS)
+        user_id, columns = self._spelt(user_id), (*_TEXT_COLUMNS, *_VECTOR_COLUMNS)
         user = self._read_latest(lambda snapshot: self._with_text(snapshot, user_id, columns))
         if (embedder := self._embedder(user.settings)) is None:
             return None
@@ -111,6 +113,7 @@ class MemoryStore:
         check_budget(budget_tokens)
         if not question.strip():
             raise UsageError("the question is empty")
+        user_id = self._spelt(user_id)
         return self._read_latest(lambda at: self._open(at, user_id).recall(question, budget_tokens))
 
     def query(
@@ -141,6 +144,7 @@ class MemoryStore:
         """
         check_budget(budget_tokens)
         parts = shares if isinstance(shares, Shares) else Shares(*shares)
+        user_id, conversation_id = self._spelt(user_id), _normal(conversation_id)
 
         def read(snapshot: Snapshot) -> list[dict[str, str]]:
             opened = self._open(snapshot, user_id)
@@ -160,6 +164,7 @@ class MemoryStore:
         commits = self._log.history()
         if user_id is None:
             return commits
+        user_id = self._spelt(user_id)
         changed: list[Commit] = []
         seen_file, seen = None, None
         for commit in reversed(commits):
@@ -180,7 +185,7 @@ class MemoryStore:
         self, user_id: str, *, since: int | None = None, version: int | None = None
     ) -> list[Change]:
         """From the version `since` to `version`: by default, from before the last night's run."""
-        after = snapshot_at(self._log, version, None)
+        user_id, after = self._spelt(user_id), snapshot_at(self._log, version, None)
         if since is None:
             nights = (each.version for each in self.history() if each.operation == "consolidate")
             since = next((night - 1 for night in nights if night <= after.version), 0)
@@ -194,13 +199,18 @@ class MemoryStore:
     ) -> forgetting.Forgotten:
         """Erase a user or one conversation, and block it. `vacuum` does a purge left out."""
         self._last_opened = None
-        forgotten = forgetting.forget(self._log, user_id, conversation_id, purge, self._embedder)
+        spellings = dict.fromkeys((user_id and self._spelt(user_id), _normal(user_id)))
+        results = [
+            forgetting.forget(self._log, each, _normal(conversation_id), purge, self._embedder)
+            for each in spellings
+        ]
         replies.drop_forgotten(self._log)
-        return forgotten
+        erased = sum(each.conversations for each in results)
+        return replace(results[0], version=results[-1].version, conversations=erased)
 
     def lift(self, user_id: str | None = None, *, conversation_id: str | None = None) -> int:
         """End the block that `forget` made. Like the other writers, it returns the version."""
-        return forgetting.lift(self._log, user_id, conversation_id)
+        return forgetting.lift(self._log, _normal(user_id), _normal(conversation_id))
 
     def rollback(self, version: int) -> int:
         return maintenance.rollback(self._log, version, self._embedder)
@@ -223,6 +233,13 @@ class MemoryStore:
     def repair(self) -> int:
         """Mend the faults that `is_repairable`, and return for how many users."""
         return maintenance.repair(self._log, self._embedder)
+
+    def _spelt(self, user_id: str) -> str:
+        """As the readers spell it, unless the store holds it as it is written."""
+        if (normal := normal_id(user_id)) == user_id:
+            return user_id
+        file = self._log.latest().file_of(user_id)
+        return user_id if read_user(self._log.folder, file, user_id, ()) else normal
 
     def _read_latest(self, read: Callable[[Snapshot], T]) -> T:
         snapshot = self._log.latest()
@@ -271,3 +288,7 @@ class MemoryStore:
 
     def _unknown(self) -> UnknownUser:
         return UnknownUser(f"{self._log.folder.uri} has no memory of this user")
+
+
+def _normal(written: str | None) -> str | None:
+    return written and normal_id(written)

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from memcomp.errors import MemcompError, UsageError
 from memcomp.store.folder import StorageError
 from memcomp.store.memories.buckets import read_user
-from memcomp.store.memories.forgetting import surviving
+from memcomp.store.memories.forgetting import keeping_requests, surviving
 from memcomp.store.memories.log import Log, Snapshot
 from memcomp.store.memories.maintenance import version_gone
 from memcomp.store.memories.users import StoredUser
@@ -39,10 +40,14 @@ def load_user(
     file, latest = snapshot.file_of(user_id), log.latest()
     try:
         if snapshot.version < latest.version:
+            user = StoredUser(user_id, read_user(log.folder, file, user_id))
             tombstones = load_tombstones(log, latest)
-            if tombstones.any_since(snapshot.version):
-                user = StoredUser(user_id, read_user(log.folder, file, user_id))
-                return surviving(user, tombstones, snapshot.version, lambda _: None)
+            with suppress(StorageError):  # the newest file may be the damaged one
+                newest = StoredUser(
+                    user_id, read_user(log.folder, latest.file_of(user_id), user_id)
+                )
+                tombstones = keeping_requests(tombstones, [newest], latest.version)
+            return surviving(user, tombstones, snapshot.version, lambda _: None)
         return StoredUser(user_id, read_user(log.folder, file, user_id, columns))
     except StorageError:
         if file and log.latest().file_of(user_id) != file and not log.folder.exists(file.path):

@@ -37,16 +37,29 @@ class StoredUser:
         self.user_id, self.rows = user_id, rows
         self.row = next((row for row in rows if row.kind == "memory"), Row("memory", user_id))
 
+    @property
+    def conversation_ids(self) -> list[str]:
+        return [row.conversation_id for row in self.rows if row.conversation_id is not None]
+
+    @cached_property
+    def described(self) -> dict[str, Source]:
+        """The conversations without their IR."""
+        try:
+            return {
+                row.conversation_id: msgspec.json.decode(row.details or "", type=Source)
+                for row in self.rows
+                if row.conversation_id is not None
+            }
+        except msgspec.DecodeError as error:
+            raise StorageError(f"a conversation's raw IR cannot be read ({error})") from None
+
     @cached_property
     def sources(self) -> dict[str, Source]:
         try:
             return {
-                row.conversation_id: replace(
-                    msgspec.json.decode(row.details or "", type=Source),
-                    ir=decode_cleaned(row.ir or ""),
-                )
+                name: replace(self.described[name], ir=decode_cleaned(row.ir or ""))
                 for row in self.rows
-                if row.conversation_id is not None
+                if (name := row.conversation_id) is not None
             }
         except (msgspec.DecodeError, InputError) as error:
             raise StorageError(f"a conversation's raw IR cannot be read ({error})") from None

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from memcomp.store.folder import Folder
-from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, BucketFile, read_bucket
+from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, BucketFile, read_bucket, write_bucket
 from memcomp.store.memories.leases import lease
 from memcomp.store.memories.log import Changes, Conflict, Log, Snapshot
 from memcomp.store.memories.purging import purge_if_due
-from memcomp.store.memories.rows import to_rows
+from memcomp.store.memories.rows import to_rows, to_table
 from memcomp.store.memories.tombstones import Tombstones, key_of
 
 ATTEMPTS = 8
@@ -18,6 +18,10 @@ Plan = Callable[[Folder, Snapshot], tuple[Changes, Mapping[str, int]]]
 def load_tombstones(log: Log, snapshot: Snapshot) -> Tombstones:
     table = read_bucket(log.folder, snapshot.files.get(TOMBSTONE_BUCKET), ["kind", "details"])
     return Tombstones.from_rows(key_of(log.properties), to_rows(table))
+
+
+def write_tombstones(folder: Folder, tombstones: Tombstones) -> BucketFile | None:
+    return write_bucket(folder, TOMBSTONE_BUCKET, to_table(tombstones.to_rows()), "tombstones")
 
 
 def transact(log: Log, operation: str, plan: Plan) -> tuple[int, Mapping[str, int]]:

@@ -1,6 +1,7 @@
 import pytest
 
 from memcomp import MemoryStore, UsageError
+from memcomp.archives.options import ReadOptions
 from tests.sample_stores import Nights, WordEmbedder, chat
 
 ZELDA = chat("talk-zq1", "I live in Timbuktu.", user="zelda")
@@ -121,3 +122,49 @@ def test_a_store_on_s3_commits_retries_and_purges(tmp_path, tokenizer, s3_folder
     pyarrow.fs.copy_files(s3_folder[len("s3://") :], str(copy.path), s3_server[1])
     assert "kayak" in copy.everything()
     assert "zelda" not in copy.everything()
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [{"user_id": "zeldaa"}, {"conversation_id": "zq"}, {"user_id": "bo", "conversation_id": "x"}],
+    ids=str,
+)
+def test_an_id_that_no_version_holds_is_blocked_and_nothing_is_purged(filled, subject):
+    store = filled.store
+    result = store.forget(**subject)
+    assert (result.conversations, result.was_held) == (0, False)
+    assert (store.stats()["blocked"], store.stats()["pending_purges"]) == (1, 0)
+    late = chat(subject.get("conversation_id", "c"), "I sing.", user=subject.get("user_id", "bo"))
+    assert filled(late)["reasons"] == {"skipped:forgotten": 1}
+    assert store.vacuum().oldest_version == 0
+    assert "Timbuktu" in store.show("zelda", version=1).text
+
+
+@pytest.mark.parametrize(
+    "subject", [{"user_id": "zelda"}, {"conversation_id": "talk-zq2"}], ids=str
+)
+def test_an_id_that_only_an_earlier_version_holds_is_purged(filled, subject):
+    filled.store.clear()
+    result = filled.store.forget(**subject)
+    assert (result.was_held, result.is_purged) == (True, True)
+    assert "falcon" not in filled.everything()
+
+
+def test_every_call_spells_an_id_as_the_readers_do(nights):
+    user, name = " Zoe\u0308\t", "cafe\u0301 "
+    nights(chat(name, "I adopted a falcon.", user=None), read=ReadOptions(user=user))
+    nights(chat("other", "I sing.", user=user, day=1))
+    store = nights.store
+    assert list(store.users()) == ["Zo\u00eb"]
+    assert store.show(user).user_id == "Zo\u00eb"
+    assert store.vector(user) is None
+    assert store.recall("falcon", user).notes
+    assert "falcon" in store.resume(user, conversation_id=name)[1]["content"]
+    assert len(store.history(user)) == len(store.diff(user, since=0)) == 2
+    assert store.forget(conversation_id=name).conversations == 1
+    assert store.forget(user).conversations == 1
+    store.lift(user)
+    store.lift(conversation_id=name)
+    assert store.stats()["blocked"] == 0
+    with pytest.raises(UsageError, match="neither empty"):
+        store.forget(" ")

@@ -1,0 +1,1 @@
+"""Joins the parts and versions of one conversation, whenever each arrives."""
