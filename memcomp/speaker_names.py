@@ -54,15 +54,20 @@ def shown_name(name: str, role: str, title: str = "") -> str:
 def _names_another_role(name: str, role: str) -> bool:
     if role != "assistant" and re.search(r"\bAI\b", name):  # Ai is a given name
         return True
-    words = [name, *re.split(r"[^\w@$]+", name)]
-    shapes = {_shape(form) for word in words for form in (word, word.strip("0123456789@$|!"))}
+    # After a first name, Tool and System read as surnames.
+    every, leading = _shapes(name), _shapes(re.sub(r"(?<=\w)(?<![Tt]he) \w+", "", name))
     return any(
         _looks_like(shape, label)
         for other, labels in _LABELS.items()
         if other != role
         for label in map(_shape, labels.split())
-        for shape in shapes
+        for shape in (every if other == "assistant" else {_shape(name), *leading})
     )
+
+
+def _shapes(name: str) -> set[str]:
+    words = [name, *re.split(r"[^\w@$]+", name)]
+    return {_shape(form) for word in words for form in (word, word.strip("0123456789@$|!"))}
 
 
 def _shape(word: str) -> str:
