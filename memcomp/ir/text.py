@@ -22,7 +22,7 @@ _VALUE = rf'"(?:[^"\\]|\\.)*"|{_BARE}'
 _VALUES = rf"(?:{_VALUE})(?:,(?:{_VALUE}))*"
 _LINE = re.compile(rf"(\w+) ({_VALUE}) ({_VALUE}) ({_VALUE}) @([\d,]*)((?: \w+={_VALUES})*)")
 _ATTRIBUTE = re.compile(rf" (\w+)=({_VALUES})")
-_LISTS = frozenset({"aliases", "mentions", "needs", "covers", "tags"})
+_LISTS = frozenset({"aliases", "mentions", "needs", "covers", "tags", "topics"})
 
 
 def print_memory(memory: Memory) -> str:

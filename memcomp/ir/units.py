@@ -10,6 +10,7 @@ Kind = Literal["fact", "relation", "event", "summary"]
 EntityKind = Literal["user", "assistant", "tool", "person", "thing"]
 Modality = Literal["actual", "planned", "possible"]
 Origin = Literal["embedded", "model"]
+Voice = Literal["own", "quoted", "fiction", "unreal", "injected"]
 
 
 class Entity(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +53,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
     language: str = ""  # empty for the memory's language
     origin: Origin = "embedded"
     salience: float | None = None  # a model's estimate of importance, from 0 to 1
+    voice: Voice = "own"  # a note on words that are not the speaker's own only says what they are
+    topics: tuple[str, ...] = ()  # of a lasting fact or a plan; see `memcomp.ir.topics`
+    value: str = ""  # the words that name what is now true of its topics
+    ended: str = ""  # the words that name what no longer is
 
     @property
     def about(self) -> str:

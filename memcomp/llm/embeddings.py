@@ -142,26 +142,41 @@ def _connect(base_url: str, key: str) -> Any:
     return openai.OpenAI(base_url=base_url, api_key=key, timeout=120, max_retries=4)
 
 
-@functools.cache
-def _load(name: str) -> tuple[Callable[[str], list[int]], Any]:
+def locate_encoder(name: str) -> tuple[Path, Path]:
+    """Its tokenizer.json and its ONNX file, downloaded if need be."""
+    try:
+        vocabulary, model = call_within(
+            _DOWNLOAD_WAIT_S, lambda: (_find(name, ["tokenizer.json"]), _find(name, _MODEL_FILES))
+        )
+    except Exception as error:  # the Hub's errors share no class
+        raise _unloadable(name, error) from error
+    return Path(vocabulary), Path(model)
+
+
+def open_session(model: Path | bytes) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # a task has one CPU
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+@functools.cache
+def _load(name: str) -> tuple[Callable[[str], list[int]], Any]:
+    vocabulary, model = locate_encoder(name)
     try:
-        vocabulary, model = call_within(
-            _DOWNLOAD_WAIT_S, lambda: (_find(name, ["tokenizer.json"]), _find(name, _MODEL_FILES))
-        )
-        definition = Path(vocabulary).read_text(encoding="utf-8")
-        encode = hugging_face_encoder(definition, most_tokens=_MOST_TOKENS)
-        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # the Hub's, the tokenizer's and onnxruntime's share no class
-        raise EmbedderUnavailable(
-            f"the embedder {name} cannot be loaded ({type(error).__name__}): give --embedder a "
-            "Hugging Face model or folder with tokenizer.json and onnx/model.onnx, or none"
-        ) from error
-    return encode, session
+        definition = vocabulary.read_text(encoding="utf-8")
+        return hugging_face_encoder(definition, most_tokens=_MOST_TOKENS), open_session(model)
+    except Exception as error:  # nor do the tokenizer's and onnxruntime's
+        raise _unloadable(name, error) from error
+
+
+def _unloadable(name: str, error: Exception) -> EmbedderUnavailable:
+    return EmbedderUnavailable(
+        f"the embedder {name} cannot be loaded ({type(error).__name__}): give --embedder a "
+        "Hugging Face model or folder with tokenizer.json and onnx/model.onnx, or none"
+    )
 
 
 def _find(name: str, files: Sequence[str]) -> str:

@@ -1,0 +1,94 @@
+"""Retrain the networks that read the voice and topic of each clause.
+
+python jobs/voice/train.py [--chats DIR] [--out DIR] [--hold-out 10]
+
+It needs PyTorch and safetensors, and downloads MiniLM.
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from batches import Batch, to_batch
+from encoder import Encoder
+from examples import recombined, to_example, varied, whole_facts
+from export import export
+from labelled_chats import CHATS, Chat, read_chats
+from model import SpanReader, loss
+from scores import report
+
+from memcomp.frontend.voice.network import SHIPPED, Networks
+
+_BATCH_CHATS = 20
+_PRETRAINED_RATE, _NEW_RATE = 3e-4, 2e-3
+_WEIGHT_DECAY = 0.05
+_RECOMBINED = 0.4
+_CUT_FINELY = 0.6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chats", type=Path, default=CHATS)
+    parser.add_argument("--out", type=Path, default=SHIPPED)
+    parser.add_argument("--hold-out", type=int, default=0, help="score every n-th chat, unseen")
+    parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--layers", type=int, default=3)
+    options = parser.parse_args()
+    chats = read_chats(options.chats)
+    held = chats[:: options.hold_out] if options.hold_out else []
+    seen = [chat for at, chat in enumerate(chats) if not held or at % options.hold_out]
+    torch.manual_seed(0)
+    encoder, reader = Encoder(options.layers), SpanReader()
+    fit(encoder, reader, seen, options.epochs)
+    export(encoder, reader, options.out)
+    if held:
+        print(f"held out: {len(held)} chats\n{report(held, Networks(options.out))}")
+
+
+def fit(encoder: Encoder, reader: SpanReader, chats: Sequence[Chat], epochs: int) -> None:
+    pretrained = [weight for name, weight in encoder.named_parameters() if "word" not in name]
+    groups = [
+        {"params": pretrained},
+        {"params": [*encoder.word.parameters(), *reader.parameters()]},
+    ]
+    optimizer = torch.optim.AdamW(groups, weight_decay=_WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer,
+        [_PRETRAINED_RATE, _NEW_RATE],
+        total_steps=epochs * -(-len(chats) // _BATCH_CHATS),
+        pct_start=0.1,
+        anneal_strategy="linear",
+        cycle_momentum=False,
+    )
+    for epoch in range(epochs):
+        losses = []
+        for batch in _batches(chats, epoch):
+            optimizer.zero_grad()
+            (error := loss(encoder, reader, batch)).backward()
+            torch.nn.utils.clip_grad_norm_([*encoder.parameters(), *reader.parameters()], 2.0)
+            optimizer.step()
+            schedule.step()
+            losses.append(error.item())
+        print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f}", file=sys.stderr)
+
+
+def _batches(chats: Sequence[Chat], seed: int) -> Iterator[Batch]:
+    chance, noise, facts = random.Random(seed), np.random.default_rng(seed), whole_facts(chats)
+    shuffled = [
+        recombined(chat, facts, chance) if chance.random() < _RECOMBINED else chat
+        for chat in chance.sample(chats, len(chats))
+    ]
+    for start in range(0, len(chats), _BATCH_CHATS):
+        examples = [
+            to_example(varied(chat, chats, chance), finely=chance.random() < _CUT_FINELY)
+            for chat in shuffled[start : start + _BATCH_CHATS]
+        ]
+        yield to_batch(examples, noise)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""Cuts people's turns into spans, and says of each whose words they are and what they are about."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from msgspec import Struct
+
+from memcomp.conversation import Message
+from memcomp.frontend.voice.features import Sentence, read_sentences
+from memcomp.frontend.voice.labels import CHANGES, TOPICS, VALUES, VOICES
+from memcomp.frontend.voice.network import Floats, Networks, trained_networks
+from memcomp.frontend.voice.passages import read_passages
+from memcomp.ir.units import Voice
+
+_OPENS = 0.4
+_SECOND_TOPIC = 0.2
+_NAMED = 0.35
+
+
+class Heard(Struct, frozen=True):
+    """One span of a turn. `own` is the chance that its voice is own, `sure` that of its topics."""
+
+    start: int
+    end: int
+    voice: Voice
+    own: float
+    topics: tuple[str, ...]
+    sure: float
+    change: str
+    value: str
+    ended: str
+
+
+def hear(messages: Sequence[Message], networks: Networks | None = None) -> list[list[Heard]]:
+    """The spans of each message, in order. Only a person's has any."""
+    heard: list[list[Heard]] = [[] for _ in messages]
+    sentences = read_sentences(messages)
+    if not sentences:
+        return heard
+    networks = networks or trained_networks()
+    words = networks.read_words(read_passages(sentences, messages))
+    cuts = list(_cuts(sentences, messages, words.openings.tolist()))
+    layout = [[*each.layout, start == 0, end == len(each.words)] for each, _, start, end in cuts]
+    spans = networks.read_spans(
+        words.states,
+        [end - start for _, _, start, end in cuts],
+        np.array(layout, np.float32),
+        [sentence.turn for sentence, *_ in cuts],
+    )
+    for (sentence, first, start, end), voices, topics, changes in zip(
+        cuts, *(each.round(3).tolist() for each in spans), strict=True
+    ):
+        message = messages[sentence.turn]
+        if message.role != "user":
+            continue
+        places, values = sentence.words[start:end], words.values[first + start : first + end]
+        named, sure = _topics(topics)
+        heard[sentence.turn].append(
+            Heard(
+                places[0][0],
+                sentence.words[end][0] if end < len(sentence.words) else sentence.end,
+                "own" if voices[0] >= 0.5 else VOICES[voices.index(max(voices[1:]), 1)],
+                voices[0],
+                named,
+                sure,
+                CHANGES[changes.index(max(changes))],
+                *(_named(message.content, places, values, kind) for kind in VALUES[1:]),
+            )
+        )
+    return heard
+
+
+def _cuts(
+    sentences: Sequence[Sentence], messages: Sequence[Message], openings: list[float]
+) -> Iterator[tuple[Sentence, int, int, int]]:
+    """Each span's sentence, the place of that one's first word, and its own words in it."""
+    first = 0
+    for sentence in sentences:
+        words, starts = sentence.words, [0]
+        if messages[sentence.turn].role == "user":
+            for at in range(1, len(words)):
+                chance, is_apart = openings[first + at], words[at][0] > words[at - 1][1]
+                if chance > _OPENS and is_apart:
+                    if at - starts[-1] > 1 or at == 1:
+                        starts.append(at)
+                    elif chance > openings[first + at - 1]:
+                        starts[-1] = at
+        for start, end in pairwise([*starts, len(words)]):
+            yield sentence, first, start, end
+        first += len(words)
+
+
+def _topics(chances: list[float]) -> tuple[tuple[str, ...], float]:
+    """The likeliest label, or the lasting topics if together they are likelier than any other."""
+    first = TOPICS.index("name")
+    lasting, other = sum(chances[first:]), max(chances[:first])
+    if other >= lasting:
+        return (TOPICS[chances.index(other)],), other
+    ranked = sorted(range(first, len(TOPICS)), key=chances.__getitem__, reverse=True)[:3]
+    named = [at for at in ranked if at == ranked[0] or chances[at] >= _SECOND_TOPIC]
+    return tuple(TOPICS[at] for at in named), round(lasting, 3)
+
+
+def _named(text: str, words: Sequence[tuple[int, int]], values: Floats, kind: str) -> str:
+    column = VALUES.index(kind)
+    rows = zip(words, values.tolist(), strict=True)
+    return " ".join(
+        text[start:end] for (start, end), row in rows if row[column] >= max(_NAMED, *row[1:])
+    )

@@ -1,0 +1,75 @@
+"""Runs the two networks that jobs/voice/train.py fits.
+
+One reads the words of a passage. The other reads each span by its words, and again in the light
+of the spans and turns around it.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memcomp.frontend.voice.passages import Passage
+from memcomp.frontend.voice.vocabulary import vocabulary
+from memcomp.llm.embeddings import open_session
+
+SHIPPED = Path(__file__).parent
+
+Floats = NDArray[np.float32]
+
+
+class WordReading(NamedTuple):
+    states: Floats
+    openings: Floats  # the chance that a span begins with the word
+    values: Floats
+
+
+class SpanReading(NamedTuple):
+    voices: Floats
+    topics: Floats
+    changes: Floats
+
+
+class Networks:
+    def __init__(self, folder: Path) -> None:
+        self._words = open_session(folder / "words.onnx")
+        self._spans = open_session(folder / "spans.onnx")
+
+    def read_words(self, passages: Iterable[Passage]) -> WordReading:
+        """One passage at a time: a quantized network's result depends on all of its batch."""
+        read = []
+        for pieces, shapes, layout, firsts in passages:
+            vectors = vocabulary().vectors(pieces)
+            given = {"vectors": vectors, "shapes": shapes, "layout": layout, "firsts": firsts}
+            read.append(self._words.run(None, given))
+        return WordReading(*map(np.concatenate, zip(*read, strict=True)))
+
+    def read_spans(
+        self, states: Floats, lengths: Sequence[int], layout: Floats, turns: Sequence[int]
+    ) -> SpanReading:
+        """`lengths` are in words. They, `layout` and `turns` have a row for each span."""
+        starts = np.cumsum([0, *lengths[:-1]])
+        means = np.add.reduceat(states, starts) / np.array(lengths, np.float32)[:, None]
+        spans = np.hstack([means, np.maximum.reduceat(states, starts), layout])
+        shares, around = turns_around(turns)
+        given = {"spans": spans, "shares": shares, "around": around}
+        return SpanReading(*self._spans.run(None, given))
+
+
+@cache
+def trained_networks() -> Networks:
+    return Networks(SHIPPED)
+
+
+def turns_around(turns: Sequence[int]) -> tuple[Floats, NDArray[np.int64]]:
+    """Each span's share in each turn, and the turns before, of and after each span.
+
+    The first and the last turn are empty ones.
+    """
+    places = np.unique(turns, return_inverse=True)[1] + 1
+    members = np.arange(places[-1] + 2)[:, None] == places
+    shares = members / members.sum(1, keepdims=True).clip(1)
+    return shares.astype(np.float32), places[:, None] + np.array([-1, 0, 1])

@@ -1,0 +1,16 @@
+"""What a lasting fact can be about. Each topic belongs to one field of a profile."""
+
+FIELDS = {
+    "identity": ("name", "age", "origin", "tongue", "identity"),
+    "home": ("place", "dwelling"),
+    "work": ("job", "employer", "study", "work"),
+    "people": ("partner", "family", "pet"),
+    "health": ("condition", "allergy", "medicine"),
+    "diet": ("diet",),
+    "possessions": ("vehicle", "device", "owns"),
+    "preferences": ("favourite", "likes"),
+    "instructions": ("language", "format", "length", "tone", "units", "callme", "rule"),
+    "other": ("hobby", "money"),
+}
+FIELD_OF = {topic: field for field, topics in FIELDS.items() for topic in topics}
+PLAN = "plan"  # the topic of an open item, which is in no field
