@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 
 from memcomp.errors import UsageError
 
-Style = Literal["notes", "subjects", "narrative", "json"]
+Style = Literal["notes", "subjects", "narrative", "json", "profile"]
 DEFAULT_BUDGET_TOKENS = 2048
 _HEAVIEST = 4
 

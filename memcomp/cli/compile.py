@@ -211,6 +211,8 @@ def _as_json(result: "EngineResult") -> str:
 
     names = ("text", "tokens", "source_tokens", "budget_tokens", "compression_ratio")
     record = {name: getattr(result, name) for name in (*names, "engine", "tokenizer", "trace")}
+    for name in ("profile", "open_items"):
+        record[name] = getattr(result.compiled, name) if result.compiled else ()
     return msgspec.json.encode(record | {"model_counts": result.model_counts}).decode()
 
 

@@ -36,6 +36,8 @@ REASONS = {
     "stale_summary": "it sums up something that is no longer true",
     "date_resolved": "its relative time became a date",
     "superseded": "it was overtaken by",
+    "overtaken": "it may no longer hold, and left the profile, because of",
+    "disowned": "its speaker disowned it in",
     "corrected": "it was corrected to",
     "duplicate": "it repeats",
     "paraphrase": "it says the same as",
@@ -54,7 +56,7 @@ NOT_EXTRACTED = {
     "system": "a system prompt is never remembered",
     "assistant": "of an assistant's turn, only what it named, recommended or did is read",
     "tool": "of a tool's result, only a few short fields are read",
-    "user": "code, logs and filler words are not read",
+    "user": "code, logs, filler, and words that are not the speaker's own are not read",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.options import FrontEndOptions
 
-# A password is known by the question before it, and by being echoed soon after.
+# A password is known by the question before it, and by being echoed soon after. So is a voice.
 _CONTEXT_TURNS = 4
 
 
@@ -40,16 +41,20 @@ class LiveMemory:
         return self.memory.tokens
 
 
-def admit(
-    live: LiveMemory, messages: Sequence[Message], options: FrontEndOptions
-) -> tuple[Memory, tuple[Message, ...], tuple[Message, ...]]:
-    """The old raw IR less what `messages` ask to forget, them sanitized, and the next context."""
+class Admitted(NamedTuple):
+    raw: Memory  # the old IR, less what the new turns ask to forget
+    before: tuple[Message, ...]  # the last folded turns, sanitized
+    clean: tuple[Message, ...]  # the new turns, sanitized
+    context: tuple[Message, ...]  # for the next call
+
+
+def admit(live: LiveMemory, messages: Sequence[Message], options: FrontEndOptions) -> Admitted:
     window, skip = (*live.context, *messages), len(live.context)
     clean, changes = sanitize_with_changes(Conversation("", window), options)
     raw = live.memory.raw_ir
     requests = [request for request in forget_requests(window) if request.turn >= skip]
     if not requests:
-        return raw, clean.messages[skip:], window[-_CONTEXT_TURNS:]
+        return Admitted(raw, clean.messages[:skip], clean.messages[skip:], window[-_CONTEXT_TURNS:])
     echoes = {
         live.folded_turns - skip + change.turn
         for change in changes
@@ -66,7 +71,7 @@ def admit(
             erased.add(unit.id)
     erased.update(unit.id for unit in raw.units if not erased.isdisjoint(unit.covers))
     kept = replace(raw, units=remove_units(raw.units, dict.fromkeys(erased)))
-    return kept, clean.messages[skip:], ()
+    return Admitted(kept, clean.messages[:skip], clean.messages[skip:], ())
 
 
 def _reached(

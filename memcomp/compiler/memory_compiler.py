@@ -91,8 +91,8 @@ class MemoryCompiler:
         tokens = count_source_tokens(Conversation("", pending), self.tokenizer)
         if not pending or (tokens < every_tokens and not forget_requests(pending)):
             return dataclasses.replace(live, pending=pending)
-        old, clean, context = admit(live, pending, self.front_end_options)
-        raw = self._extract_more(old, clean, live.folded_turns)
+        old, before, clean, context = admit(live, pending, self.front_end_options)
+        raw = self._extract_more(old, before, clean, live.folded_turns)
         compiled = self._compile(raw, live.memory.source_tokens + tokens)
         return LiveMemory(compiled, live.folded_turns + len(pending), (), context)
 
@@ -107,8 +107,10 @@ class MemoryCompiler:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _extract_more(self, old: Memory, clean: tuple[Message, ...], first_turn: int) -> Extracted:
-        raw = lower_more(old, clean, first_turn)
+    def _extract_more(
+        self, old: Memory, before: Sequence[Message], clean: tuple[Message, ...], first_turn: int
+    ) -> Extracted:
+        raw = lower_more(old, clean, first_turn, before)
         if self._model is None:
             return Extracted(raw)
         # Empty stand-ins keep the turn numbers, and give the model nothing to read twice.

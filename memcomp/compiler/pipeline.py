@@ -10,12 +10,15 @@ from memcomp.ir.units import Memory
 from memcomp.options import CompileOptions
 from memcomp.passes.manager import Step, optimize
 from memcomp.render import layout_for
+from memcomp.render.profile import Entries, Entry, ProfileLayout, entries_of
 from memcomp.selection.importance import Importance
 from memcomp.selection.memorability import word_chances
 from memcomp.selection.prune import prune_by_importance
 from memcomp.selection.solver import SolverReport
 from memcomp.selection.whole import keep_whole, may_fit_whole
 from memcomp.tokens import Tokenizer
+
+_LEADING = 1000.0  # the factor by which a profile comes before the dated notes
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,18 @@ class CompiledMemory:
     def compression_ratio(self) -> float:
         """Output tokens over input tokens; 0 for an empty conversation."""
         return self.tokens / self.source_tokens if self.source_tokens else 0.0
+
+    @property
+    def profile(self) -> tuple[Entry, ...]:
+        """The lasting facts and standing instructions that are true now, whatever the budget."""
+        return self._entries().profile
+
+    @property
+    def open_items(self) -> tuple[Entry, ...]:
+        return self._entries().open_items
+
+    def _entries(self) -> Entries:
+        return entries_of(self.ir, lambda turn: ("", turn))
 
     def __str__(self) -> str:
         return self.text
@@ -74,6 +89,8 @@ def compile_memory(
     optimized, steps = optimize(memory, options.passes)
     started, budget = time.perf_counter(), options.budget_for(source_tokens)
     layout = layout_for(options.style, optimized)
+    if isinstance(layout, ProfileLayout):
+        emphasis = {**(emphasis or {}), **dict.fromkeys(layout.leading_units(), _LEADING)}
     chosen = None
     if may_fit_whole(optimized, budget):
         importance = Importance(optimized, raw, options.weights, emphasis)

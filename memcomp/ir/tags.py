@@ -4,3 +4,5 @@
 NOISE = frozenset({"greeting", "filler", "boilerplate", "advice", "question", "denied"})
 # Selected before anything else, in this order.
 PRIORITY = ("pinned", "health", "instruction")
+# No longer true, or perhaps no longer.
+NOT_CURRENT = frozenset({"superseded", "overtaken"})

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from memcomp.ir.units import Modality
+from memcomp.ir.units import Modality, Voice
 
 
 class Clause(Struct, frozen=True, gc=False):
@@ -14,3 +14,7 @@ class Clause(Struct, frozen=True, gc=False):
     is_event: bool = False
     predicate: str = ""
     object: str = ""
+    voice: Voice = "own"
+    topics: tuple[str, ...] = ()
+    value: str = ""
+    ended: str = ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from msgspec import Struct
 
@@ -12,11 +13,12 @@ from memcomp.linking.coarsen_episodes import coarsen_episodes
 from memcomp.linking.drop_echoes import drop_echoes
 from memcomp.linking.evict_units import bounded_units, evict_units
 from memcomp.linking.fading import Ages, strengths
-from memcomp.linking.link import Stretch, link
+from memcomp.linking.link import Stretch, link, locate
 from memcomp.linking.profile import ProfileLine, add_profile
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
 from memcomp.passes.manager import optimize
+from memcomp.render.profile import Entries, entries_of
 from memcomp.tokens import Tokenizer
 
 
@@ -25,6 +27,7 @@ class Links(Struct, frozen=True):
 
     stretches: tuple[Stretch, ...]
     selected: tuple[str, ...]
+    entries: Entries = Entries()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +69,10 @@ def compile_user(
         if units <= settings.retention.max_units:
             closed = [remark for remark in history if remark.action == "closed"]
             remarks = (*closed, *echoes, *coarsened, *evictions)
-            return CompiledUser(
-                compiled, units, Links(stretches, compiled.selected), sources, profile, remarks
+            links = Links(
+                stretches, compiled.selected, entries_of(memory, partial(locate, stretches))
             )
+            return CompiledUser(compiled, units, links, sources, profile, remarks)
         # The rest is linked again, so that the stored memory is always that of the stored raw IR.
         sources, evicted = evict_units(
             sources, raw, memory, compiled.importance, history, settings.retention.max_units

@@ -3,7 +3,8 @@
 import math
 from datetime import date
 
-from memcomp.ir.tags import PRIORITY
+from memcomp.ir.tags import NOT_CURRENT, PRIORITY
+from memcomp.ir.topics import FIELD_OF
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.function_words import word_set
 
@@ -38,8 +39,10 @@ class Ages:
 
 def is_stable(unit: Unit) -> bool:
     """True until it is contradicted, however long ago it was said."""
-    if "superseded" in unit.tags:
+    if not NOT_CURRENT.isdisjoint(unit.tags):
         return False
+    if unit.topics and unit.topics[0] in FIELD_OF:
+        return True
     if unit.kind == "relation" or not _STABLE_TAGS.isdisjoint(unit.tags):
         return True
     if unit.predicate:

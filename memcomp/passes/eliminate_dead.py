@@ -50,6 +50,8 @@ def _cause_of_death(unit: Unit, language: str, needed: bool) -> str | None:
             return tag
     if needed or unit.kind == "relation" or any(tag in unit.tags for tag in PRIORITY):
         return None
+    if unit.value or "replacing" in unit.tags or "disowning" in unit.tags:
+        return None
     said = wording(unit.text, language)
     weight = sum(said.weights.values())
     if "correction" in unit.tags and unit.text.startswith("meant "):

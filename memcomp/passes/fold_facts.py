@@ -68,7 +68,7 @@ def _claim(unit: Unit, language: str, parts: tuple[str, ...]) -> _Claim:
     # The same words on another day tell of another event, and a plan may be another plan.
     day = unit.start or (unit.said if unit.kind == "event" or "request" in unit.tags else None)
     tense = (unit.kind, said.words[0].key.endswith("ing") if said.words else False)
-    stale = (unit.closed, "superseded" in unit.tags)
+    stale = (unit.closed, "superseded" in unit.tags, "overtaken" in unit.tags, unit.voice)
     return (
         parts,
         (unit.speaker, unit.about, unit.origin, unit.negated, unit.modality, unit.needs),
@@ -89,8 +89,11 @@ def _merged(group: list[Unit]) -> Unit:
     urgent = [tag for tag in PRIORITY if any(tag in unit.tags for unit in group)]
     covers = tuple(dict.fromkeys(covered for unit in group for covered in unit.covers))
     saliences = [unit.salience for unit in group if unit.salience is not None]
+    told = next((unit for unit in group if unit.topics), kept)
     return replace(
         kept,
+        topics=told.topics,
+        value=told.value,
         turns=joined_turns(*group),
         tags=kept.tagged("repeated", *urgent),
         covers=tuple(covered for covered in covers if covered != kept.id),

@@ -20,7 +20,9 @@ from memcomp.language.english.places import is_a_place, may_be_nested
 from memcomp.language.english.revisions import in_the_past
 from memcomp.language.english.words import stem
 from memcomp.language.terms import skeleton, wording
+from memcomp.passes.disowning import find_disowned
 from memcomp.passes.slips import mend_slips
+from memcomp.passes.updates import find_updates
 
 _MOST_CURRENT = 200  # of the notes in one slot, so that comparing them stays linear
 _LONG_AGO = re.compile(r"\b(?:when|ago|as (?:a )?(?:kid|child|teen))\b")
@@ -32,7 +34,12 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
 
     A slip that was corrected at once was never true, so it is merged into its correction.
     """
+    disowned = find_disowned(memory)
+    if disowned:
+        gone = dict.fromkeys(remark.unit for remark in disowned)
+        memory = replace(memory, units=remove_units(memory.units, gone))
     units, remarks = mend_slips(memory)
+    remarks += disowned
     by_id = {unit.id: unit for unit in units}
     current: dict[tuple[object, ...], list[Unit]] = {}
     successors: dict[str, Unit] = {}
@@ -42,7 +49,7 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
         language = unit.language or memory.language
         if unit.modality != "actual" or unit.kind in ("relation", "summary"):
             continue
-        if "superseded" in unit.tags or not NOISE.isdisjoint(unit.tags):
+        if "superseded" in unit.tags or "doubtful" in unit.tags or not NOISE.isdisjoint(unit.tags):
             continue
         if unit.origin == "model" and language == "en" and not unit.predicate and not unit.negated:
             predicate, value = read_claim(unit.text)
@@ -63,6 +70,12 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
             if not _is_history(unit, older):
                 older.append(unit)
             current[slot] = older
+    for old, (outcome, new) in find_updates(in_order, memory).items():
+        if outcome == "ended":
+            successors.setdefault(old, new)
+        elif old not in successors and "overtaken" not in by_id[old].tags:
+            by_id[old] = replace(by_id[old], tags=by_id[old].tagged("overtaken"))
+            remarks.append(Remark("rewritten", "overtaken", old, new.id))
     for unit in units:  # a model's restatement of a closed note is as stale as the note
         if unit.origin == "model" and unit.kind != "summary" and "superseded" not in unit.tags:
             stale = [successors[old] for old in unit.covers if old in successors]

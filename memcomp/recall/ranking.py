@@ -7,6 +7,8 @@ from itertools import compress
 
 import numpy as np
 
+from memcomp.ir.tags import NOT_CURRENT
+from memcomp.ir.topics import FIELD_OF
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.times import resolve_times
 from memcomp.linking.fading import COARSE
@@ -43,7 +45,7 @@ class Searcher:
         self._turns = np.array([unit.turns[0] for unit in units], np.int64)
         self._episodes = np.searchsorted(memory.episodes, self._turns, side="right")
         self._speakers = np.array([unit.speaker for unit in units], object)
-        self._outdated = np.array(["superseded" in unit.tags for unit in units], bool)
+        self._outdated = np.array([not NOT_CURRENT.isdisjoint(unit.tags) for unit in units], bool)
         self._successors = _successors(units)
         self._said = np.array([unit.said.toordinal() if unit.said else 0 for unit in units])
 
@@ -82,7 +84,8 @@ class Searcher:
     def _lift_successors(self, scores: Scores, question: str) -> None:
         """A question that finds an old value is about the present one, unless it names the old."""
         for old, current in self._successors:
-            if self.memory.units[old].object.casefold() not in question:
+            unit = self.memory.units[old]
+            if (unit.object or unit.value or unit.text).casefold() not in question:
                 scores[current] = np.maximum(scores[current], scores[old])
 
     def _people_in(self, question: str) -> tuple[set[str], str]:
@@ -137,10 +140,12 @@ def _successors(units: tuple[Unit, ...]) -> list[tuple[int, list[int]]]:
     found = []
     for at in reversed(range(len(units))):
         unit = units[at]
-        if unit.predicate and unit.kind != "relation" and unit.modality == "actual":
-            # "changed:rent" replaces "attribute:rent".
-            later = standing.setdefault((unit.about, unit.predicate.rpartition(":")[2]), [])
-            if "superseded" not in unit.tags:
+        slots = [topic for topic in unit.topics if topic in FIELD_OF]
+        if unit.predicate and unit.modality == "actual":
+            slots.append(unit.predicate.rpartition(":")[2])  # "changed:rent" ends "attribute:rent"
+        for slot in slots if unit.kind != "relation" else ():
+            later = standing.setdefault((unit.about, slot), [])
+            if NOT_CURRENT.isdisjoint(unit.tags):
                 later.append(at)
             elif later:
                 found.append((at, later[-_MOST_SUCCESSORS:]))

@@ -1,4 +1,4 @@
-"""Selected notes to text, in one of four styles."""
+"""Selected notes to text, in one of five styles."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,7 @@ from memcomp.render.as_json import JsonLayout
 from memcomp.render.layout import Layout
 from memcomp.render.narrative import NarrativeLayout
 from memcomp.render.notes import NotesLayout
+from memcomp.render.profile import ProfileLayout
 from memcomp.render.subjects import SubjectsLayout
 
 
@@ -17,5 +18,6 @@ def layout_for(style: Style, memory: Memory) -> Layout:
         "subjects": SubjectsLayout,
         "narrative": NarrativeLayout,
         "json": JsonLayout,
+        "profile": ProfileLayout,
     }
     return layouts[style](memory)

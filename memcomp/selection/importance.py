@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Mapping
 
-from memcomp.ir.tags import PRIORITY
+from memcomp.ir.tags import NOT_CURRENT, PRIORITY
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import Wording, wording
 from memcomp.options import Weights
@@ -209,6 +209,6 @@ def _is_time(term: str, said: Wording) -> bool:
 
 
 def _priority(unit: Unit) -> int:
-    if _PRIORITY_VALUE.keys().isdisjoint(unit.tags) or "superseded" in unit.tags:
+    if _PRIORITY_VALUE.keys().isdisjoint(unit.tags) or not NOT_CURRENT.isdisjoint(unit.tags):
         return 0
     return max(_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags)

@@ -1,35 +1,28 @@
 """Messages to the raw IR: one unit a clause, filler included, so that passes can remark on it.
 
-A message is lowered by itself. Whatever takes two turns to understand is left to the passes,
-which is why a live chat can lower only its new turns.
+Voice and topic are heard in the turns around a message. Its notes are then made from it alone,
+and whatever else takes two turns to understand is left to the passes.
 """
 
 from collections.abc import Sequence
 from functools import cache
 
-from msgspec.structs import replace
-
 from memcomp.collector import collector_paused
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.embedded.assistant import read_assistant_turn
-from memcomp.frontend.embedded.captions import point_at_caption, with_captions
 from memcomp.frontend.embedded.episodes import add_episodes
-from memcomp.frontend.embedded.markup import take_apart
+from memcomp.frontend.embedded.other_languages import read_foreign_turn
+from memcomp.frontend.embedded.people import read_person_turn
 from memcomp.frontend.embedded.speakers import add_speakers, audiences, speaker_id
 from memcomp.frontend.embedded.tools import describe_call, describe_result
+from memcomp.frontend.voice.hearing import Heard
+from memcomp.frontend.voice.stretches import hear_sittings
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
-from memcomp.language import foreign
 from memcomp.language.clause import Clause
 from memcomp.language.detect import detect_language
-from memcomp.language.english.messages import analyse
-from memcomp.language.english.notes import Audience
-from memcomp.language.english.sentences import split_sentences
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
-_PASTE_CLAUSES = 12
-_MOST_QUOTED_SENTENCES = 20
-_LONGEST_QUOTATION = 400
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
 
@@ -40,8 +33,13 @@ def lower(conversation: Conversation) -> Memory:
 
 
 @collector_paused()
-def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> Memory:
-    """`memory` with the units of further sanitized messages, numbered from `first_turn`."""
+def lower_more(
+    memory: Memory, messages: Sequence[Message], first_turn: int, before: Sequence[Message] = ()
+) -> Memory:
+    """`memory` with the units of further sanitized messages, numbered from `first_turn`.
+
+    `before` are the last turns that it already holds.
+    """
     language = memory.language if memory.units else _main_language(messages)
     entities = add_speakers(memory.entities, messages, first_turn, language)
     listeners = audiences(entities)
@@ -49,7 +47,10 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
     replies = sum(len(entity.turns) for entity in entities if entity.kind == "assistant")
     facts_a_turn = max(1, _ASSISTANT_FACTS // max(1, replies))
     tools: dict[str | None, str] = {}
-    for turn, message in enumerate(messages, first_turn):
+    episodes = add_episodes(memory.episodes, messages, first_turn)
+    heard = _heard(before, messages, [turn - first_turn for turn in episodes])
+    is_document = not first_turn and all(map(_is_bare_text, messages))
+    for turn, (message, spans) in enumerate(zip(messages, heard, strict=True), first_turn):
         if message.role == "system":
             continue
         speaker, spoken = speaker_id(message), language
@@ -58,7 +59,15 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
             clauses = describe_result(message.content, tool)
         else:
             spoken = _language_of(message.content, language)
-            clauses = _read_turn(message, listeners[speaker], spoken, facts_a_turn)
+            audience = listeners[speaker]
+            if spoken != "en":
+                clauses = read_foreign_turn(
+                    message, spoken, messages[max(0, turn - first_turn - 6) : turn - first_turn]
+                )
+            elif message.role == "assistant" and not message.pin:
+                clauses = read_assistant_turn(message.content, audience, facts_a_turn)
+            else:
+                clauses = read_person_turn(message, spans, audience, is_document)
             if message.pin and all(not NOISE.isdisjoint(each.tags) for each in clauses):
                 clauses = [Clause(" ".join(message.content.split()), frozenset())]
             clauses += map(describe_call, message.tool_calls)
@@ -82,11 +91,25 @@ def lower_more(memory: Memory, messages: Sequence[Message], first_turn: int) -> 
                     short=clause.short,
                     tags=_in_order(clause.tags | {"pinned"} if message.pin else clause.tags),
                     language="" if spoken == language else spoken,
+                    voice=clause.voice,
+                    topics=clause.topics,
+                    value=clause.value,
+                    ended=clause.ended,
                 )
             )
-    return Memory(
-        entities, tuple(units), language, add_episodes(memory.episodes, messages, first_turn)
-    )
+    return Memory(entities, tuple(units), language, episodes)
+
+
+def _heard(
+    before: Sequence[Message], messages: Sequence[Message], episodes: Sequence[int]
+) -> list[list[Heard]]:
+    """Where there are no times, an episode's start is no sign that a game has ended."""
+    pauses = [len(before) + turn for turn in episodes if turn > 0 and messages[turn].timestamp]
+    return hear_sittings([*before, *messages], pauses)[len(before) :]
+
+
+def _is_bare_text(message: Message) -> bool:
+    return message.role == "user" and not message.name and not message.timestamp
 
 
 @cache
@@ -111,38 +134,3 @@ def _language_of(text: str, usual: str) -> str:
         detected in ("zh", "ja") and usual not in ("zh", "ja")
     )
     return detected if sure else usual
-
-
-def _read_turn(
-    message: Message, audience: Audience, language: str, most_facts: int
-) -> list[Clause]:
-    from_assistant = message.role == "assistant" and not message.pin
-    if from_assistant and language == "en":
-        return read_assistant_turn(message.content, audience, most_facts)
-    parts = take_apart(message.content)
-    captions = parts.captions
-    if language == "en":
-        prose, captions = point_at_caption(parts.prose, captions)
-        clauses = _with_paste_marked(analyse(prose, audience))
-    else:
-        clauses = foreign.analyse(parts.prose, language, from_assistant)
-    for sentence in split_sentences(parts.quoted)[:_MOST_QUOTED_SENTENCES]:
-        if len(sentence) <= _LONGEST_QUOTATION:
-            quotation = " ".join(sentence.split()).rstrip(".")
-            clauses.append(Clause(f"pasted text says: {quotation}", frozenset({"pasted"})))
-    if captions:
-        clauses = with_captions(clauses, captions)
-    clauses += (Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors)
-    return clauses
-
-
-def _with_paste_marked(clauses: list[Clause]) -> list[Clause]:
-    """In a long message that is hardly about its writer, the rest is someone else's text."""
-    if len(clauses) < _PASTE_CLAUSES or 4 * sum("self" in each.tags for each in clauses) > len(
-        clauses
-    ):
-        return clauses
-    return [
-        each if "self" in each.tags else replace(each, tags=each.tags | {"pasted"})
-        for each in clauses
-    ]

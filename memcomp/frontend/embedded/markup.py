@@ -29,26 +29,20 @@ _HEADED_LIST = re.compile(
 )
 _DENIES = re.compile(r"\b(?:not|no|never|avoid|cannot)\b|n['’]t\b", re.I)
 _SHORT_ITEM_WORDS = 8
-# After one of these, "I" is whoever wrote the text, who need not be the user.
-_HANDS_OVER = re.compile(
-    r"""(?:\b(?:translate|summari[sz]e|proofread|paraphrase|rephrase|rewrite
-            |reply\ to|respond\ to)\b
-        |\b(?:e-?mail|message|letter|text|article|review|note)\ (?:\w+\ ){0,2}from\b
-        |\b(?:he|she|they)\ (?:wrote|sent\ me\ this))[^:.?!\n]{0,60}\??:\s""",
-    re.I | re.X,
-)
-_HANDOVER_CHARACTERS = 300
 
 
 class Parts(Struct, frozen=True):
     prose: str
     captions: tuple[str, ...] = ()  # such as "photo of a dog on a beach"
     errors: tuple[str, ...] = ()  # the last error line of pasted code or logs
-    quoted: str = ""  # someone's text that was handed over to be worked on
 
 
 def without_code(text: str) -> str:
     return _FENCE.sub("\n", text) if "```" in text or "~~~" in text else text
+
+
+def has_code(text: str) -> bool:
+    return "```" in text or len(_CODE_LINE.findall(text)) > 1
 
 
 def take_apart(text: str) -> Parts:
@@ -65,10 +59,7 @@ def take_apart(text: str) -> Parts:
         if len(_CODE_LINE.findall(text)) > 1:
             text = _CODE_LINE.sub("", text)
         text = _DECORATION.sub("", _WRAPPED.sub(" ", _HEADED_LIST.sub(_under_heading, text)))
-    text, quoted = text.replace("**", ""), ""
-    if ":" in text and (handover := _HANDS_OVER.search(text, 0, _HANDOVER_CHARACTERS)):
-        text, quoted = text[: handover.end()].rstrip(": \n"), text[handover.end() :]
-    return Parts(text, tuple(captions), tuple(errors), quoted)
+    return Parts(text.replace("**", ""), tuple(captions), tuple(errors))
 
 
 def _under_heading(match: re.Match[str]) -> str:

@@ -17,6 +17,7 @@ from memcomp.recall.answering import Answer, answer
 from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
 from memcomp.recall.vectors import NoteVectors
+from memcomp.render.profile import Entries, Entry
 from memcomp.store.memories import forgetting, maintenance, purging, replies
 from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket, read_user
 from memcomp.store.memories.changes import Change, Linked, compare
@@ -46,6 +47,8 @@ class UserMemory:
     budget_tokens: int
     tokenizer: str
     last_message_at: datetime | None
+    profile: tuple[Entry, ...] = field(repr=False)
+    open_items: tuple[Entry, ...] = field(repr=False)
 
     def __str__(self) -> str:
         return self.text
@@ -83,12 +86,16 @@ class MemoryStore:
         user_id = self._spelt(user_id)
 
         def read(snapshot: Snapshot) -> UserMemory:
-            row = self._with_text(snapshot, user_id, _TEXT_COLUMNS).row
+            user = self._with_text(snapshot, user_id, (*_TEXT_COLUMNS, "details"))
+            if user.links is None:
+                user = derived_again(self._log, snapshot, user_id)
+            row, entries = user.row, user.links.entries if user.links else Entries()
             last = row.last_message_at
             return UserMemory(
                 *(user_id, snapshot.version, row.text or "", row.tokens or 0),
                 *(row.source_tokens or 0, row.budget_tokens or 0, row.tokenizer or ""),
                 None if last is None else _EPOCH + timedelta(microseconds=last),
+                *(entries.profile, entries.open_items),
             )
 
         if version is None and as_of is None:

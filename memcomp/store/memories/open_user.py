@@ -57,8 +57,14 @@ class OpenUser:
             found.update(note.unit_id for note in recollection.notes)
             return recollection.text
 
+        rules = {
+            entry.id: entry.text.replace("instruction: ", "", 1)
+            for entry in self._links.entries.profile
+            if entry.field == "instructions"
+        }
         return resume_messages(
-            lambda budget: self._key_points(budget, found),
+            list(rules.values()),
+            lambda budget: self._key_points(budget, {*found, *rules}),
             *(recalled, turns, budget_tokens, shares, self._tokenizer),
         )
 

@@ -81,12 +81,19 @@ class StoredUser:
             return ()
 
     @cached_property
+    def links(self) -> Links | None:
+        """None if they are lost or damaged."""
+        try:
+            return msgspec.json.decode(self.row.details or "", type=Links)
+        except msgspec.DecodeError:
+            return None
+
+    @cached_property
     def linked(self) -> tuple[Memory, Links] | None:
         """None if it is lost or damaged."""
         try:
-            links = msgspec.json.decode(self.row.details or "", type=Links)
-            return decode_cleaned(self.row.ir or ""), links
-        except (msgspec.DecodeError, InputError):
+            return (decode_cleaned(self.row.ir or ""), self.links) if self.links else None
+        except InputError:
             return None
 
     @property

@@ -1,0 +1,98 @@
+"""A person's English turn to notes. Only their own words are read; the rest is named."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from memcomp.conversation import Message
+from memcomp.frontend.embedded.captions import point_at_caption, with_captions
+from memcomp.frontend.embedded.facts import Telling, tellings, with_topics
+from memcomp.frontend.embedded.markup import has_code, take_apart
+from memcomp.frontend.voice.hearing import Heard
+from memcomp.ir.units import Voice
+from memcomp.language.clause import Clause
+from memcomp.language.english.messages import analyse
+from memcomp.language.english.notes import Audience
+from memcomp.language.english.sentences import split_sentences
+
+_FIRST_PERSON = re.compile(r"\b(?:I|im?|ive|[Mm]y|me)\b")
+_QUOTATION = frozenset({"pasted", "quotation"})
+_BREAK = "\n\n"
+_NAMES: dict[Voice, str] = {
+    "quoted": "passed on someone else's words",
+    "fiction": "wrote or played something made up",
+    "unreal": "supposed a case or spoke in jest",
+    "injected": "text that a program inserted",
+}
+
+
+def read_person_turn(
+    message: Message, heard: Sequence[Heard], audience: Audience, is_document: bool
+) -> list[Clause]:
+    """A document was given to be remembered, so its text is read whoever wrote it."""
+    text = message.content
+    if is_document:
+        heard = [_as_document(span, text) for span in heard]
+    whole = take_apart(text)
+    told = tellings(text, heard, audience)
+
+    def read(apart: Sequence[Telling]) -> tuple[list[Clause], tuple[str, ...]]:
+        own = "".join(_own_words(text, heard, {each.span for each in apart}))
+        prose = whole.prose if own == text else take_apart(own).prose
+        prose, captions = point_at_caption(prose, whole.captions)
+        return analyse(prose, audience), captions
+
+    clauses, captions = read(())
+    labelled, unmatched = with_topics(clauses, told)
+    if unmatched:  # the grammar left it in one note with something else
+        clauses, captions = read(unmatched)
+        labelled, _ = with_topics(clauses, told, quoting=True)
+    if captions:
+        labelled = with_captions(labelled, captions)
+    labelled += _named(message, heard, quoting=message.pin or is_document)
+    return labelled + [
+        Clause(f"saw {error}", frozenset({"error", "own"})) for error in whole.errors
+    ]
+
+
+def _as_document(span: Heard, text: str) -> Heard:
+    """It is in doubt, unless it would put an "I" into the mouth of whoever gave it."""
+    if span.voice in ("own", "injected") or _FIRST_PERSON.search(text, span.start, span.end):
+        return span
+    return replace(span, voice="own")
+
+
+def _stretches(text: str, heard: Sequence[Heard]) -> Iterator[tuple[Heard, str]]:
+    """A span reaches to the next one, so the unread middle of a long paste has its voice."""
+    starts = [0, *(span.start for span in heard[1:]), len(text)]
+    for span, start, end in zip(heard, starts, starts[1:], strict=False):
+        yield span, text[start:end]
+
+
+def _own_words(text: str, heard: Sequence[Heard], apart: set[Heard]) -> Iterator[str]:
+    if not heard:
+        yield text
+    for span, words in _stretches(text, heard):
+        if span.voice != "own":
+            yield _BREAK
+        else:
+            yield f"{_BREAK}{words}{_BREAK}" if span in apart else words
+
+
+def _named(message: Message, heard: Sequence[Heard], quoting: bool) -> list[Clause]:
+    """One note for each other voice, with none of its words. Or, `quoting`, one a sentence."""
+    clauses = []
+    for voice, run in groupby(_stretches(message.content, heard), lambda each: each[0].voice):
+        words = "".join(words for _, words in run)
+        if voice == "injected" and not message.pin:
+            clauses.append(Clause(_NAMES[voice], frozenset({"boilerplate"}), voice=voice))
+        elif voice != "own" and quoting:
+            for sentence in split_sentences(take_apart(words).prose):
+                quotation = " ".join(sentence.split()).strip('."')
+                clauses.append(Clause(f'the text says: "{quotation}"', _QUOTATION, voice=voice))
+        elif voice != "own":
+            name = "showed code or a log" if has_code(words) else _NAMES[voice]
+            clauses.append(Clause(name, frozenset({"aside", "own"}), voice=voice))
+    return list(dict.fromkeys(clauses))

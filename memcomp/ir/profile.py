@@ -1,0 +1,49 @@
+"""What is true of a memory's people now, and what they still have ahead."""
+
+from datetime import date, timedelta
+
+from memcomp.ir.tags import NOT_CURRENT
+from memcomp.ir.topics import FIELD_OF, FIELDS, PLAN
+from memcomp.ir.units import Memory, Unit
+
+_LEANING = frozenset({"anaphoric", "dependent"})
+_UNDATED_PLAN = timedelta(days=90)
+_RANKS = {field: rank for rank, field in enumerate(FIELDS)}
+
+
+def field_of(unit: Unit) -> str:
+    return FIELD_OF[unit.topics[0]]
+
+
+def profile_units(memory: Memory) -> list[Unit]:
+    """The lasting facts that have not ended and can be read alone, field by field."""
+    facts = [unit for unit in _current(memory) if unit.topics[0] != PLAN and not _only_ends(unit)]
+    return sorted(facts, key=lambda unit: _RANKS[field_of(unit)])
+
+
+def open_units(memory: Memory) -> list[Unit]:
+    """The plans whose day had not passed at the memory's newest note."""
+    today = max((unit.said for unit in memory.units if unit.said), default=date.min)
+    return [
+        unit
+        for unit in _current(memory)
+        if unit.topics[0] == PLAN
+        and (unit.end >= today if unit.end else today - (unit.said or today) <= _UNDATED_PLAN)
+    ]
+
+
+def _current(memory: Memory) -> list[Unit]:
+    return [
+        unit
+        for unit in memory.units
+        if unit.topics
+        and unit.kind != "relation"
+        and NOT_CURRENT.isdisjoint(unit.tags)
+        and (unit.value or not (unit.needs or _LEANING.intersection(unit.tags)))
+    ]
+
+
+def _only_ends(unit: Unit) -> bool:
+    """A car that was sold is only news. A break-up or a food given up is also how things are."""
+    is_state = unit.negated or unit.topics[0] in ("partner", "diet")
+    return "replacing" in unit.tags and bool(unit.ended) and not unit.value and not is_state

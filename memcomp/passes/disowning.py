@@ -1,0 +1,29 @@
+"""For supersession: "that was my brother typing" takes away what he said."""
+
+from collections.abc import Sequence
+
+from memcomp.ir.remarks import Remark
+from memcomp.ir.units import Memory, Unit
+
+_REACH_UNITS = 200
+
+
+def find_disowned(memory: Memory) -> list[Remark]:
+    """A disowning reaches the last sitting in which a fact was stated under its speaker's name."""
+    remarks: dict[str, Remark] = {}
+    for at, unit in enumerate(memory.units):
+        if "disowning" in unit.tags:
+            for other in _reached(unit, memory.units[max(0, at - _REACH_UNITS) : at], memory):
+                remarks.setdefault(other.id, Remark("dropped", "disowned", other.id, unit.id))
+    return list(remarks.values())
+
+
+def _reached(unit: Unit, before: Sequence[Unit], memory: Memory) -> list[Unit]:
+    earlier = [e for e in before if e.speaker == unit.speaker and e.turns[-1] < unit.turns[-1]]
+    facts = [each for each in earlier if each.topics]
+    if not facts:
+        return []
+    if unit.turns[-1] - facts[-1].turns[-1] <= 2 and facts[-1].said == unit.said:
+        return [each for each in earlier if each.turns[-1] == facts[-1].turns[-1]]
+    episode = memory.episode_of(facts[-1])
+    return [each for each in earlier if memory.episode_of(each) == episode]

@@ -1,0 +1,110 @@
+"""For supersession: what a later fact does to the earlier ones on its topic."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from memcomp.ir.topics import FIELD_OF, PLAN
+from memcomp.ir.units import Memory, Unit
+from memcomp.language.function_words import word_set
+from memcomp.language.terms import wording
+
+Outcome = Literal["ended", "overtaken"]
+
+# A change of one of these ends what was said before, whatever its words.
+_ONE_AT_A_TIME = word_set(
+    "name age place dwelling job employer study partner language callme length"
+)
+# Another value of one of these, with no word of a change, leaves it unclear which holds.
+_RIVALS = word_set("name age place job employer language callme")
+# Of these people have few, so a change that names nothing is about the only one.
+_FEW = word_set("diet vehicle device medicine allergy pet format tone units favourite")
+_GOES_WITH = {"place": "dwelling", "employer": "job"}
+_TELLING_WEIGHT = 0.3
+_MOST_OPEN = 200  # in one field, so that comparing them stays linear
+
+
+def find_updates(units: Iterable[Unit], memory: Memory) -> dict[str, tuple[Outcome, Unit]]:
+    """For each fact or plan that is no longer current: how surely so, and by which later one.
+
+    `units` are in order of time. An `overtaken` note may still be true, but leaves the profile.
+    """
+    updates: dict[str, tuple[Outcome, Unit]] = {}
+    standing: dict[tuple[str, str], list[Unit]] = {}
+    for new in units:
+        if not new.topics or "superseded" in new.tags:
+            continue
+        language = new.language or memory.language
+        fields = dict.fromkeys(FIELD_OF.get(topic, PLAN) for topic in new.topics)
+        if PLAN not in fields:
+            for plan in standing.get((new.speaker, PLAN), ()):
+                if plan.id not in updates and _fulfils(new, plan, language):
+                    updates[plan.id] = "overtaken", new
+        for field in fields:
+            earlier = standing.get((new.speaker, field), [])[-_MOST_OPEN:]
+            if field != PLAN:
+                found = _outcomes(new, earlier, language)
+                updates |= {old: (outcome, new) for old, outcome in found.items()}
+            standing[new.speaker, field] = [
+                *(old for old in earlier if updates.get(old.id, ("", new))[0] != "ended"),
+                new,
+            ]
+    return updates
+
+
+def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Outcome]:
+    value, ended = _terms(new.value, language), _terms(new.ended, language)
+    changes = "replacing" in new.tags
+    # Within one turn, only what is ended by name ends.
+    older = [old for old in earlier if old.turns[-1] != new.turns[-1] and not _is_ending(old)]
+    said = {old.id: _terms(old.text, language) - _terms(old.ended, language) for old in earlier}
+    named = [
+        old
+        for old in earlier
+        if changes
+        and ended & said[old.id]
+        and not (_is_ending(old) or ("replacing" in old.tags and old not in older))
+    ]
+    rivals = [
+        old
+        for old in older
+        if not set(old.topics).isdisjoint(new.topics)
+        and not (value & said[old.id] and old.negated == new.negated)
+    ]
+    if "additional" in new.tags:
+        return {}
+    if not changes:
+        unclear = (
+            old for old in rivals if new.topics[0] in _RIVALS and new.topics[0] == old.topics[0]
+        )
+        return {old.id: "overtaken" for old in unclear if value and not new.negated}
+    outcomes: dict[str, Outcome] = dict.fromkeys((old.id for old in named), "ended")
+    told = _terms(new.text, language)
+    is_one_of_several = named and not value
+    for old in rivals:
+        topics = set(old.topics).intersection(new.topics)
+        if (topics & _ONE_AT_A_TIME and not is_one_of_several) or (not named and _terms(old.value, language) & told):
+            outcomes[old.id] = "ended"
+        elif not named and topics & _FEW and (len(rivals) == 1 or not ended):
+            outcomes.setdefault(old.id, "overtaken")
+    turns = {old.turns[-1] for old in earlier if old.id in outcomes}
+    for old in older:  # the flat goes with the town, and the role with the employer
+        follows = any(_GOES_WITH.get(topic) == old.topics[0] for topic in new.topics)
+        if follows and (old.turns[-1] in turns or not is_one_of_several):
+            outcomes.setdefault(old.id, "overtaken")
+    return outcomes
+
+
+def _is_ending(unit: Unit) -> bool:
+    return bool(unit.ended) and not unit.value
+
+
+def _fulfils(new: Unit, plan: Unit, language: str) -> bool:
+    names = wording(plan.text, plan.language or language).names
+    is_later = new.turns[-1] != plan.turns[-1]
+    return is_later and not _terms(f"{new.value} {new.ended}", language).isdisjoint(names)
+
+
+def _terms(text: str, language: str) -> set[str]:
+    """The words that tell one value from another. Of a value, a common one will do."""
+    weights = wording(text, language).weights if text else {}
+    return {term for term, weight in weights.items() if weight >= _TELLING_WEIGHT} or set(weights)
