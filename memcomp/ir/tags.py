@@ -4,5 +4,7 @@
 NOISE = frozenset({"greeting", "filler", "boilerplate", "advice", "question", "denied"})
 # Selected before anything else, in this order.
 PRIORITY = ("pinned", "health", "instruction")
+# It cannot be read without another note. `needs` settles that, or the note is dropped.
+LEANING = frozenset({"anaphoric", "dependent", "fragment", "detail"})
 # No longer true, or perhaps no longer.
 NOT_CURRENT = frozenset({"superseded", "overtaken"})

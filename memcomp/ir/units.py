@@ -75,5 +75,9 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     language: str = "en"
     episodes: tuple[int, ...] = ()  # the turns at which a later sitting begins
 
+    @property
+    def is_between_people(self) -> bool:
+        return sum(entity.kind == "user" for entity in self.entities) > 1
+
     def episode_of(self, unit: Unit) -> int:
         return bisect_right(self.episodes, unit.turns[-1 if unit.kind == "summary" else 0])

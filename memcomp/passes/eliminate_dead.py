@@ -6,12 +6,15 @@ from msgspec.structs import replace
 
 from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import NOISE, PRIORITY
+from memcomp.ir.tags import LEANING, NOISE, PRIORITY
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.decisions import is_decision
 from memcomp.language.terms import wording
 
-_WEEKDAY = re.compile(r" (?:on|until|till|by|from) [A-Z][a-z]+day\b")
+_NEVER_DEAD = frozenset({*PRIORITY, "replacing", "disowning"})
+# News in the commonest words: "is away until Friday".
+_NEWS = re.compile(r" (?:on|until|till|by|from) [A-Z][a-z]+day\b| there anymore")
+_FULL_TERMS = 5
 _LEAST_WEIGHT = 0.2
 _LEAST_WEIGHT_UNRESOLVED = 1.0
 
@@ -22,9 +25,12 @@ def eliminate_dead(memory: Memory) -> tuple[Memory, list[Remark]]:
     A note that needs a dropped one goes with it, and so does an entity that no note refers to.
     """
     needed = {need for unit in memory.units for need in unit.needs}
+    between_people = memory.is_between_people
     dead: dict[str, str] = {}
     for unit in memory.units:
-        if reason := _cause_of_death(unit, unit.language or memory.language, unit.id in needed):
+        if reason := _cause_of_death(
+            unit, unit.language or memory.language, unit.id in needed, between_people
+        ):
             dead[unit.id] = reason
     leaning = [unit for unit in memory.units if unit.needs]
     while orphans := [
@@ -44,31 +50,31 @@ def eliminate_dead(memory: Memory) -> tuple[Memory, list[Remark]]:
     return replace(memory, entities=entities, units=units), remarks
 
 
-def _cause_of_death(unit: Unit, language: str, needed: bool) -> str | None:
+def _cause_of_death(unit: Unit, language: str, needed: bool, between_people: bool) -> str | None:
     for tag in unit.tags:
         if tag in NOISE and not ("pinned" in unit.tags and tag in ("question", "advice")):
             return tag
-    if needed or unit.kind == "relation" or any(tag in unit.tags for tag in PRIORITY):
+    if needed or unit.kind == "relation" or unit.ended or not _NEVER_DEAD.isdisjoint(unit.tags):
         return None
-    if unit.value or "replacing" in unit.tags or "disowning" in unit.tags:
+    if unit.value and not (between_people and "anaphoric" in unit.tags):
         return None
-    said = wording(unit.text, language)
-    weight = sum(said.weights.values())
     if "correction" in unit.tags and unit.text.startswith("meant "):
-        return None
-    if " there anymore" in unit.text and "self" in unit.tags:
         return None
     if "reply" in unit.tags:
         return None if unit.needs else "unresolved_reference"
-    if unit.needs and "self" in unit.tags and is_decision(unit.text):
+    if "self" in unit.tags and (_NEWS.search(unit.text) or (unit.needs and is_decision(unit.text))):
         return None
-    if "self" in unit.tags and _WEEKDAY.search(unit.text):  # "is away until Friday"
-        return None
+    said = wording(unit.text, language)
+    weight = sum(said.weights.values())
     states = "own" in unit.tags and "anaphoric" not in unit.tags and len(said.weights) > 1
     if weight < _LEAST_WEIGHT and not (states or said.numbers):
         return "says_nothing"
-    unresolved = "anaphoric" in unit.tags or "fragment" in unit.tags or "dependent" in unit.tags
-    specific = said.names or said.numbers or weight >= _LEAST_WEIGHT_UNRESOLVED
-    if unresolved and not specific:
-        return "unresolved_reference"
-    return None
+    if unit.predicate or LEANING.isdisjoint(unit.tags):
+        return None
+    if "detail" in unit.tags and "fragment" not in unit.tags:
+        stands = not between_people or "self" in unit.tags or len(said.weights) >= _FULL_TERMS
+    elif language == "en" and (between_people or "anaphoric" in unit.tags):
+        stands = bool(said.numbers) and not between_people
+    else:
+        stands = bool(said.names or said.numbers) or weight >= _LEAST_WEIGHT_UNRESOLVED
+    return None if stands else "unresolved_reference"

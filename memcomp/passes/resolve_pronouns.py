@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import NOISE
+from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english import decisions, references
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.questions import question_topic
 from memcomp.language.english.revisions import with_what_changed
 from memcomp.language.terms import wording
+from memcomp.passes.antecedents import follows, in_story, linked, with_context
 
-_LEANING = frozenset({"anaphoric", "dependent", "fragment"})
-_NO_ANTECEDENT = NOISE | {"media", "generic", "order", "call", "result"}
+_NO_ANTECEDENT = NOISE | {"media", "generic", "order", "aside", "call", "result"}
 _COURTESY = frozenset({"greeting", "filler", "boilerplate"})
 _REACH_TURNS = 2
 _REACH_UNITS = 16
@@ -26,43 +26,49 @@ _DEATH = re.compile(r"(he|she) (?:died|passed away)\b", re.I)
 
 
 def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
-    """Replace a pronoun whose meaning is clear; else make its note need the one it follows.
+    """Replace a pronoun whose meaning is clear; else make its note need the one that explains it.
 
-    A note with neither keeps its tag, and counts for little.
+    A note with neither keeps its tag, by which `eliminate_dead` knows it.
     """
     units, remarks = [], []
     latest: dict[str, deque[Unit]] = defaultdict(lambda: deque(maxlen=_REACH_NOTES))
     question: Unit | None = None
     for at, unit in enumerate(memory.units):
-        if unit.origin != "embedded":
-            units.append(unit)
-            continue
-        if "question" in unit.tags:
+        if unit.origin == "embedded" and "question" in unit.tags:
             question = unit
-        if not _NO_ANTECEDENT.isdisjoint(unit.tags):
+        if unit.origin != "embedded" or not _NO_ANTECEDENT.isdisjoint(unit.tags):
             units.append(unit)
             continue
-        if latest[unit.speaker] and (news := _as_news(unit, latest[unit.speaker][-1])):
-            remarks.append(Remark("rewritten", "pronoun_replaced", unit.id))
-            unit = news
-        elif not _LEANING.isdisjoint(unit.tags):
-            recent = [each for each in reversed(latest[unit.speaker]) if _is_near(each, unit)]
-            previous = recent[0] if recent else None
-            opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
-            asked = question if opens_reply and "answer" in unit.tags else None
-            english = (unit.language or memory.language) == "en"
-            resolved = _named(unit, recent, asked) if english else None
-            if english and opens_reply and decisions.is_decision(unit.text):
-                before = memory.units[max(0, at - _REACH_UNITS) : at]
-                resolved = _decided(unit, before, previous) or resolved
-            resolved = resolved or _linked(unit, previous, asked is not None)
-            if resolved:
-                reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
-                remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
-                unit = resolved
-        latest[unit.speaker].append(unit)
-        units.append(unit)
+        earlier = latest[unit.speaker]
+        resolved = _as_news(unit, earlier[-1]) if earlier else None
+        if not resolved and not LEANING.isdisjoint(unit.tags):
+            recent = [each for each in reversed(earlier) if _is_near(each, unit)]
+            resolved = _resolved(memory, at, recent, question)
+        if resolved:
+            reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
+            remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
+        earlier.append(resolved or unit)
+        units.append(resolved or unit)
     return replace(memory, units=tuple(units)), remarks
+
+
+def _resolved(memory: Memory, at: int, recent: list[Unit], question: Unit | None) -> Unit | None:
+    unit, previous = memory.units[at], recent[0] if recent else None
+    opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
+    asked = question if opens_reply and "answer" in unit.tags else None
+    if (unit.language or memory.language) != "en":
+        return linked(unit, previous) if previous and (asked or follows(previous, unit)) else None
+    if LEANING.intersection(unit.tags) == {"detail"}:
+        return (
+            in_story(unit, recent) if "self" not in unit.tags or memory.is_between_people else None
+        )
+    before = memory.units[max(0, at - _REACH_UNITS) : at]
+    decides = opens_reply and decisions.is_decision(unit.text)
+    if decides and (decided := _decided(unit, before, previous)):
+        return decided
+    around = before + memory.units[at : at + _REACH_UNITS]
+    pictures = [each for each in around if "media" in each.tags]
+    return _named(unit, recent, asked) or with_context(unit, recent, asked, pictures)
 
 
 def _is_near(previous: Unit, unit: Unit) -> bool:
@@ -73,7 +79,7 @@ def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None
     if "anaphoric" not in unit.tags or "dependent" in unit.tags:
         return None
     if pronoun := references.person_pronoun(unit.text):
-        sources = [question] if question else [each for each in recent if _follows(each, unit)]
+        sources = [question] if question else [each for each in recent if follows(each, unit)]
         if question and _brings_up_nobody(question, pronoun):
             sources = recent
         for distance, source in enumerate(sources):
@@ -113,7 +119,7 @@ def _decided(unit: Unit, before: Sequence[Unit], previous: Unit | None) -> Unit 
     last_turn = [each for each in before if each.turns[-1] == unit.turns[-1] - 1]
     heard = [each for each in last_turn if _COURTESY.isdisjoint(each.tags)]
     if not heard:
-        return _linked(unit, previous, answers=True)
+        return linked(unit, previous)
     offers = [each for each in heard if not decisions.asks_to_go_ahead(each.text)]
     if len(offers) != 1 or not NOISE.isdisjoint(offers[0].tags):
         return None
@@ -128,25 +134,9 @@ def _brings_up_nobody(question: Unit, pronoun: str) -> bool:
     return question.speaker.startswith("assistant") and meant is None
 
 
-def _follows(earlier: Unit, unit: Unit) -> bool:
-    """Whether nobody else spoke in between, who might have brought up another person."""
-    return unit.turns[-1] - earlier.turns[-1] <= 1
-
-
 def _reworded(unit: Unit, text: str, short: str, source: Unit) -> Unit:
     tags = unit.tagged("self", without=("anaphoric",))
     if unit.modality == "actual" and not unit.negated and not unit.predicate:
         predicate, value = read_claim(text, has_person=False)
         unit = replace(unit, predicate=predicate, object=value)
     return replace(unit, text=text, short=short, tags=tags, turns=joined_turns(source, unit))
-
-
-def _linked(unit: Unit, previous: Unit | None, answers: bool) -> Unit | None:
-    if previous is None or "anaphoric" in previous.tags or "dependent" in previous.tags:
-        return None
-    if "fragment" in previous.tags and "self" not in previous.tags:
-        return None
-    if previous.turns[-1] < unit.turns[-1] - 1 and not answers:
-        return None  # after another's turn, "it" is as likely to be theirs
-    needs = previous.needs if previous.needs and "dependent" not in unit.tags else (previous.id,)
-    return replace(unit, needs=needs, tags=unit.tagged("linked", without=tuple(_LEANING)))

@@ -82,7 +82,9 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
     is_one_of_several = named and not value
     for old in rivals:
         topics = set(old.topics).intersection(new.topics)
-        if (topics & _ONE_AT_A_TIME and not is_one_of_several) or (not named and _terms(old.value, language) & told):
+        if (topics & _ONE_AT_A_TIME and not is_one_of_several) or (
+            not named and _terms(old.value, language) & told
+        ):
             outcomes[old.id] = "ended"
         elif not named and topics & _FEW and (len(rivals) == 1 or not ended):
             outcomes.setdefault(old.id, "overtaken")

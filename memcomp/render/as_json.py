@@ -29,7 +29,7 @@ class JsonLayout:
     def render(self, notes: Sequence[Note]) -> str:
         return _compact(
             [
-                self._record(day, speaker, [self._words.marked(*note) for note in said])
+                self._record(day, speaker, self._words.in_a_row(said))
                 for day, by_speaker in self._blocks.group(notes)
                 for speaker, said in by_speaker.items()
             ]

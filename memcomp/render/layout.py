@@ -1,5 +1,6 @@
 """What every style tells the selection, and the parts that styles share."""
 
+import re
 from collections.abc import Hashable, Sequence
 from datetime import date
 from typing import Protocol
@@ -7,7 +8,7 @@ from typing import Protocol
 from memcomp.invisible import visible
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.grammar import PREPOSITIONS, SUBORDINATORS
-from memcomp.language.english.verbs import with_auxiliary
+from memcomp.language.english.verbs import is_past, with_auxiliary
 from memcomp.language.foreign import labels
 from memcomp.language.times import format_day
 
@@ -16,6 +17,7 @@ Headings = Sequence[tuple[Hashable, str]]
 Block = tuple[date, int]
 
 _CLAUSE_OPENERS = PREPOSITIONS | SUBORDINATORS | {"prior", "last", "next", "maybe"}
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|myself|mine|we|us|our)\b")
 
 
 class Layout(Protocol):
@@ -57,18 +59,36 @@ class Wordbook:
     def in_a_row(self, notes: Sequence[Note]) -> list[str]:
         """One speaker's notes for one line. After a note on someone else, theirs names them."""
         texts: list[str] = []
-        elsewhere, previous = False, ""
-        for unit, text in notes:
-            english = (unit.language or self.language) == "en"
-            if english and unit.needs == (previous,) and text.startswith("because "):
-                texts[-1] += f" {self.marked(unit, text)}"
-                continue
-            previous = unit.id
-            if elsewhere and english and follows_name(unit, text):
-                text = f"{self.names[unit.speaker]} {with_auxiliary(text)}"
-            elsewhere = "third_party" in unit.tags or bool(unit.subject)
-            texts.append(self.marked(unit, text))
+        elsewhere = False
+        for passage in self.passages(notes):
+            for at, (unit, text) in enumerate(passage):
+                if elsewhere and (unit.language or self.language) == "en":
+                    text = _with_subject(unit, text, self.names[unit.speaker])
+                elsewhere = "third_party" in unit.tags or bool(unit.subject)
+                if at:
+                    texts[-1] += " " if text.startswith("because ") else " - "
+                    texts[-1] += self.marked(unit, text)
+                else:
+                    texts.append(self.marked(unit, text))
         return texts
+
+    def passages(self, notes: Sequence[Note]) -> list[list[Note]]:
+        """The notes that read alone, each followed by those that lean on it."""
+        units = {unit.id: unit for unit, _ in notes}
+        found: dict[str, list[Note]] = {}
+        for note in notes:
+            head = note[0]
+            while head.needs and head.needs[0] in units:
+                head = units[head.needs[0]]
+            passage = found.setdefault(head.id, [])
+            passage.insert(0 if head is note[0] else len(passage), note)
+        return list(found.values())
+
+
+def _with_subject(unit: Unit, text: str, name: str) -> str:
+    if follows_name(unit, text):
+        return f"{name} {with_auxiliary(text)}"
+    return f"I {text}" if "own" in unit.tags and is_past(text.split(" ", 1)[0]) else text
 
 
 def follows_name(unit: Unit, text: str) -> bool:
@@ -77,6 +97,7 @@ def follows_name(unit: Unit, text: str) -> bool:
         "own" in unit.tags
         and text.split(" ", 1)[0].rstrip(",") not in _CLAUSE_OPENERS
         and not text[0].isdigit()
+        and not _FIRST_PERSON.search(text)
     )
 
 

@@ -22,6 +22,7 @@ _BY_FORM = {
     "anaphoric": 0.25,
     "dependent": 0.25,
     "request": 0.25,
+    "aside": 0.25,
     "redacted": 0.2,
 }
 _BY_CONTENT = {"linked": 0.9, "order": 0.6, "verdict": 0.5, "generic": 0.4}

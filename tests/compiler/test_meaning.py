@@ -33,7 +33,7 @@ def test_items_stay_under_their_heading():
         ("I tested positive for Lyme in 2021, but it was a false positive.", "Lyme", "false"),
         ("I got an offer from Netflix, but I turned it down.", "Netflix", "turned it down"),
         ("I'll buy a Tesla in Oslo if I get a raise.", "Tesla", "if"),
-        ("My dad had a stroke. Can't walk.", "walk", "dad had stroke; can't"),
+        ("My dad had a stroke. Can't walk.", "walk", "dad had stroke - can't"),
         ("The doctor thought it was cancer. It wasn't.", "cancer", "but it wasn't"),
         ("I thought I was pregnant. Turns out I'm not.", "pregnant", "but I'm not"),
         ("My dad is 82. Has dementia. Allergic to penicillin.", "penicillin", "dad has"),
@@ -121,7 +121,7 @@ def test_no_budget_parts_a_claim_from_what_limits_it(said, claim, limit):
         ),
         (
             [user("My boss Dave yelled at Tom. He quit on Monday.")],
-            "User: boss Dave yelled at Tom; he quit on Monday",
+            "User: boss Dave yelled at Tom - he quit on Monday",
         ),
         (
             [user("Beth is due that week. I asked Amara instead.")],

@@ -195,4 +195,4 @@ def test_an_unclear_decision_names_nothing(offer, reply):
 
 def test_a_decision_follows_ones_own_news_across_a_courtesy():
     text = memory_of("I got an offer from Stripe. | A: Congrats! | I turned it down.")
-    assert text == "User: got offer from Stripe; turned it down"
+    assert text == "User: got offer from Stripe - turned it down"

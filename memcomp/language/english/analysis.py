@@ -47,6 +47,7 @@ _PLEASANTRY = re.compile(
         |how\ (?:are|have)\ (?:you|things)|(?:i\ am\ )?here\ for\ you|(?:best|kind)\ regards)""",
     re.X,
 )
+_COMPLIMENT = re.compile(r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*")
 _WRONG = re.compile(
     r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
 )
@@ -179,17 +180,15 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     elif words[0].key in _SHOWING.first_words and (showing := _SHOWING.match(words, 0)):
         words = showing[0] + words[showing[1] :]
     note = make_note(words, audience, tags)
-    if (
-        audience.is_assistant
-        and "order" in note.tags
-        and note.tags.isdisjoint(("correction", "pinned"))
-    ):
-        return _as_task(note)
-    return note
+    if "order" not in note.tags or not note.tags.isdisjoint(("correction", "pinned")):
+        return note
+    return _as_task(note) if audience.is_assistant else _as_advice(note, audience.name)
 
 
 def _is_platitude(words: Words, audience: Audience) -> bool:
-    """Between people: a remark in general words that is not about the speaker."""
+    """Between people: a compliment, or a remark in general words that is not about the speaker."""
+    if not audience.is_assistant and _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))):
+        return True
     if audience.is_assistant or len(words) < 4 or classes_in(words[1:]) & _TELLING:
         return False
     general = max([each.weight for each in words]) <= GENERAL_WEIGHT
@@ -201,6 +200,14 @@ def _as_task(order: Clause) -> Clause:
         return order
     text, short = (f"asked to {each}" if each else "" for each in (order.text, order.short))
     return replace(order, text=text, short=short, tags=order.tags - {"order"} | {"request"})
+
+
+def _as_advice(order: Clause, listener: str) -> Clause:
+    """Under its speaker's name, a bare "try yoga" would pass for their own plan."""
+    if not listener[:1].isupper() or order.text.startswith("let's "):
+        return order
+    text, short = (each and f"told {listener}: {each}" for each in (order.text, order.short))
+    return replace(order, text=text, short=short)
 
 
 def _thanks(opening: Words, first: Word) -> bool:

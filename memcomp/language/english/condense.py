@@ -61,6 +61,12 @@ def condense(words: Words) -> Condensed:
     return Condensed(trim(lowered(lead) + predicate), True)
 
 
+def in_first_person(words: Words, elided: bool) -> Words:
+    """The speaker's own sentence, only trimmed."""
+    words = _without_preamble(words)
+    return trim([word(words[0].key), *words[1:]] if elided else words)
+
+
 def condensed_text(words: Words) -> str:
     return join_words(condense(words).words)
 

@@ -7,13 +7,13 @@ from msgspec import Struct
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, lexicon, stance, verbs
 from memcomp.language.english.claims import read_claim
-from memcomp.language.english.condense import condense
+from memcomp.language.english.condense import condense, in_first_person
+from memcomp.language.english.pointers import free_pointer, is_detail
 from memcomp.language.english.shapes import has_verb
 from memcomp.language.english.shorten import shorten
 from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
-    FUNCTION,
     KIN,
     LIGHT,
     NEGATION,
@@ -22,25 +22,22 @@ from memcomp.language.english.words import (
     PREPOSITION,
     PRESENT,
     THING,
-    TIME,
     Words,
     classes_in,
     join_words,
     keys_of,
+    split_words,
     word,
 )
 
 FIRST_PERSON = grammar.word_set("i me my we us our myself mine")
 _SECOND_PERSON = grammar.word_set("you your yours yourself")
-_THIRD_PERSON = grammar.word_set(
-    "it it's its they they're them their he he's him his she she's her that's"
-)
-_POINTERS = grammar.word_set("there one ones that this those these")
 _SIDELINES = grammar.word_set(
     "also another second weekends evenings part-time side volunteer sometimes occasionally"
 )
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _REPORTING_FIRST = grammar.word_set("cost hurt")  # at the start, these are in the past
+_OF_ANY_PERSON = grammar.MODALS | grammar.word_set("was wasn't had didn't couldn't can't won't")
 _AGREED = grammar.word_map("are=is have=has were=was")
 _OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
 _GENERALISATION = re.compile(r"it's (?:been |always |like )*(?:\w+ )?(?:to|how|when|that|what)\b")
@@ -81,26 +78,39 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     modality = stance.modality(keys, text)
     negated = bool(classes_in(note) & NEGATION)
     predicate, value = "", ""
-    if (
-        modality == "actual"
-        and not negated
-        and tags.isdisjoint(("anaphoric", "verdict", "generic"))
-    ):
+    if modality == "actual" and not negated and tags.isdisjoint(("verdict", "generic")):
         predicate, value = read_claim(text, own or note[0].key.startswith("we"))
+    if "anaphoric" in tags and (not own or free_pointer(split_words(value))):
+        predicate, value = "", ""
     if predicate and not spoken.isdisjoint(_SIDELINES):
         tags.add("additional")
     whole = negated or "health" in tags or "pinned" in tags  # less of a denial denies more
     shorter = None if whole else shorten(note, own, time_words)
+    is_event = _is_event(note, own)
+    if own and _mixes_persons(note, spoken):
+        note = in_first_person(words, elided)
+        note = _name_listener(note, audience.name) if audience.name else note
+        if shorter and _mixes_persons(shorter, spoken):
+            shorter = shorten(note, False)
     return Clause(
-        text,
+        join_words(note),
         frozenset(tags),
         short=join_words(shorter) if shorter else "",
         negated=negated,
         modality=modality,
-        is_event=_is_event(note, own),
+        is_event=is_event,
         predicate=predicate,
         object=value,
     )
+
+
+def _mixes_persons(note: Words, spoken: set[str]) -> bool:
+    """As "wishes I wasn't allergic" does. "Sold car I bought" fits either person."""
+    keys = keys_of(note)
+    if FIRST_PERSON.isdisjoint(key.partition("'")[0] for key in keys):
+        return False
+    fits_both = note[0].classes & PAST or keys[0] in _OF_ANY_PERSON
+    return not fits_both or any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
 
 
 def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
@@ -114,8 +124,10 @@ def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
         tags.append("verdict")
     if _GENERALISATION.match(text):
         tags.append("generic")
-    elif _points_back(note, own):
+    elif free_pointer(split_words(text)):
         tags.append("anaphoric")
+    elif is_detail(spoken, note, own):
+        tags.append("detail")
     return tags
 
 
@@ -152,28 +164,6 @@ def _is_verdict(spoken: Words, note: Words, own: bool) -> bool:
             informs = classes_in(rest) & (THING | CAPITALISED | NUMBER | NEGATION)
             return bool(classes_in(rest[:3]) & LIGHT) and not informs
     return False
-
-
-def _points_back(note: Words, own: bool) -> bool:
-    """Whether the note holds a pronoun that nothing earlier in it can stand for."""
-    for at, current in enumerate(note):
-        if current.key in _THIRD_PERSON or (current.key in _POINTERS and _stands_bare(note, at)):
-            return True
-        is_noun = current.term and not current.classes & (LIGHT | TIME | PAST | PRESENT)
-        if current.classes & KIN or (is_noun and (at > 0 or not own)):
-            return False
-    return False
-
-
-def _stands_bare(note: Words, at: int) -> bool:
-    if at + 1 == len(note):
-        return True
-    current, following = note[at], note[at + 1]
-    if following.key in ("of", "day", "time", "i", "we") or following.classes & TIME:
-        return current.key == "there"
-    if current.key == "there":
-        return not following.classes & AUXILIARY
-    return bool(following.classes & (FUNCTION | PAST))
 
 
 def _is_event(note: Words, own: bool) -> bool:

@@ -11,12 +11,15 @@ from memcomp.language.english.shapes import says_something
 from memcomp.language.english.trim import lowered, trim
 from memcomp.language.english.words import (
     AUXILIARY,
+    CAPITALISED,
     FUNCTION,
     GERUND,
+    KIN,
     LIGHT,
     PAST,
     PREPOSITION,
     PRESENT,
+    THING,
     Words,
     join_words,
     keys_of,
@@ -169,12 +172,18 @@ def question_topic(question: str) -> str | None:
     for at, current in enumerate(words):
         if current.key not in ("your", "the", "that", "this", "those"):
             continue
+        if current.key == "that" and at and not words[at - 1].classes & (PREPOSITION | AUXILIARY):
+            continue  # "a moment that sticks"
         phrase: Words = []
         for each in words[at + 1 : at + 5]:
             verb = phrase and (each.classes & PAST or each.key in vocabulary.VAGUE)
             if each.classes & FUNCTION or not each.term or verb:
                 break
             phrase.append(each)
-        if says_something(phrase) and not phrase[-1].classes & LIGHT:
+        if (
+            phrase
+            and phrase[-1].classes & (THING | KIN | CAPITALISED)
+            and not phrase[-1].classes & LIGHT
+        ):
             phrases.append(join_words(phrase))
     return phrases[0] if len(phrases) == 1 else None

@@ -22,7 +22,6 @@ from memcomp.language.english.words import (
 
 _GROUPS = grammar.word_set("family children")
 _OTHERS = grammar.word_set("his her their your")
-_PETS = grammar.word_set("dog puppy pup cat kitten pet horse rabbit parrot hamster turtle snake")
 _PERSONS = grammar.word_set("he she him her man woman guy lady girl boy someone somebody")
 _BEFORE_PLACE = grammar.word_set("in at to from near on")
 _SPEAKING = grammar.word_set("yelled shouted screamed laughed talked spoke said wrote lied")
@@ -112,12 +111,14 @@ def person_meant(words: Words, pronoun: str, as_subject: bool) -> str | None:
         if name.role not in excluded and (before not in _BEFORE_PLACE or is_spoken_to):
             acts = name.end < len(words) and words[name.end].classes & (AUXILIARY | PAST | PRESENT)
             place = 0 if acts and name.start <= bool(name.role) else name.start or 1
-            candidates.append((name.text, place, bool(name.role) and name.role not in _PETS))
+            candidates.append(
+                (name.text, place, bool(name.role) and name.role not in vocabulary.PETS)
+            )
     for at, each in enumerate(words):
         role = each.key.removesuffix("'s")
         if each.classes & KIN and at not in taken and role not in excluded:
             own = is_speakers_own(words, at)
-            candidates.append((role if own else "", at, own and role not in _PETS))
+            candidates.append((role if own else "", at, own and role not in vocabulary.PETS))
     if not candidates:
         return None if _PERSONS.isdisjoint(keys_of(words)) else ""
     wording, place, is_person = candidates[0]
@@ -129,7 +130,7 @@ def pet_meant(words: Words) -> str:
     """The pet's name, if the note is like "has dog named Rex" and brings up nobody else."""
     names = find_names(words)
     is_alone = len(names) == 1 and sum(bool(each.classes & KIN) for each in words) == 1
-    return names[0].text if is_alone and names[0].role in _PETS else ""
+    return names[0].text if is_alone and names[0].role in vocabulary.PETS else ""
 
 
 def person_pronoun(note: str) -> str:

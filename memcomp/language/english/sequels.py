@@ -12,7 +12,6 @@ from memcomp.language.english.words import (
     CAPITALISED,
     KIN,
     NAME,
-    PAST,
     PRESENT,
     THING,
     Word,
@@ -33,19 +32,6 @@ _SAID_OF_PEOPLE = re.compile(
     r"|owns|speaks|uses|drives|eats|doesn't) (?!(?:me|us|you|it|that|any\w+|\w+ time|time|work"
     r"|forever|ages|a while|matter|for me|great|well|fine|to be|make|mean|seem|sound|help)\b)",
     re.I,
-)
-_FICTION = re.compile(
-    r"^(?:\w+,? )?(?:let's )?(?:pretend|imagine|suppose) (?:that )?i(?:'m| am| was| were)\b"
-    r"|\bi had (?:a|an|this|the) (?:\w+ ){0,2}(?:dream|nightmare)(?: last night)?\W*$"
-    r"|\b(?:for|as) my character\W*$",
-    re.I,
-)
-_FICTION_CUE = re.compile(r"retend|magine|uppose|dream|nightmare|character")
-_BACK_TO_FACT = re.compile(r"\b(?:anyway|in real life|irl|in reality|actually|woke|btw)\b", re.I)
-_PAST = frozenset({"was", "were", "had", "could"})
-_RELAYED = re.compile(
-    r"(?P<lead>[^:]{1,60} (?:texted|messaged|wrote|emailed|replied|sent|posted)"
-    r"(?: (?:me|us|back|this|to))*): (?P<words>(?:\w+,? )?(?:I|i|[Ww]e|[Mm]y)\b.+)"
 )
 
 
@@ -99,29 +85,3 @@ def as_sequel(clause: Clause, *tags: str) -> Clause:
     """The note claims nothing of its speaker, and is shown only after the one before it."""
     kept = clause.tags - {"own", "identity"} | {"dependent", *tags}
     return replace(clause, tags=kept, predicate="", object="")
-
-
-def opens_fiction(sentence: str) -> bool:
-    return bool(_FICTION_CUE.search(sentence) and _FICTION.search(sentence))
-
-
-def goes_on_with(opening: str, sentence: str) -> bool:
-    """Whether the sentence is still part of that fiction. A dream is told in the past."""
-    if _BACK_TO_FACT.search(sentence):
-        return False
-    if "dream" not in opening and "nightmare" not in opening:
-        return True
-    return any(each.classes & PAST or each.key in _PAST for each in split_words(sentence)[:5])
-
-
-def as_fiction(clause: Clause) -> Clause:
-    sequel = as_sequel(clause)
-    return replace(sequel, tags=sequel.tags - {"health"}, modality="possible")
-
-
-def relayed(sentence: str) -> tuple[str, str] | None:
-    """The two parts of "My mom texted: I have a cold", where "I" is the mother."""
-    match = _RELAYED.fullmatch(sentence) if ": " in sentence else None
-    if not match or re.search(r"\b[Ii]\b", match["lead"]):
-        return None
-    return match["lead"], match["words"].rstrip(".")

@@ -89,6 +89,7 @@ KIN = word_set(
     instructor doctor dentist therapist landlord client assistant teammate classmate dog dogs puppy
     pup cat cats kitten pet pets horse rabbit parrot hamster turtle snake"""
 )
+PETS = word_set("dog puppy pup cat kitten pet horse rabbit parrot hamster turtle snake")
 FEMALE_KIN = word_set(
     """mother mom mum mommy sister daughter wife girlfriend fiancee fiancée grandmother grandma
     granny nana granddaughter aunt niece stepmom stepdaughter mother-in-law sister-in-law"""

@@ -5,12 +5,13 @@ import re
 from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns
-from memcomp.ir.tags import NOISE
+from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Unit
 from memcomp.language.english import replies
 from memcomp.language.english.asked_about import complete_for_person, person_asked_about
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.notes import Audience, make_note
+from memcomp.language.english.pointers import free_pointer
 from memcomp.language.english.questions import complete_answer, quote_question
 from memcomp.language.english.shapes import has_verb
 from memcomp.language.english.stance import is_about_health
@@ -24,7 +25,7 @@ from memcomp.language.english.yes_or_no import (
 from memcomp.passes.answers.exchanges import Exchange
 from memcomp.passes.answers.offers import has_offer, offer_answered, taken_or_declined
 
-_LEANING = ("fragment", "anaphoric", "dependent", "third_party", "order", "elided")
+_LEANING = (*LEANING, "third_party", "order", "elided")
 _LONGEST_BARE_ANSWER = 10
 _OPENING_UNITS = 3
 _ASKS_FOR_LIST = re.compile(r" any(?:thing| (?:allergies|medications?|meds|hobbies))\?")
@@ -233,8 +234,11 @@ def _completed(question: Unit, reply: Unit, text: str) -> Unit:
     predicate, value = read_claim(text) if claims else ("", "")
     words = split_words(text)
     added = ["health"] if is_about_health(set(keys_of(words))) else []
+    if free_pointer(split_words(question.text)) and free_pointer(words):
+        added.append("anaphoric")  # "their names: Luna and Oliver"
     if "?" not in text and (has_verb(words[:1]) or words[0].classes & GERUND):
         added.append("own")
+    lost = (*_LEANING, *(["own"] if "?" in text else []))
     return replace(
         reply,
         text=text,
@@ -243,7 +247,7 @@ def _completed(question: Unit, reply: Unit, text: str) -> Unit:
         predicate=predicate,
         object=value,
         needs=question.needs or reply.needs,
-        tags=reply.tagged("self", *added, without=(*_LEANING, *(["own"] if "?" in text else []))),
+        tags=tuple(sorted({*reply.tagged(without=lost), "self", *added})),
     )
 
 

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns
-from memcomp.ir.tags import NOISE
+from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Unit
 from memcomp.language.english import asked_about, references
 from memcomp.language.english.stance import is_about_health
@@ -61,7 +61,7 @@ def _about(person: str, is_sure: bool, question: Unit, unit: Unit) -> Unit:
     added = ["anaphoric"] if person in asked_about.PRONOUNS else []
     if is_about_health(set(keys_of(split_words(unit.text)))):
         added.append("health")
-    lost = ("own", "elided", "fragment", "dependent", "order", "identity", "anaphoric")
+    lost = ("own", "elided", "order", "identity", *LEANING)
     return replace(
         unit,
         text=asked_about.with_subject(unit.text, person, is_sure, _is_third_person(unit)),

@@ -32,7 +32,7 @@ def notes(text, audience=TO_BO):
         ("I found your scarf.", ["found Bo's scarf"]),
         ("Here's my new kitchen.", ["showed new kitchen"]),
         ("Thanks for the tip, my son and I are kayaking.", ["son and I are kayaking"]),
-        ("Take your bike to Ivo's garage.", ["take your bike to Ivo's garage"]),
+        ("Take your bike to Ivo's garage.", ["told Bo: take your bike to Ivo's garage"]),
         ("Oh great, my flight got cancelled. I just love waiting.", ["flight got cancelled"]),
         ("I just love baking.", ["loves baking"]),
         ("Just the Earthsea series.", ["Just Earthsea series"]),

@@ -1,0 +1,120 @@
+"""What an English note leans on, if its pronoun cannot be replaced by a name."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from memcomp.ir.edit import joined_turns
+from memcomp.ir.tags import LEANING
+from memcomp.ir.units import Unit
+from memcomp.language.english.pointers import Pointer, can_mean, free_pointer
+from memcomp.language.english.questions import quote_question
+from memcomp.language.english.words import CAPITALISED, THING, Words, classes_in
+from memcomp.language.terms import wording
+
+_IDENTIFYING = re.compile(
+    r"(?i:(?:it|that)'s|(?:this|it) (?:is|was)) (?:(?:an?|my|our) (?!bit|lot)|(?=[A-Z]))"
+)
+_ASKS_WHICH = re.compile(r"\b(?:what|which|who|where)\b", re.I)
+
+
+def with_context(
+    unit: Unit, recent: list[Unit], question: Unit | None, pictures: Sequence[Unit]
+) -> Unit | None:
+    """The note, tied to what it leaves unsaid or reworded to hold it. None if that is not near.
+
+    `recent` are its speaker's last notes, newest first, and `question` is what it answers.
+    """
+    near = [each for each in recent if follows(each, unit)]
+    if question and not any(each.turns == question.turns for each in pictures):
+        near += recent if _asks_about(question, recent) else []
+    pointer = free_pointer(words_of(unit)) if "dependent" not in unit.tags else None
+    if not pointer:
+        return linked(unit, near[0]) if near and _goes_on(unit, near[0]) else None
+    meant = [each for each in near if can_mean(pointer, words_of(each))]
+    shown = [
+        each
+        for each in pictures
+        if each.speaker == unit.speaker and _is_shown(each, unit, question)
+    ]
+    if shown and pointer.referent != "place" and (not meant or pointer.key in ("this", "these")):
+        if identifying := _IDENTIFYING.match(unit.text):
+            text = f"showed {unit.text[identifying.end() :]}"
+            return replace(
+                unit, text=text, short="", tags=unit.tagged("own", "self", without=(*LEANING,))
+            )
+        if ("own" in unit.tags or pointer.noun) and can_mean(pointer, words_of(shown[-1])):
+            meant = shown[-1:]
+    if not meant:
+        return _with_question(unit, pointer, question)
+    # Of several notes with the same "they", each needs only the one that says who they are.
+    nouns = [each for each in meant if not _has_same(pointer, each)]
+    return linked(unit, (nouns or meant)[0])
+
+
+def in_story(unit: Unit, recent: list[Unit]) -> Unit | None:
+    """A detail goes with the note that opened its story, not with the other details."""
+    story = next((each for each in recent if follows(each, unit) and not each.needs), None)
+    if (
+        not story
+        or unit.topics
+        or unit.predicate
+        or not classes_in(words_of(story)) & (THING | CAPITALISED)
+    ):
+        return None
+    is_news = unit.kind == "event" and "own" in unit.tags and story.kind != "event"
+    return None if is_news else linked(unit, story)
+
+
+def linked(unit: Unit, previous: Unit | None) -> Unit | None:
+    if previous is None or ("fragment" in previous.tags and "self" not in previous.tags):
+        return None
+    if "anaphoric" in previous.tags or "dependent" in previous.tags:
+        return None
+    return replace(unit, needs=(previous.id,), tags=unit.tagged("linked", without=(*LEANING,)))
+
+
+def follows(earlier: Unit, unit: Unit) -> bool:
+    """Whether nobody else spoke in between, who might have brought up something else."""
+    return unit.turns[-1] - earlier.turns[-1] <= 1
+
+
+def words_of(unit: Unit) -> Words:
+    return wording(unit.text, "en").words
+
+
+def _has_same(pointer: Pointer, earlier: Unit) -> bool:
+    own = free_pointer(words_of(earlier)) if earlier.needs else None
+    return own is not None and own.referent == pointer.referent
+
+
+def _goes_on(unit: Unit, previous: Unit) -> bool:
+    return "fragment" not in unit.tags or "verdict" not in previous.tags
+
+
+def _is_shown(picture: Unit, unit: Unit, question: Unit | None) -> bool:
+    return unit.turns[-1] - picture.turns[-1] in ((0, 2) if question else (0,))
+
+
+def _asks_about(question: Unit, recent: Sequence[Unit]) -> bool:
+    """Whether it takes up one of the replier's last notes, or has no topic of its own."""
+    asked = wording(question.text, "en")
+    said = {term for each in recent for term in wording(each.text, "en").weights}
+    return not said.isdisjoint(asked.weights) or not classes_in(asked.words[1:]) & (
+        THING | CAPITALISED
+    )
+
+
+def _with_question(unit: Unit, pointer: Pointer, question: Unit | None) -> Unit | None:
+    """The last resort for an answer: "who sang? it was Ana", "tried kayaking? loved it"."""
+    if not question or free_pointer(words_of(question)):
+        return None
+    if _ASKS_WHICH.search(question.text):
+        fits = unit.text.startswith(("it's ", "it was ")) and bool(wording(unit.text, "en").names)
+    else:
+        fits = can_mean(pointer, [each for each in words_of(question) if each.classes & THING])
+    if not fits or not (text := quote_question(question.text, unit.text)):
+        return None
+    tags = unit.tagged(without=("own", *LEANING))
+    return replace(unit, text=text, short="", tags=tags, turns=joined_turns(question, unit))
