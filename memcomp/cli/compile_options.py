@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+STYLES = "notes, profile, subjects, narrative or json."
+
 TokenizerName = Annotated[
     str,
     typer.Option(
@@ -34,7 +36,7 @@ def _compile_options(
         typer.Option(metavar="R", help="Instead of a budget: this share of each conversation."),
     ] = None,
     style: Annotated[
-        str, typer.Option("--style", metavar="STYLE", help="notes, subjects, narrative or json.")
+        str, typer.Option("--style", metavar="STYLE", help=STYLES)
     ] = "notes",
     passes: Annotated[
         str | None,
@@ -123,4 +125,5 @@ def warn_of_unused(options: CompileOptions, engine: "EngineSpec") -> None:
 
 with_engine = flag_group("engine", _engine)
 with_compile_options = flag_group("compile_options", _compile_options)
+with_compile_options_but_style = flag_group("compile_options", _compile_options, without=["style"])
 with_front_end_options = flag_group("front_end_options", _front_end_options)

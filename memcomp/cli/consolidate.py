@@ -3,12 +3,12 @@
 import logging
 import sys
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
 from memcomp.archives.options import ReadOptions
-from memcomp.cli.compile_options import TokenizerName, with_compile_options, with_front_end_options
+from memcomp.cli.compile_options import STYLES, TokenizerName, with_compile_options_but_style, with_front_end_options
 from memcomp.cli.job_report import print_forecast, show_progress
 from memcomp.cli.model_options import (
     ModelName,
@@ -21,7 +21,7 @@ from memcomp.cli.read_options import with_read_options
 from memcomp.cli.store_options import StorePath, with_embedder
 from memcomp.linking.settings import DEFAULT_HALF_LIFE_DAYS, DEFAULT_MAX_UNITS, Retention
 from memcomp.llm.options import ModelOptions
-from memcomp.options import CompileOptions, FrontEndOptions
+from memcomp.options import CompileOptions, FrontEndOptions, Style
 
 logger = logging.getLogger(__name__)
 
@@ -31,13 +31,19 @@ logger = logging.getLogger(__name__)
 @with_embedder
 @with_read_options
 @with_front_end_options
-@with_compile_options
+@with_compile_options_but_style
 def consolidate_command(
     archives: Annotated[
         list[str], typer.Argument(metavar="ARCHIVE...", help="Files, folders, globs or s3://.")
     ],
     store: StorePath,
     tokenizer: TokenizerName = "auto",
+    style: Annotated[
+        str | None,
+        typer.Option(
+            "--style", metavar="STYLE", help=f"{STYLES}  [default: the store's, or profile]"
+        ),
+    ] = None,
     half_life: Annotated[
         float, typer.Option(metavar="DAYS", help="Halves the worth of trivia; 0 for never.")
     ] = DEFAULT_HALF_LIFE_DAYS,
@@ -89,6 +95,7 @@ def consolidate_command(
         front_end_options,
         compile_options,
         Retention(half_life, max_units),
+        style=cast(Style | None, style),
         recompile=recompile,
         rejects=rejects,
         model=model_job(model, model_options, model_job_settings),

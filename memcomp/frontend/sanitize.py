@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.forget import erase_forgotten
 from memcomp.frontend.redact import redact_contacts, redact_secrets
+from memcomp.frontend.speaker_prefixes import with_prefixed_speakers
 from memcomp.invisible import visible, visible_data
 from memcomp.options import FrontEndOptions
 
@@ -50,7 +51,7 @@ def sanitize_with_changes(
 
 
 def _as_seen(conversation: Conversation) -> Conversation:
-    messages = tuple(map(_visible_message, conversation.messages))
+    messages = with_prefixed_speakers(list(map(_visible_message, conversation.messages)))
     is_same = messages == conversation.messages
     return conversation if is_same else replace(conversation, messages=messages)
 

@@ -11,8 +11,10 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from memcomp.conversation import Conversation
+from memcomp.ir.topics import FIELDS
 from memcomp.language.english.verbs import PRESENT_FORMS, is_past
 from memcomp.language.foreign import labels
+from memcomp.render.profile import NOTES, OPEN_ITEMS, PROFILE
 
 FRAME_TAG = "memcomp-memory"
 
@@ -29,6 +31,14 @@ _SPEAKER = rf" [^\s:][^:\n]{{0,59}}: |(?:{'|'.join(sorted(_ROLES))})(?:: |：)"
 # The notes style: days, and under each a line for each speaker, indented by one space.
 _ONE_DAY = rf"{_DAY}(?:\n(?:{_SPEAKER}).*)+"
 _DATED_NOTES = re.compile(rf"(?<!\S){_ONE_DAY}(?:\n{_ONE_DAY})*(?:\nSources: \[1\].*)?")
+# The profile style opens with a line for each field. Its dated notes are in the notes style.
+_OPEN_ITEMS = rf"{OPEN_ITEMS}(?:\n \S.*)+"
+_PROFILE = re.compile(
+    rf"(?<!\S){PROFILE}(?:\n (?:[^:\n]{{1,60}}, )?(?:{'|'.join(FIELDS)}): .*)+(?:\n{_OPEN_ITEMS})?"
+    rf"(?:\n{NOTES}(?:\n{_ONE_DAY}|\n(?:{_SPEAKER}).*)+)?"
+    rf"|(?<!\S){OPEN_ITEMS}(?:\n \S.* \({_DAY}\)$)+(?:\n{NOTES}(?:\n{_ONE_DAY})+)?",
+    re.M,
+)
 _YEAR = re.compile(r"\d{4}")
 # Without a day, it is known by a row of notes that have no subject.
 _BARE_NOTES = re.compile(
@@ -75,6 +85,7 @@ def _cut(text: str, known: _Known) -> str:
         code = [found.span() for found in _CODE.finditer(text)]
         text = _FRAME.sub(lambda found: "" if _is_frame(found, code, known) else found[0], text)
     if "\n" in text:
+        text = _PROFILE.sub("", text)
         text = _DATED_NOTES.sub(lambda found: "" if _is_memory(found[0], known) else found[0], text)
     for line in known.lines:
         text = text.replace(line, "")

@@ -4,6 +4,7 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -19,9 +20,9 @@ from memcomp.archives.totals import Totals
 from memcomp.dataflow.stages import PoolStage, Runner, Stage
 from memcomp.errors import UsageError
 from memcomp.frontend import embedded, sanitize
-from memcomp.linking.settings import MemorySettings, Retention
+from memcomp.linking.settings import MemorySettings, Retention, decode_settings
 from memcomp.llm.embeddings import DEFAULT_EMBEDDER, Embedder, open_embedder
-from memcomp.options import CompileOptions, FrontEndOptions
+from memcomp.options import CompileOptions, FrontEndOptions, Style
 from memcomp.passes.manager import check_passes
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, first_slot, read_bucket
@@ -49,6 +50,7 @@ from memcomp.workflows.model_job import ModelJob
 from memcomp.workflows.model_stage import IfAnswered, ModelStage
 from memcomp.workflows.phases import Phases, Progress
 
+_NEW_STYLE: Style = "profile"
 _STORED_BYTES_A_PART = 8 << 20
 _COUNTS = (
     *(f"conversations_{fate}" for fate in ("added", "updated", "unchanged", "outdated")),
@@ -61,6 +63,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class ConsolidateJob:
+    """`style` prevails over that of `compile`. None keeps the store's."""
+
     archives: Sequence[str]
     store: str
     tokenizer: str = AUTO
@@ -69,13 +73,14 @@ class ConsolidateJob:
     front_end: FrontEndOptions = field(default_factory=FrontEndOptions)
     compile: CompileOptions = field(default_factory=CompileOptions)
     retention: Retention = field(default_factory=Retention)
+    style: Style | None = None
     recompile: bool = False
     rejects: str | None = None
     model: ModelJob | None = None
     refresh_profiles: bool = False
 
     def __post_init__(self) -> None:
-        check_passes(self.compile.passes)
+        check_passes(replace(self.compile, style=self.style or _NEW_STYLE).passes)
         if not self.store:
             raise UsageError("--store must name a folder")
         if self.refresh_profiles and not self.model:
@@ -103,7 +108,9 @@ def consolidate(
     count_live_runs(log.folder)
     try:
         with lease(log.folder) as held:
-            tokenizer = named or load_tokenizer(_stored_tokenizer(log))
+            stored_tokenizer, stored_style = _stored_choices(log)
+            tokenizer = named or load_tokenizer(stored_tokenizer)
+            job = replace(job, compile=replace(job.compile, style=job.style or stored_style))
             name = embedder.name if embedder else str(job.embedder)
             settings = MemorySettings(tokenizer.name, name, job.compile, job.retention)
             shelf = shelf_of(log, fingerprint_plan(shards))
@@ -146,11 +153,17 @@ def _user_of(default_user: str | None, whole: Whole) -> str:
     return whole.conversation.user_id or default_user or whole.key
 
 
-def _stored_tokenizer(log: Log) -> str:
-    """A store keeps the tokenizer that `auto` gave it, whatever can be downloaded tonight."""
+def _stored_choices(log: Log) -> tuple[str, Style]:
+    """A store keeps its style, and the tokenizer that `auto` gave it, whatever loads tonight."""
     file = next(iter(log.latest().user_files.values()), None)
-    names = pc.drop_null(read_bucket(log.folder, file, ["tokenizer"])[0])
-    return str(names[0].as_py()) if len(names) else AUTO
+    names, settings = (
+        pc.drop_null(column).to_pylist()
+        for column in read_bucket(log.folder, file, ["tokenizer", "settings"])
+    )
+    for each in settings:
+        with suppress(msgspec.DecodeError):  # --recompile is the cure for damaged settings
+            return next(iter(names), AUTO), decode_settings(each).compile.style
+    return next(iter(names), AUTO), _NEW_STYLE
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from memcomp.archives.totals import Totals
 from memcomp.ir.remarks import Remark
 from memcomp.linking.arrivals import merge
 from memcomp.linking.erasures import Request
+from memcomp.linking.migration import with_topics_where_missing
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
 from memcomp.llm.embeddings import Embedder
@@ -101,15 +102,14 @@ class LinkPart:
     ) -> list[Row]:
         """The user's new rows, or none if they stay as they are."""
         user, counts = StoredUser(name, rows_of(table, name)), admitted.counts
+        stored = with_topics_where_missing(user.sources)
         if name in admitted.joined:
             wholes = [extraction.source for extraction, _ in admitted.joined[name]]
             together = replace(wholes[0], records=sum(whole.records for whole in wholes))
             with admitted.rejecting_on_failure(together):
-                merged = merge(
-                    user.sources, self.tombstones.requests(name), admitted.arrivals(name)
-                )
+                merged = merge(stored, self.tombstones.requests(name), admitted.arrivals(name))
                 sources, remarks = merged.sources, merged.remarks
-                is_same = sources == list(user.sources.values())
+                is_same = sources == list(stored.values())
                 rows = (
                     []
                     if is_same and not is_stale
@@ -124,7 +124,7 @@ class LinkPart:
                     counts[f"conversations_{fate}"] += 1
                     admitted.totals.count(whole)
                 return rows
-        return self._build(admitted, user, list(user.sources.values()), []) if is_stale else []
+        return self._build(admitted, user, list(stored.values()), []) if is_stale else []
 
     def _build(
         self, admitted: AdmittedPart, user: StoredUser, sources: list[Source], erased: list[Remark]

@@ -82,9 +82,9 @@ def with_topics(
                 place = len(clauses) if at is None else at
                 keeps = at is not None and not terms[at] <= telling.terms and len(sharers) < 2
                 notes.setdefault(place, [clauses[place]] if keeps else [])
-                notes[place].append(_as_fact(_verbatim(telling), telling))
+                notes[place].append(as_fact(_verbatim(telling), telling))
         elif at is not None and at not in notes:
-            notes[at] = [(_as_fact if is_fact else _marked)(clauses[at], telling)]
+            notes[at] = [(as_fact if is_fact else _marked)(clauses[at], telling)]
     placed = (notes.get(at, [clause]) for at, clause in enumerate(clauses))
     return [clause for each in placed for clause in each] + notes.get(len(clauses), []), unmatched
 
@@ -127,7 +127,7 @@ def _verbatim(telling: Telling) -> Clause:
     return Clause(text, frozenset({"self"}), negated=bool(_DENIES.search(text)))
 
 
-def _as_fact(clause: Clause, telling: Telling) -> Clause:
+def as_fact(clause: Clause, telling: Telling) -> Clause:
     span, tags = telling.span, set(clause.tags)
     if telling.field == "instructions":
         tags.add("instruction")

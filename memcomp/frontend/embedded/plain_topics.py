@@ -18,10 +18,14 @@ _BY_TAG = {"health": "condition", "identity": "identity", "preference": "likes"}
 _NO_FACT = NOISE | {"request", "anaphoric", "dependent", "third_party", "pasted", "quotation"}
 
 
+def may_be_a_fact(note: Clause | Unit) -> bool:
+    return _NO_FACT.isdisjoint(note.tags) and note.modality != "possible"
+
+
 def plain_topics(note: Clause | Unit) -> tuple[str, ...]:
     if "instruction" in note.tags:
         return ("rule",)
-    if "own" not in note.tags or not _NO_FACT.isdisjoint(note.tags) or note.modality == "possible":
+    if "own" not in note.tags or not may_be_a_fact(note):
         return ()
     if note.modality == "planned":
         return (PLAN,)
