@@ -15,19 +15,20 @@ import numpy as np
 import torch
 from batches import Batch, to_batch
 from encoder import Encoder
-from examples import recombined, to_example, varied, whole_facts
+from examples import to_example
 from export import export
 from labelled_chats import CHATS, Chat, read_chats
 from model import SpanReader, loss
 from scores import report
+from variations import plainly_stated, varied, whole_facts
 
 from memcomp.frontend.voice.network import SHIPPED, Networks
 
 _BATCH_CHATS = 20
 _PRETRAINED_RATE, _NEW_RATE = 3e-4, 2e-3
 _WEIGHT_DECAY = 0.05
-_RECOMBINED = 0.4
-_CUT_FINELY = 0.6
+_PLAIN_CHATS = 2  # more in each batch
+_CUT_FINELY = 0.4
 
 
 def main() -> None:
@@ -78,16 +79,11 @@ def fit(encoder: Encoder, reader: SpanReader, chats: Sequence[Chat], epochs: int
 
 def _batches(chats: Sequence[Chat], seed: int) -> Iterator[Batch]:
     chance, noise, facts = random.Random(seed), np.random.default_rng(seed), whole_facts(chats)
-    shuffled = [
-        recombined(chat, facts, chance) if chance.random() < _RECOMBINED else chat
-        for chat in chance.sample(chats, len(chats))
-    ]
+    shuffled = chance.sample(chats, len(chats))
     for start in range(0, len(chats), _BATCH_CHATS):
-        examples = [
-            to_example(varied(chat, chats, chance), finely=chance.random() < _CUT_FINELY)
-            for chat in shuffled[start : start + _BATCH_CHATS]
-        ]
-        yield to_batch(examples, noise)
+        batch = [varied(each, chats, facts, chance) for each in shuffled[start:][:_BATCH_CHATS]]
+        batch += [plainly_stated(facts, chance) for _ in range(_PLAIN_CHATS)]
+        yield to_batch([to_example(each, chance.random() < _CUT_FINELY) for each in batch], noise)
 
 
 if __name__ == "__main__":

@@ -35,9 +35,7 @@ def _compile_options(
         float | None,
         typer.Option(metavar="R", help="Instead of a budget: this share of each conversation."),
     ] = None,
-    style: Annotated[
-        str, typer.Option("--style", metavar="STYLE", help=STYLES)
-    ] = "notes",
+    style: Annotated[str, typer.Option("--style", metavar="STYLE", help=STYLES)] = "notes",
     passes: Annotated[
         str | None,
         typer.Option(

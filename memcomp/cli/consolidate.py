@@ -8,7 +8,12 @@ from typing import Annotated, Any, cast
 import typer
 
 from memcomp.archives.options import ReadOptions
-from memcomp.cli.compile_options import STYLES, TokenizerName, with_compile_options_but_style, with_front_end_options
+from memcomp.cli.compile_options import (
+    STYLES,
+    TokenizerName,
+    with_compile_options_but_style,
+    with_front_end_options,
+)
 from memcomp.cli.job_report import print_forecast, show_progress
 from memcomp.cli.model_options import (
     ModelName,

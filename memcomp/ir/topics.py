@@ -14,3 +14,20 @@ FIELDS = {
 }
 FIELD_OF = {topic: field for field, topics in FIELDS.items() for topic in topics}
 PLAN = "plan"  # the topic of an open item, which is in no field
+
+_LEADS = {
+    "name": "name is",
+    "callme": "goes by",
+    "origin": "is from",
+    "tongue": "speaks",
+    "place": "lives in",
+    "employer": "works at",
+    "study": "studies:",
+    "medicine": "takes",
+    "allergy": "is allergic to",
+}
+
+
+def labelled(topic: str, value: str) -> str:
+    """A bare value as an English note: "Gdansk" becomes "lives in Gdansk"."""
+    return f"{_LEADS.get(topic, f'{topic}:')} {value}"

@@ -15,7 +15,7 @@ _ONE_AT_A_TIME = word_set(
     "name age place dwelling job employer study partner language callme length"
 )
 # Another value of one of these, with no word of a change, leaves it unclear which holds.
-_RIVALS = word_set("name age place job employer language callme")
+_RIVALS = word_set("name age place job employer callme")
 # Of these people have few, so a change that names nothing is about the only one.
 _FEW = word_set("diet vehicle device medicine allergy pet format tone units favourite")
 _GOES_WITH = {"place": "dwelling", "employer": "job"}
@@ -73,18 +73,14 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
     if "additional" in new.tags:
         return {}
     if not changes:
-        unclear = (
-            old for old in rivals if new.topics[0] in _RIVALS and new.topics[0] == old.topics[0]
-        )
-        return {old.id: "overtaken" for old in unclear if value and not new.negated}
+        return _without_a_word_of_change(new, rivals, language) if value and not new.negated else {}
     outcomes: dict[str, Outcome] = dict.fromkeys((old.id for old in named), "ended")
     told = _terms(new.text, language)
     is_one_of_several = named and not value
     for old in rivals:
         topics = set(old.topics).intersection(new.topics)
-        if (topics & _ONE_AT_A_TIME and not is_one_of_several) or (
-            not named and _terms(old.value, language) & told
-        ):
+        is_repeated = not named and _terms(old.value, language) & told
+        if is_repeated or (topics & _ONE_AT_A_TIME and not is_one_of_several):
             outcomes[old.id] = "ended"
         elif not named and topics & _FEW and (len(rivals) == 1 or not ended):
             outcomes.setdefault(old.id, "overtaken")
@@ -93,6 +89,21 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
         follows = any(_GOES_WITH.get(topic) == old.topics[0] for topic in new.topics)
         if follows and (old.turns[-1] in turns or not is_one_of_several):
             outcomes.setdefault(old.id, "overtaken")
+    return outcomes
+
+
+def _without_a_word_of_change(
+    new: Unit, rivals: Sequence[Unit], language: str
+) -> dict[str, Outcome]:
+    topic, outcomes = new.topics[0], dict[str, Outcome]()
+    for old in (old for old in rivals if old.topics[0] == topic and old.value):
+        frames = [_terms(e.text, language) - _terms(e.value, language) for e in (old, new)]
+        if topic == "language" or (topic == "favourite" and frames[0] <= frames[1]):
+            outcomes[old.id] = "ended"
+        elif topic in _RIVALS or (
+            topic == "partner" and old.value.istitle() and new.value.istitle()
+        ):
+            outcomes[old.id] = "overtaken"
     return outcomes
 
 

@@ -6,19 +6,12 @@ from datetime import date
 from msgspec import Struct
 
 from memcomp.ir.profile import field_of, open_units, profile_units
+from memcomp.ir.topics import labelled
 from memcomp.ir.units import Memory, Unit
 from memcomp.render.layout import Headings, Note, Wordbook
 from memcomp.render.notes import NotesLayout
 
 PROFILE, OPEN_ITEMS, NOTES = "Profile", "Open items", "Notes"
-
-_LEADS = {
-    "place": "lives in",
-    "origin": "is from",
-    "tongue": "speaks",
-    "callme": "name",
-    "employer": "works at",
-}
 
 
 class EntrySource(Struct, frozen=True):
@@ -83,7 +76,7 @@ class ProfileLayout:
         """A bare "Gdansk" says of what it is the value."""
         text = self.words.marked(unit, text)
         if "terse" in unit.tags and len(text.split()) <= len(unit.value.split()):
-            return f"{_LEADS.get(unit.topics[0], f'{unit.topics[0]}:')} {text}"
+            return labelled(unit.topics[0], text)
         return text
 
     def headings(self, unit: Unit) -> Headings:

@@ -1,63 +1,19 @@
 """Gives the notes of a turn what was heard of its spans: their topics, and what they change."""
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from memcomp.frontend.voice.hearing import Heard
-from memcomp.frontend.voice.labels import DISOWN, THEM
+from memcomp.frontend.embedded.tellings import Telling, denies, terms_of
+from memcomp.frontend.voice.labels import DISOWN
 from memcomp.ir.tags import NOISE
-from memcomp.ir.topics import FIELD_OF, PLAN
+from memcomp.ir.topics import PLAN
 from memcomp.language.clause import Clause
 from memcomp.language.english import sequels
-from memcomp.language.english.notes import Audience
-from memcomp.language.terms import wording
 
-_SURELY_OWN = 0.6
-_SURE = 0.55
-_SURELY_DISOWNED = 0.7
-_LONGEST_FACT = 240
 _MATCHING_SHARE = 0.5
+_MOST_FURTHER_TERMS = 1  # that a fact's note may have beyond the fact's span
 _NO_STATEMENT = NOISE | {"request", "order"}
-_LOOSE_ENDS = re.compile(
-    r"^(?:(?:and|but|so|also|btw|anyway|oh|ok|plus|actually|because|please)\b[ ,]*|[^\w\"'$€£]+)+"
-    r"|(?:[ ,]+(?:and|but|so|btw|please|lol))*[\s.,;:!(-]*$",
-    re.I,
-)
-_DENIES = re.compile(r"\b(?:no|not|never|stop|without|dont|cant)\b|n['’]t\b", re.I)
-
-
-class Telling(NamedTuple):
-    """A span that tells more than the grammar can see."""
-
-    span: Heard
-    text: str
-    terms: frozenset[str]
-
-    @property
-    def is_doubtful(self) -> bool:
-        return self.span.own < _SURELY_OWN
-
-    @property
-    def field(self) -> str:
-        return FIELD_OF.get(self.span.topics[0], "")
-
-
-def tellings(text: str, heard: Sequence[Heard], audience: Audience) -> list[Telling]:
-    found = []
-    for span in heard:
-        topic = span.topics[0]
-        least = _SURELY_DISOWNED if topic == DISOWN else _SURE
-        tells = span.sure >= least and (topic in FIELD_OF or topic in (PLAN, THEM, DISOWN))
-        if FIELD_OF.get(topic) == "instructions" and not audience.is_assistant:
-            tells = False
-        if span.voice == "own" and (tells or span.own < _SURELY_OWN):
-            words = " ".join(text[span.start : span.end].split())
-            if len(words) <= _LONGEST_FACT and (words := _LOOSE_ENDS.sub("", words)):
-                found.append(Telling(span, words, _terms(words)))
-    return found
 
 
 def with_topics(
@@ -69,7 +25,7 @@ def with_topics(
     """
     if not told:
         return list(clauses), []
-    terms = [_terms(clause.text) for clause in clauses]
+    terms = [terms_of(clause.text) for clause in clauses]
     matches = [_best_match(telling, terms) for telling in told]
     notes: dict[int, list[Clause]] = {}
     unmatched = []
@@ -80,7 +36,7 @@ def with_topics(
             unmatched.append(telling)
             if quoting:
                 place = len(clauses) if at is None else at
-                keeps = at is not None and not terms[at] <= telling.terms and len(sharers) < 2
+                keeps = at is not None and len(sharers) < 2 and _says_more(clauses[at], telling)
                 notes.setdefault(place, [clauses[place]] if keeps else [])
                 notes[place].append(as_fact(_verbatim(telling), telling))
         elif at is not None and at not in notes:
@@ -96,10 +52,6 @@ def in_doubt(clause: Clause) -> Clause:
     return replace(clause, text=text, tags=tags, predicate="", object="")
 
 
-def _terms(text: str) -> frozenset[str]:
-    return frozenset(wording(text, "en").weights)
-
-
 def _best_match(telling: Telling, terms: Sequence[frozenset[str]]) -> int | None:
     shared = [(len(telling.terms & each), -len(each)) for each in terms]
     best = max(range(len(terms)), key=shared.__getitem__, default=None)
@@ -113,25 +65,29 @@ def _states(
     clause: Clause, terms: frozenset[str], telling: Telling, sharers: Sequence[Telling]
 ) -> bool:
     """Whether the note is this fact, all of it and no other, so that it can end by itself."""
-    if sum(bool(each.field) for each in sharers) > 1 or not _terms(telling.span.value) <= terms:
+    if sum(bool(each.field) for each in sharers) > 1 or not terms_of(telling.span.value) <= terms:
+        return False
+    if len(terms - telling.terms) > _MOST_FURTHER_TERMS or telling.only_mentions:
         return False
     if telling.field == "instructions":
-        return "instruction" in clause.tags and len(terms - telling.terms) <= 2
+        return "instruction" in clause.tags
     return _NO_STATEMENT.isdisjoint(clause.tags) and "instruction" not in clause.tags
 
 
+def _says_more(clause: Clause, telling: Telling) -> bool:
+    is_request = telling.only_mentions and "request" in clause.tags
+    return is_request or not terms_of(clause.text) <= telling.terms
+
+
 def _verbatim(telling: Telling) -> Clause:
-    text = telling.text
-    if telling.field == "instructions":
-        text = f"instruction: {text[0].lower() + text[1:] if text[1:2].islower() else text}"
-    return Clause(text, frozenset({"self"}), negated=bool(_DENIES.search(text)))
+    return Clause(telling.as_note(), frozenset({"self"}), negated=denies(telling.text))
 
 
 def as_fact(clause: Clause, telling: Telling) -> Clause:
     span, tags = telling.span, set(clause.tags)
     if telling.field == "instructions":
         tags.add("instruction")
-        clause = replace(clause, negated=bool(_DENIES.search(clause.text)))
+        clause = replace(clause, negated=denies(clause.text))
     elif "fragment" in tags:
         tags.remove("fragment")
         tags.add("terse")

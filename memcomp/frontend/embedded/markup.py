@@ -12,7 +12,7 @@ _MEDIA = re.compile(
 _CAPTION_FRAME = re.compile(r"^(?:an? )?(?:photo(?:graphy?)?|picture|image) of ", re.I)
 _CODE_LINE = re.compile(
     r"""^(?:[ \t]*(?:(?:def|class|import|return|const|let|var|func|fn|public|private
-                |\#include)\ .*[=(:;{.]
+                |local|function|\#include)\ .*[=(:;{.]
             |from\ \S+\ import\ |File\ ".*line\ \d|at\ \S+\(|[\w.\[\]"']+\ ?[-+:]?=\ ?\S
             |[{}\]]|[$>]+\ |</?\w+[^\n]*>$
             |"\w+":|Traceback\ |\d{4}-\d\d-\d\d[T\ ]\d\d:\d\d|\[?(?:DEBUG|INFO|WARN|WARNING|TRACE)\b

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from memcomp.conversation import Message
 from memcomp.frontend.embedded.captions import point_at_caption, with_captions
-from memcomp.frontend.embedded.facts import Telling, tellings, with_topics
-from memcomp.frontend.embedded.markup import has_code, take_apart
+from memcomp.frontend.embedded.facts import with_topics
+from memcomp.frontend.embedded.markup import take_apart
+from memcomp.frontend.embedded.other_voices import with_other_voices
+from memcomp.frontend.embedded.tellings import Telling, tellings
 from memcomp.frontend.voice.hearing import Heard
 from memcomp.ir.units import Voice
 from memcomp.language.clause import Clause
@@ -20,12 +22,6 @@ from memcomp.language.english.sentences import split_sentences
 _FIRST_PERSON = re.compile(r"\b(?:I|im?|ive|[Mm]y|me)\b")
 _QUOTATION = frozenset({"pasted", "quotation"})
 _BREAK = "\n\n"
-_NAMES: dict[Voice, str] = {
-    "quoted": "passed on someone else's words",
-    "fiction": "wrote or played something made up",
-    "unreal": "supposed a case or spoke in jest",
-    "injected": "text that a program inserted",
-}
 
 
 def read_person_turn(
@@ -39,7 +35,9 @@ def read_person_turn(
     told = tellings(text, heard, audience)
 
     def read(apart: Sequence[Telling]) -> tuple[list[Clause], tuple[str, ...]]:
-        own = "".join(_own_words(text, heard, {each.span for each in apart}))
+        own = "".join(
+            _own_words(text, heard, {each.span for each in apart if not each.only_mentions})
+        )
         prose = whole.prose if own == text else take_apart(own).prose
         prose, captions = point_at_caption(prose, whole.captions)
         return analyse(prose, audience), captions
@@ -51,7 +49,12 @@ def read_person_turn(
         labelled, _ = with_topics(clauses, told, quoting=True)
     if captions:
         labelled = with_captions(labelled, captions)
-    labelled += _named(message, heard, quoting=message.pin or is_document)
+    others = _other_words(text, heard)
+    if message.pin or is_document:
+        kept = (each for each in others if message.pin or each[0] != "injected")
+        labelled += (note for each in kept for note in _quotations(*each))
+    else:
+        labelled = with_other_voices(labelled, others)
     return labelled + [
         Clause(f"saw {error}", frozenset({"error", "own"})) for error in whole.errors
     ]
@@ -81,18 +84,13 @@ def _own_words(text: str, heard: Sequence[Heard], apart: set[Heard]) -> Iterator
             yield f"{_BREAK}{words}{_BREAK}" if span in apart else words
 
 
-def _named(message: Message, heard: Sequence[Heard], quoting: bool) -> list[Clause]:
-    """One note for each other voice, with none of its words. Or, `quoting`, one a sentence."""
-    clauses = []
-    for voice, run in groupby(_stretches(message.content, heard), lambda each: each[0].voice):
-        words = "".join(words for _, words in run)
-        if voice == "injected" and not message.pin:
-            clauses.append(Clause(_NAMES[voice], frozenset({"boilerplate"}), voice=voice))
-        elif voice != "own" and quoting:
-            for sentence in split_sentences(take_apart(words).prose):
-                quotation = " ".join(sentence.split()).strip('."')
-                clauses.append(Clause(f'the text says: "{quotation}"', _QUOTATION, voice=voice))
-        elif voice != "own":
-            name = "showed code or a log" if has_code(words) else _NAMES[voice]
-            clauses.append(Clause(name, frozenset({"aside", "own"}), voice=voice))
-    return list(dict.fromkeys(clauses))
+def _other_words(text: str, heard: Sequence[Heard]) -> list[tuple[Voice, str]]:
+    runs = groupby(_stretches(text, heard), lambda each: each[0].voice)
+    return [(voice, "".join(words for _, words in run)) for voice, run in runs if voice != "own"]
+
+
+def _quotations(voice: Voice, words: str) -> Iterator[Clause]:
+    """Text that is to be remembered whoever wrote it. Each note says that it is a quotation."""
+    for sentence in split_sentences(take_apart(words).prose):
+        quotation = " ".join(sentence.split()).strip('."')
+        yield Clause(f'the text says: "{quotation}"', _QUOTATION, voice=voice)

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from memcomp.conversation import Message
-from memcomp.frontend.embedded.facts import as_fact, tellings
+from memcomp.frontend.embedded.facts import as_fact
 from memcomp.frontend.embedded.plain_topics import may_be_a_fact, plain_topics
+from memcomp.frontend.embedded.tellings import tellings
 from memcomp.frontend.voice.hearing import hear
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.clause import Clause

@@ -19,9 +19,9 @@ _ITEM = re.compile(r"(?:[-*•]|\(?\w{1,2}[.)]) ")
 _HEADER = re.compile(r"[\w ]{1,24}:")
 _OPENING_TAG = re.compile(r"<([\w-]+)[^<>\n]*>")
 _MOST_WORDS = 80  # of one sentence
-_HEAD, _TAIL = 32, 12  # the sentences that are read of a longer message
+_HEAD, _TAIL = 24, 10  # the sentences that are read of a longer message
 _REPLY_CHARACTERS = 240
-_OPENING_WORDS, _QUESTION_WORDS = 20, 14
+_OPENING_WORDS, _QUESTION_WORDS = 16, 12
 
 
 class Sentence(NamedTuple):
@@ -31,7 +31,7 @@ class Sentence(NamedTuple):
     start: int
     end: int
     words: list[Span]
-    layout: list[float]
+    layout: tuple[float, ...]
 
 
 def read_sentences(messages: Sequence[Message]) -> list[Sentence]:
@@ -56,7 +56,7 @@ def _of_assistant(turn: int, text: str) -> list[Sentence]:
         offset = max(0, len(text) - _REPLY_CHARACTERS)
         start = max(offset + sentence_spans(text[offset:])[-1][0], parts[0][-1][1])
         parts.append(_words(text, start, len(text), _QUESTION_WORDS))
-    layout = [1.0] + [0.0] * (LAYOUT - 1)
+    layout = (1.0,) + (0.0,) * (LAYOUT - 1)
     return [Sentence(turn, words[0][0], words[-1][1], words, layout) for words in parts if words]
 
 
@@ -91,7 +91,7 @@ def _of_person(turn: int, text: str, with_assistant: bool) -> list[Sentence]:
             *(min(math.log(len(spans)), 3) / 3, min(math.log(len(said)), 6) / 6, turn == 0),
         ]
         words = _words(text, start, end, _MOST_WORDS)
-        found.append(Sentence(turn, start, end, words, [float(each) for each in layout]))
+        found.append(Sentence(turn, start, end, words, tuple(map(float, layout))))
         quotes += said.count('"') + said.count("“") + said.count("”")
     return found
 

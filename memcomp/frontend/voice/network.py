@@ -5,7 +5,7 @@ of the spans and turns around it.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,15 +37,18 @@ class Networks:
     def __init__(self, folder: Path) -> None:
         self._words = open_session(folder / "words.onnx")
         self._spans = open_session(folder / "spans.onnx")
+        # Stretches overlap, and a conversation that gains a part is heard again.
+        self._read = lru_cache(maxsize=512)(self._read_afresh)
 
     def read_words(self, passages: Iterable[Passage]) -> WordReading:
         """One passage at a time: a quantized network's result depends on all of its batch."""
-        read = []
-        for pieces, shapes, layout, firsts in passages:
-            vectors = vocabulary().vectors(pieces)
-            given = {"vectors": vectors, "shapes": shapes, "layout": layout, "firsts": firsts}
-            read.append(self._words.run(None, given))
-        return WordReading(*map(np.concatenate, zip(*read, strict=True)))
+        return WordReading(*map(np.concatenate, zip(*map(self._read, passages), strict=True)))
+
+    def _read_afresh(self, passage: Passage) -> WordReading:
+        pieces, shapes, layout, firsts = passage.arrays()
+        vectors = vocabulary().vectors(pieces)
+        given = {"vectors": vectors, "shapes": shapes, "layout": layout, "firsts": firsts}
+        return WordReading(*self._words.run(None, given))
 
     def read_spans(
         self, states: Floats, lengths: Sequence[int], layout: Floats, turns: Sequence[int]

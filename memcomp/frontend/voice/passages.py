@@ -11,12 +11,12 @@ from memcomp.frontend.voice.features import LAYOUT, Sentence
 from memcomp.frontend.voice.vocabulary import NEW_TURN, OPENING, pieces_of
 
 SHAPES = 8
-MOST_PIECES = 256  # the longest sentence fits
+MOST_PIECES = 384  # more than any passage has
 
-_USUAL_PIECES = 96  # attention takes time by the square of a passage's length
+_MOST_WORDS = 84  # attention takes time by the square of a passage's length
 
 
-class Passage(NamedTuple):
+class Arrays(NamedTuple):
     """The first three have a row for each piece."""
 
     pieces: NDArray[np.int64]
@@ -25,33 +25,44 @@ class Passage(NamedTuple):
     firsts: NDArray[np.int64]  # the first piece of each word
 
 
+class Line(NamedTuple):
+    words: tuple[str, ...]
+    layout: tuple[float, ...]
+    opens_turn: bool
+
+
+class Passage(NamedTuple):
+    lines: tuple[Line, ...]
+
+    def arrays(self) -> Arrays:
+        rows, firsts = [(OPENING, 0, 0)], []
+        for number, line in enumerate(self.lines, 1):
+            if line.opens_turn and number > 1:
+                rows.append((NEW_TURN, 0, 0))
+            for word in line.words:
+                firsts.append(len(rows))
+                shape = _shape(word)
+                rows += [(piece, shape, number) for piece in pieces_of(word)]
+        pieces, shapes, numbers = np.array(rows, np.int64).T.copy()
+        layouts = np.array([(0,) * LAYOUT, *(line.layout for line in self.lines)], np.float32)
+        return Arrays(pieces, shapes, layouts[numbers], np.array(firsts, np.int64))
+
+
 def read_passages(sentences: Sequence[Sentence], messages: Sequence[Message]) -> Iterator[Passage]:
     """A passage is a person's turn and the assistant's reply to it, or as much of them as fits."""
-    rows: list[tuple[int, int, int]] = []
-    firsts: list[int] = []
-    layouts = np.array([[0] * LAYOUT, *(each.layout for each in sentences)], np.float32)
-
-    def passage() -> Passage:
-        pieces, shapes, places = np.array(rows, np.int64).T.copy()
-        return Passage(pieces, shapes, layouts[places], np.array(firsts, np.int64))
-
+    lines: list[Line] = []
+    size = 0
     for at, sentence in enumerate(sentences):
         message = messages[sentence.turn]
-        words = [message.content[start:end] for start, end in sentence.words]
-        pieces = list(map(pieces_of, words))
+        words = tuple(message.content[start:end] for start, end in sentence.words)
         opens_turn = not at or sentences[at - 1].turn != sentence.turn
-        is_full = len(rows) + sum(map(len, pieces)) > _USUAL_PIECES
-        if rows and (is_full or (opens_turn and message.role == "user")):
-            yield passage()
-            rows, firsts = [], []
-        if not rows or opens_turn:
-            rows.append((NEW_TURN if rows else OPENING, 0, 0))
-        for word, each in zip(words, pieces, strict=True):
-            firsts.append(len(rows))
-            shape = _shape(word)
-            rows += [(piece, shape, at + 1) for piece in each]
-    if rows:
-        yield passage()
+        if lines and (size + len(words) > _MOST_WORDS or (opens_turn and message.role == "user")):
+            yield Passage(tuple(lines))
+            lines, size = [], 0
+        lines.append(Line(words, sentence.layout, opens_turn))
+        size += len(words)
+    if lines:
+        yield Passage(tuple(lines))
 
 
 def _shape(word: str) -> int:

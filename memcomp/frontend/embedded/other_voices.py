@@ -1,0 +1,52 @@
+"""Words that are not the speaker's own give a note that says what they are, and none of them."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from memcomp.frontend.embedded.markup import has_code
+from memcomp.ir.units import Voice
+from memcomp.language.clause import Clause
+
+_NOTES: dict[Voice, str] = {
+    "fiction": "wrote or played something made up",
+    "unreal": "supposed a case or spoke in jest",
+    "injected": "text that a program inserted",
+}
+_SIGNATURE = re.compile(
+    r"\b(?i:regards|sincerely|faithfully|best|love|cheers|thanks|yours|wishes),\s+"
+    r"(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]+)?)\W*\Z"
+)
+_LETTER = re.compile(r"\A\W*(?:dear|hi|hello|hey) \w+|^(?:from|subject):", re.I | re.M)
+_POINTER = re.compile(r"\b(?:this|following|these)\b(?= (?:up|into|in|to|for)\b|\W*$)")
+
+
+def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str]]) -> list[Clause]:
+    """A request that points at pasted text says what that is, and then no further note does."""
+    notes, further = list(notes), []
+    for voice, words in others:
+        if voice != "quoted":
+            tags = {"boilerplate"} if voice == "injected" else {"aside", "own"}
+            further.append(Clause(_NOTES[voice], frozenset(tags), voice=voice))
+            continue
+        name = _name_of(words)
+        at = next((at for at, note in enumerate(notes) if _points(note)), None)
+        if at is None:
+            further.append(Clause(f"showed {name}", frozenset({"aside", "own"}), voice=voice))
+        else:
+            text, tags = _POINTER.sub(name, notes[at].text, 1), {*notes[at].tags} - {"anaphoric"}
+            notes[at] = replace(notes[at], text=text, short="", tags=frozenset(tags))
+    return notes + list(dict.fromkeys(further))
+
+
+def _points(note: Clause) -> bool:
+    return "request" in note.tags and bool(_POINTER.search(note.text))
+
+
+def _name_of(quoted: str) -> str:
+    if has_code(quoted):
+        return "some code or a log"
+    if signed := _SIGNATURE.search(quoted[-200:]):
+        return f"a message from {signed['name']}"
+    return "someone's message" if _LETTER.search(quoted[:400]) else "someone else's text"
