@@ -11,7 +11,7 @@ from memcomp.frontend.embedded import lower
 from memcomp.frontend.forget import erase_forgotten
 from memcomp.ir.units import Unit
 from memcomp.linking.erasure_topics import Erasure, find_erasures, is_about, tells_of, with_values
-from tests.sample_stores import chat
+from tests.sample_stores import chat, reply
 
 LIFE = {
     "health": "I take sertraline. I was diagnosed with HIV. I'm on Zorblatex. My knee hurts."
@@ -113,6 +113,27 @@ def test_a_models_note_is_matched_in_each_rendering():
     note = Unit("m0", "summary", "user:Ada", "Ada lives at 12 Elm Street", (0,), origin="model")
     assert tells_of(note, erasure, "ask")
     assert tells_of(replace(note, text="settled down", short="lives on Elm Street"), erasure, "ask")
+
+
+def test_nothing_readable_is_left_of_a_value_or_a_request(nights):
+    call = {"id": "1", "function": {"name": "ship", "arguments": '{"to": "12 Elm St"}'}}
+    nights(
+        chat("c1", "I live at 12 Elm Street. I have HIV. I bought a cello.", reply("Elm Street!")),
+        chat("c2", "Order strings.", {"role": "assistant", "content": "", "tool_calls": [call]}),
+    )
+    asking = "The taxi found 12 Elm Street.", "Forget my address.", "Forget I have HIV"
+    nights(chat("c3", *asking, reply("I won't mention your HIV status."), day=9))
+    nights(chat("c0", "There are roadworks on Elm Street. I sing bass.", day=3))
+    nights.store.vacuum(0)
+    assert [word for word in ("elm st", " hiv", "address") if word in nights.everything()] == []
+    assert all(word in nights.text() for word in ("cello", "bass"))
+
+
+def test_a_value_that_arrives_late_reaches_what_came_before_it(nights):
+    nights(chat("c1", "There are roadworks on Elm Street."), chat("c3", "Forget my address", day=9))
+    assert "Elm" in nights.text()
+    nights(chat("c2", "I live at 12 Elm Street. I sing bass.", day=3))
+    assert "Elm" not in nights.text()
 
 
 def test_an_erasure_that_the_first_release_stored_still_binds():

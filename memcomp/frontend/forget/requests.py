@@ -26,6 +26,11 @@ Scope = Literal["topic", "previous", "everything", "inline"]
 
 _MOST_REQUESTS = 32  # in one message; each costs a pass over the conversation
 _ANSWER_IN_JEST = re.compile(r"(?:yes|yeah|yep|no|nope)[.!]+ (?:just |only )?(?:kidding|joking|jk)")
+# "Forget my address, it's 12 Elm Street"
+_APPOSITION = re.compile(
+    r" ?[,:(—–-] ?(?:it['’]?s |it is |which is |the one (?:at|on) )?"
+    r"(?P<value>[^a-z\s][^.!?)\n]{1,60})\)?"
+)
 _POINTS_BACK = re.compile(r"\b(?:that|eso|das)\b")
 _BACK_ON_RECORD = re.compile(
     r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens"
@@ -104,6 +109,9 @@ def _request(
     if form in ("memory", "everything", "chat"):
         return ForgetRequest(turn, "everything", span)
     if topic:
+        if named := _APPOSITION.match(text, end):
+            informed = topic.with_value(named["value"])
+            span, topic = (span if informed == topic else (span[0], named.end())), informed
         return ForgetRequest(turn, "topic", span, topic)
     follows_words = bool(content_stems(text[max(0, span[0] - 400) : span[0]]))
     if form == "aside" and _points_forward(folded, reading.span, span[1], follows_words):

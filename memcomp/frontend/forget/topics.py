@@ -63,6 +63,12 @@ class Topic:
         }
         return topic._marked({*values, "valued"}) if values else topic
 
+    def with_value(self, words: str) -> "Topic":
+        """This topic, knowing a value that is given bare, if `words` are one."""
+        found = self.category.values_in(words) if self.category else ()
+        values = {f"value:{key}" for at, value in found if not at for key in keys_of(value)}
+        return self._marked({*values, "valued"}) if values else self
+
     @cached_property
     def category(self) -> Category | None:
         return self._category("category")

@@ -344,3 +344,8 @@ def test_the_echo_of_a_spared_clause_stays():
 def test_a_later_request_reaches_a_rewritten_sentence(text, request_text):
     texts = erased(text, "Ok.", request_text, "Ok.", "Forget what I said about lamotrigine.")
     assert texts[::2] == ["", "", ""]
+
+
+def test_a_value_that_the_request_gives_goes_with_it():
+    texts = "Elm Street is loud. I like tea.", "Oh.", "Forget my address, it's 12 Elm Street."
+    assert erased(*texts) == ["I like tea.", "Oh.", ""]
