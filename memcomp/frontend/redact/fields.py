@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memcomp.frontend.cue_set import CueSet
-from memcomp.frontend.redact.values import is_stand_in, looks_generated, looks_made_up
+from memcomp.frontend.redact.shapes import is_stand_in, looks_made_up, may_be_key
 from memcomp.language.cues import Span
 
 _CUES = CueSet(
@@ -47,7 +47,7 @@ def is_secret_field(name: str, value: str) -> bool:
     if _CERTAIN.search(name):
         return not value.startswith(("/", "~/"))
     is_identifier = name.startswith("session") and _UUID.fullmatch(value)
-    return bool(_POSSIBLE.search(name)) and looks_generated(value) and not is_identifier
+    return bool(_POSSIBLE.search(name)) and may_be_key(value) and not is_identifier
 
 
 def find_fields(text: str, folded: str) -> Iterator[Span]:

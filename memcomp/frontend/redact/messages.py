@@ -1,56 +1,49 @@
-"""Applies the finders to whole conversations, and follows a secret to where it is repeated."""
+"""Applies the finders to whole conversations."""
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
+import unicodedata
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import accumulate
 
 from memcomp.conversation import Message
+from memcomp.frontend.redact.commands import find_in_commands
 from memcomp.frontend.redact.contacts import find_contacts
+from memcomp.frontend.redact.cues import Cue, Kind, find_cues
+from memcomp.frontend.redact.echoes import redact_echoes
+from memcomp.frontend.redact.exchange import Turn, find_in_exchanges
 from memcomp.frontend.redact.fields import find_fields, is_secret_field
-from memcomp.frontend.redact.formats import find_formatted
-from memcomp.frontend.redact.prose import find_answer, find_in_prose, mentions_secret
+from memcomp.frontend.redact.nearby import Found
+from memcomp.frontend.redact.numbers import find_numbers
 from memcomp.frontend.redact.texts import REDACTED, blanked, rewritten, texts_of
-from memcomp.frontend.redact.values import is_word
-from memcomp.language.cues import Span, fold, occurrences
+from memcomp.frontend.redact.vendors import find_keys
+from memcomp.language.cues import Span, fold
 
-_BETWEEN_TEXTS = "\n\n\n"
-_LONGEST_BARE_ANSWER = 120
-_REPLY_TURNS = 2
-_ALNUM = re.compile(r"[A-Za-z0-9]+")
-_ONLY_ALNUM = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_BETWEEN_TURNS = "\n\n\n"
+_LONGEST_FIELD_CHARS = 60
+# Odd spaces and hyphens, and full-width letters, digits and symbols.
+_VARIANT = re.compile("[\u00a0\u2002-\u200a\u2010-\u2012\u202f\u3000＃-＆＊＋－-９＠-Ｚ＿ａ-ｚ]")
+
+Places = dict[tuple[str, str], int]  # (field, text) -> where the text starts in its turn
 
 
 def redact_secrets(messages: Sequence[Message]) -> list[Message]:
     """The messages without secrets. One that held none is returned as the same object."""
-    texts = [texts_of(message) for message in messages]
-    found = _find_secrets(list(dict.fromkeys(text for each in texts for _, text in each)))
+    laid_out = [_laid_out(message) for message in messages]
+    turns = [turn for turn, _ in laid_out]
+    for is_ascii in (True, False):  # one emoji would make the whole batch four bytes a character
+        _find_by_form([turn for turn in turns if turn.text.isascii() == is_ascii])
+    find_in_exchanges(turns)
     first_said: dict[str, int] = {}
-
-    def secrets_in(turn: int, field: str, text: str) -> list[Span]:
-        if field and is_secret_field(field, text):
-            return [(0, len(text))]
-        spans = found.get(text, [])
-        if turn and len(text) <= _LONGEST_BARE_ANSWER and messages[turn].role == "user":
-            answer = find_answer(messages[turn - 1].content, text)
-            return [*spans, answer] if answer else spans
-        return spans
-
-    def redact(turn: int, field: str, text: str) -> str:
-        spans = secrets_in(turn, field, text)
-        for start, end in spans:
-            first_said.setdefault(text[start:end], turn)
-        return blanked(text, spans)
-
-    redacted = [
-        rewritten(message, partial(redact, turn))
-        if any(secrets_in(turn, *each) for each in texts[turn])
-        else message
-        for turn, message in enumerate(messages)
-    ]
-    return _redact_echoes(redacted, first_said) if first_said else redacted
+    redacted = list(messages)
+    for at, (turn, places) in enumerate(laid_out):
+        if turn.found:
+            spans = dict(_spans_by_text(turn, places))
+            for (_, text), its_spans in spans.items():
+                for start, end in its_spans:
+                    first_said.setdefault(text[start:end], at)
+            redacted[at] = _without(turn.message, spans)
+    return redact_echoes(redacted, first_said) if first_said else redacted
 
 
 def redact_contacts(messages: Sequence[Message]) -> list[Message]:
@@ -64,54 +57,72 @@ def redact_contacts(messages: Sequence[Message]) -> list[Message]:
     return [rewritten(message, redact) for message in messages]
 
 
-def _find_secrets(texts: list[str]) -> dict[str, list[Span]]:
-    """Searches the texts joined, as one pass for each cue is far faster than one for each text."""
-    found: dict[str, list[Span]] = defaultdict(list)
-    for is_ascii in (True, False):  # one emoji would make the whole string four bytes a character
-        batch = [text for text in texts if text.isascii() == is_ascii]
-        if not batch:
-            continue
-        starts = [0, *accumulate(len(text) + len(_BETWEEN_TEXTS) for text in batch)]
-        joined = _BETWEEN_TEXTS.join(batch)
-        folded = fold(joined)
-        for find in (find_formatted, find_fields, find_in_prose):
-            for start, end in find(joined, folded):
-                index = bisect_right(starts, start) - 1
-                text, offset = batch[index], starts[index]
-                found[text].append((start - offset, min(end - offset, len(text))))
-    return found
+def _laid_out(message: Message) -> tuple[Turn, Places]:
+    """The content, the tools' names and a line for each argument, so that each can cue the rest."""
+    turn = Turn(message, message.content)
+    places = {("", message.content): 0}
+    if message.tool_calls:
+        pieces = [message.content, *(f"\n{call.name}()" for call in message.tool_calls)]
+        length, list_name = sum(map(len, pieces)), ""
+        for field, text in texts_of(message):
+            if (field, text) not in places:
+                name = field[-_LONGEST_FIELD_CHARS:]
+                if name and (name == list_name or name.startswith("-")):
+                    lead = " "  # a list of arguments reads as its command line
+                else:
+                    lead, list_name = f"\n{name}: " if name else "\n", name
+                start = places[field, text] = length + len(lead)
+                length = start + len(text)
+                pieces += [lead, text]
+                if name and is_secret_field(name, text):
+                    turn.found.append(Found(start, length, "password"))
+        turn.text = "".join(pieces)
+    if not turn.text.isascii():
+        turn.text = _VARIANT.sub(_plain, turn.text)
+    return turn, places
 
 
-def _redact_echoes(messages: list[Message], first_said: dict[str, int]) -> list[Message]:
-    # Secrets are looked up by their longest run of letters and digits, so many cost no more.
-    by_run: dict[bytes, list[tuple[str, int]]] = defaultdict(list)
-    for secret, turn in first_said.items():
-        for form in {secret, secret.rstrip("!"), secret.replace(" ", "").replace("-", "")}:
-            if len(form) >= 3 and (runs := _ALNUM.findall(form)):
-                by_run[max(runs, key=len).encode()].append((form, turn))
-
-    def redact(turn: int, _field: str, text: str) -> str:
-        runs = by_run.keys() & text.encode("ascii", "replace").translate(_ONLY_ALNUM).split()
-        spans: list[Span] = []
-        for secret, said in (entry for run in runs for entry in by_run[run]):
-            # "sunshine" and "2019" are the secret only in the reply, or beside a word like "PIN".
-            if (
-                not _is_commonplace(secret)
-                or turn == said
-                or (said < turn <= said + _REPLY_TURNS and messages[turn].role != "user")
-                or (said < turn and mentions_secret(fold(text)))
-            ):
-                spans += _whole_occurrences(text, secret)
-        return blanked(text, spans)
-
-    return [rewritten(message, partial(redact, turn)) for turn, message in enumerate(messages)]
+def _plain(variant: re.Match[str]) -> str:
+    char = variant.group()
+    return "-" if "\u2010" <= char <= "\u2012" else unicodedata.normalize("NFKC", char)
 
 
-def _is_commonplace(secret: str) -> bool:
-    return len(secret) < 6 or (is_word(secret) and len(secret) < 12 and secret[1:].islower())
+def _find_by_form(turns: list[Turn]) -> None:
+    """Searches the turns joined, as one pass for each finder is far faster than one a turn."""
+    if not turns:
+        return
+    starts = [0, *accumulate(len(turn.text) + len(_BETWEEN_TURNS) for turn in turns)]
+    joined = _BETWEEN_TURNS.join(turn.text for turn in turns)
+    folded = fold(joined)
+
+    def locate(start: int, end: int) -> tuple[Turn, int, int]:
+        at = bisect_right(starts, start) - 1
+        return turns[at], start - starts[at], min(end - starts[at], len(turns[at].text))
+
+    for cue in find_cues(folded):
+        turn, start, end = locate(cue.start, cue.end)
+        turn.cues.append(Cue(start, end, cue.kind))
+    finders: list[tuple[Kind, Iterator[Span]]] = [
+        ("key", find_keys(joined)),
+        ("account", find_numbers(folded)),
+        ("password", find_in_commands(joined, folded)),
+        ("password", find_fields(joined, folded)),
+    ]
+    for kind, spans in finders:
+        for span in spans:
+            turn, start, end = locate(*span)
+            turn.found.append(Found(start, end, kind))
+            if kind == "key":  # its other half, which has no prefix, is seldom far
+                insort(turn.cues, Cue(start, end, kind))
 
 
-def _whole_occurrences(text: str, secret: str) -> Iterator[Span]:
-    for start, end in occurrences(text, [secret]):
-        if not _ALNUM.search(text[max(0, start - 1) : start] + text[end : end + 1]):
-            yield start, end
+def _spans_by_text(turn: Turn, places: Places) -> Iterator[tuple[tuple[str, str], list[Span]]]:
+    found = sorted(turn.found)
+    for (field, text), offset in places.items():
+        inside = found[bisect_left(found, (offset,)) : bisect_left(found, (offset + len(text),))]
+        spans = [(start - offset, min(end - offset, len(text))) for start, end, _ in inside]
+        yield (field, text), spans
+
+
+def _without(message: Message, spans: dict[tuple[str, str], list[Span]]) -> Message:
+    return rewritten(message, lambda field, text: blanked(text, spans.get((field, text), [])))

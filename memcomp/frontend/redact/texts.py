@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import TypeGuard
 
 from msgspec.structs import replace
 
@@ -56,16 +58,38 @@ def _rewrite_arguments(arguments: str, rewrite: Rewrite) -> str:
         changed = _rewrite_json("", parsed, rewrite)
     except (ValueError, RecursionError):
         return rewrite("", arguments)
-    return arguments if changed == parsed else json.dumps(changed, ensure_ascii=False)
+    if changed == parsed:
+        return arguments
+    # Half of a surrogate pair cannot be stored, so it goes back to being an escape.
+    return json.dumps(changed, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 def _rewrite_json(field: str, value: object, rewrite: Rewrite) -> object:
     if isinstance(value, dict):
-        return {name: _rewrite_json(name, item, rewrite) for name, item in value.items()}
+        return {
+            name: _rewrite_json(_name_of(name, value), item, rewrite)
+            for name, item in value.items()
+        }
     if isinstance(value, list):
-        return [_rewrite_json(field, item, rewrite) for item in value]
+        return [
+            _rewrite_json(before if _is_flag(before) else field, item, rewrite)
+            for before, item in pairwise([None, *value])
+        ]
     if isinstance(value, str):
         return rewrite(field, value)
     if isinstance(value, int) and value >= 100 and rewrite(field, str(value)) != str(value):
         return REDACTED
     return value
+
+
+def _name_of(field: str, record: dict[str, object]) -> str:
+    """In {"name": "DB_PASSWORD", "value": ...}, one field names the other."""
+    if field in ("value", "text"):
+        for naming in ("name", "key", "field", "label", "selector", "element"):
+            if isinstance(name := record.get(naming), str) and name:
+                return name
+    return field
+
+
+def _is_flag(item: object) -> TypeGuard[str]:
+    return isinstance(item, str) and item.startswith("-") and " " not in item and "=" not in item
