@@ -47,6 +47,15 @@ The router password never works. Try ‹maple2020› instead.
 I keep ‹R3dP@nda› as the password on everything
 I log in with ‹Gr33nT3a!› every morning
 The creds are ada1985 / ‹hunter22›
+The archive is locked, ‹Juniper0917› opens it
+Login for the NAS: root / ‹Cirrus_41z›
+pw ‹walrus pickle 42›, same as before
+On my Trezor the words are ‹apple river stone cloud maple tiger ocean lemon piano violet amber frost› but they fail
+I scribbled ‹Gr4nite#Owl› on a sticky note
+Support changed it to ‹rainyday204› so I can sign in again
+backup codes⏎‹1188 2093›⏎‹7741 0056›
+user ada pass ‹hunter22›
+My password is ‹Blue Sky 2024›
 my password is ‹tiger in the garden›
 My password is ‹k9(Lm,2$xQ›.
 The new password, which I hate, looks like ‹k9(Lm,2$xQ› now
@@ -84,6 +93,10 @@ a: What is your passport number? || Sure, ‹533380006›
 a: Your booking code and passport number, please. || XK42P9, ‹C01X00T47›
 a: Your password is reset. What is your booking code? || XK42P9
 a: Your password is reset. What is your order number? || It's 88421907
+a: Just the case number, not your password. || CS-1029384
+a: It needs your credentials. || I'm ada_b || a: And the rest? || ‹pebbleking4›
+Suggest a passphrase || a: How about ‹otter-plum-radio-ladder›?
+a: Never share your password. Which laptop is it? || XPS-9310
 ‹Blue$ky2024› || a: Please don't share your password here.
 a: ¿Cuál es su número de pasaporte? || ‹PAA123456›
 a: 请提供您的身份证号。 || ‹110101199003071234›
@@ -112,6 +125,7 @@ ALTER ROLE app WITH PASSWORD '‹swordfish›';
 app:‹swordfish›@tcp(db.example.com:3306)/prod
 jdbc:oracle:thin:scott/‹tiger›@db.example.com:1521/orcl
 smtp.login("ada@example.com", "‹Summer2024›")
+requests.get(url, auth=("ada", "‹let me in›"))
 machine example.com login ada password ‹hunter22›
 docker run -u 1000 -p 8080:80 nginx && mkdir -p build2024
 docker login ghcr.io && docker run -p 8080:80 app
@@ -139,6 +153,9 @@ My passport is ready, and the booking is 88421907 on flight LH1234.
 The passport fee is $130 and my bank balance is 12500000.
 For a passport, call 1-877-487-2778 and fill in form DS-11.
 My AWS account number is 123456789012.
+card ‹4111 1111 1111 1111› 12/27 ‹123›
+My bank sent the card by DHL, 7340019283746
+National Passport Center: 1-877-487-2778
 Order 078-05-1120 has shipped.
 """)
 def test_identity_and_bank_numbers(script):
@@ -158,6 +175,7 @@ password_hash = sha256(salt1 + newPassword2)
 I've had this PIN since 2019, and it was tried 1000 times.
 Your booking is made, and the code is 482913.
 My password expired. The tracking number is 1Z999AA10123456784.
+See https://example.com/a?q=Big%20Cat1&Page2 and Logo_dark@2x.png, or Ada1985@example.com
 忘记密码了，快递单号是SF1234567890
 """)
 def test_what_only_stands_near_a_cue_stays(script):
@@ -185,7 +203,9 @@ def test_arguments_with_half_a_surrogate_pair_can_still_be_stored():
     assert arguments == {"pin": "[redacted]", "note": "\ud83d"}
 
 
-@pytest.mark.parametrize("unit", ["aB3", "1 ", "a:b@", "pin ", "-p ", "password=", "1234-"])
+@pytest.mark.parametrize(
+    "unit", ["aB3", "1 ", "a:b@", "pin ", "-p ", "password=", "1234-", "token:", "a#"]
+)
 def test_a_secret_is_found_after_a_flood(unit):
     flood = "password " + unit * (30_000 // len(unit))
     (message,) = redact_secrets([Message("user", flood + "\n\nMy password is Blue$ky2024")])

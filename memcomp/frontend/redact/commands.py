@@ -26,7 +26,9 @@ _PASSWORD_OF = {
     for flag, commands in _FLAGS.items()
     for command in commands.split(", ")
 }
-_COMMANDS = CueSet(*_PASSWORD_OF, "bearer", "authorization", " -u ", " --user", "chpasswd")
+_CALLS = ("login(", "auth(", "auth=(", "authenticate(", "credential(", "credentials(")
+_SECOND_ARGUMENT = re.compile(r"""[^,()\n]{1,100}, ?(["'])([^"'\n]{3,200})\1\)""")
+_COMMANDS = CueSet(*_PASSWORD_OF, "bearer", "authorization", " -u ", " --user", "chpasswd", *_CALLS)
 _COMMAND_END = re.compile(r"(?<!\\)\n|&&|[;|] ")
 _ANY_PASSWORD_FLAG = re.compile(r"""\s-[pP] ?["']?([^\s"'`]+)""")
 _PORTS = re.compile(r"(?:[\d.]+:)*\d{2,5}")
@@ -44,6 +46,9 @@ def find_in_commands(text: str, folded: str) -> Iterator[Span]:
         name = folded[start:end]
         if name in ("bearer", "authorization"):
             yield from _header(text, folded, name, end)
+        elif name in _CALLS:
+            if argument := _SECOND_ARGUMENT.match(text, end):
+                yield from _literal(text, argument.span(2))
         elif name == "chpasswd":
             if piped := _PIPED.search(text, max(0, start - 100), start):
                 yield from _literal(text, piped.span(1))

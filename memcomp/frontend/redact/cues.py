@@ -21,20 +21,23 @@ class Cue(NamedTuple):
 # for none, as in "api_key" and "apiKey". An entry matches whole words, except at a star.
 # "login", "code", "token" and "account" are the vague forms of the kind before each.
 _WORDS: dict[Kind | None, str] = {
-    "password": """*password*, *passwort*, *passwd, *kennwort*, pass phrase/code/word, passphrases,
-        pasword, passw, pw, pwd, psw, pswd, pword, contraseña*, contrasena*, contrasenya,
-        wifi/my/login/admin/root/db/new/temp pass, wifi/wlan/wpa/wpa2/network key/code/schlüssel,
-        wi fi pass/key/code, psk, mi/su/tu/nueva clave, clave de/del acceso/wifi/mi,
-        clave nueva/temporal, identified by, security/secret answer/question,
-        memorable/secret word, respuesta secreta, sicherheitsfrage, sicherheitsantwort""",
-    "login": """login, logins, logon, log/logs/logged/logging/sign/signs/signed/signing in/into/on,
-        log/sign me in, credential, credentials, creds, username, user name, pass, wifi, wi fi, wlan,
-        unlock*, authenticat*, auth, sudo, ssh, vpn, locked out, get/got in/into with, decrypt*,
-        sshpass, mysql*, psql, mongosh, redis cli, sqlcmd, sqlplus, net use/user, ftp, sftp, smtp,
-        clave, credenciales, usuario, iniciar/inicio/inicié sesión, inicio de sesión, zugangsdaten,
-        anmeld*, angemeldet, einlogg*, eingeloggt, benutzer*""",
-    "pin": """pin, pins, pin code/number/nummer, cvv, cvv2, cvc, cvc2, otp, totp, mpin, puk, 2fa, mfa,
-        digits/numbers/code on the back, combo/combination/code to/for/on the/my/our
+    "password": """*password*, *passwort*, *passwd, *kennwort*, pass phrase/code/word,
+        passphrases, pasword, passw, pw, pwd, psw, pswd, pword, contraseña*, contrasena*,
+        contrasenya, wifi/my/login/admin/root/db/new/temp pass,
+        wifi/wlan/wpa/wpa2/network key/code/schlüssel, wi fi pass/key/code, psk,
+        mi/su/tu/nueva clave, clave de/del acceso/wifi/mi, clave nueva/temporal, identified by,
+        security/secret answer/question, memorable/secret word, respuesta secreta,
+        sicherheitsfrage, sicherheitsantwort, securestring, smtp/mail/ftp/sql/ssh/user pass""",
+    "login": """login, logins, logon,
+        log/logs/logged/logging/sign/signs/signed/signing in/into/on, log/sign me in,
+        credential, credentials, creds, username, user name, pass, wifi, wi fi, wlan, unlock*,
+        locked, encrypted, opens it/with, lets/let/gets me/you in, desbloque*, entsperr*,
+        gesperrt, authenticat*, auth, sudo, ssh, vpn, get/got in/into with, decrypt*, sshpass,
+        mysql*, psql, mongosh, redis cli, sqlcmd, sqlplus, net use/user, ftp, sftp, smtp, clave,
+        credenciales, usuario, iniciar/inicio/inicié sesión, inicio de sesión, zugangsdaten,
+        anmeld*, angemeldet, einlogg*, eingeloggt, benutzer*, get/got into, admin panel/account""",
+    "pin": """pin, pins, pin code/number/nummer, cvv, cvv2, cvc, cvc2, otp, totp, mpin, puk,
+        2fa, mfa, digits/numbers/code on the back, combo/combination/code to/for/on the/my/our
         door/gate/alarm/safe/lock/garage/padlock/lockbox/locker/keypad,
         door/gate/alarm/garage/safe/lock/padlock/lockbox/locker/keypad/entry/access/unlock/security
         code/codes/combination/combo,
@@ -45,53 +48,62 @@ _WORDS: dict[Kind | None, str] = {
         code/codes, verifizierungscode, código/codigo/códigos/codigos de
         seguridad/acceso/verificación/verificacion/respaldo/recuperación/desbloqueo,
         código/codigo de la puerta/alarma/caja, código/codigo del portal/garaje, número secreto,
-        mi/el/su/tu nip, la clave es""",
+        mi/el/su/tu nip, la clave es, sent/texted a code, sent/texted you/me a code,
+        code we/i/they sent/texted, unlocks with, disarm*""",
     "code": """the/my/your/a/that/this/new/our code/codes, the/my/our combination/combo,
         el/mi/un/tu/su código/codigo, der/mein/den/einen/ihr/dein code""",
-    "key": """api/access/secret/private/license/licence/product/encryption/signing/activation/master
+    "key": """
+        api/access/secret/private/license/licence/product/encryption/signing/activation/master
         key/keys, ssh/aws/openai/anthropic/stripe/recovery/subscription/account/app key/keys,
         api/access/auth/bearer/refresh/bot/session/github/slack/personal token/tokens,
-        api/client/app/webhook/signing/shared/jwt/totp/2fa secret, clave/llave api/secreta/privada,
-        clave de api/licencia, clave de la api, api/lizenz/produkt/zugangs schlüssel""",
-    "token": """token, tokens, secret, secrets, my/the/our/your/this/that/new/old/a/with key/keys,
-        *schlüssel, llave, secreto""",
-    "phrase": """seed/recovery/backup/mnemonic/secret/wallet phrase/words, mnemonic, wallet/my seed,
-        frase semilla, frase de recuperación, wiederherstellungsphrase""",
-    "document": """passport, passports, passport/licence/license/dl/ni/nhs/medicare/visa/permit
-        number/no/numbers/num, driver/drivers/driving licence/license, driver s licence/license,
-        my/your licence/license, national/state/government/tax/taxpayer/citizen/resident/personal id,
+        api/client/app/webhook/signing/shared/jwt/totp/2fa secret,
+        clave/llave api/secreta/privada, clave de api/licencia, clave de la api,
+        api/lizenz/produkt/zugangs schlüssel""",
+    "token": """token, tokens, secret, secrets,
+        my/the/our/your/this/that/new/old/a/with key/keys, *schlüssel, llave, secreto,
+        set/session/auth cookie, cookie session/sessionid""",
+    "phrase": """seed/recovery/backup/mnemonic/secret/wallet phrase/words, mnemonic,
+        wallet/my seed, 12/24/twelve words, crypto/hardware/bitcoin wallet, trezor, metamask,
+        my ledger, frase semilla, frase de recuperación, wiederherstellungsphrase""",
+    "document": """passport, passports,
+        passport/licence/license/dl/ni/nhs/medicare/visa/permit number/no/numbers/num,
+        driver/drivers/driving licence/license, driver s licence/license,
+        my/your licence/license,
+        national/state/government/tax/taxpayer/citizen/resident/personal id,
         national/social insurance/security/identity, identity card/number/document,
         my/your/his/her id card/number, id card, green card, residence permit/card,
-        tax number/file/reference/identification, ssn, itin, ein number, our/my ein/tin/sin/pan, nino,
-        utr, tfn, aadhaar, aadhar, pan card/number, sin number, pps, ppsn, bsn, cpf, curp, rfc es,
-        nric, hkid, pasaporte, dni, nif, nss, mi/su/tu/el nie/rfc/rut, cédula, seguridad/seguro social,
-        carnet/carné/permiso/licencia de conducir, documento de identidad, identificación fiscal,
-        reisepass*, passnummer, *ausweis, *ausweisnummer, perso, führerschein*, steuer id/nummer,
-        steueridentifikationsnummer, steuerliche identifikationsnummer, *versicherungsnummer,
-        versichertennummer, sv/ahv nummer,
-        iban, bank/checking/savings/current/chequing account/acct, account/acct/routing/transit
-        number/no/numbers/num, bank details, sort code, routing, aba, bsb, clabe,
-        número/numero de cuenta/ruta, cuenta bancaria/corriente, konto nummer/nr, bankkonto,
-        girokonto, bankleitzahl, blz, bankverbindung""",
-    "account": """my/your social, account, acct, a c, bank, checking, savings, wire, direct deposit/debit, cuenta,
-        banco, konto, überweis*""",
-    None: """boarding/day/season/bus/rail/travel/ski pass, public/primary/foreign/cache/sort key/keys,
+        tax number/file/reference/identification, ssn, itin, ein number, our/my ein/tin/sin/pan,
+        nino, utr, tfn, aadhaar, aadhar, pan card/number, sin number, pps, ppsn, bsn, cpf, curp,
+        rfc es, nric, hkid, pasaporte, dni, nif, nss, mi/su/tu/el nie/rfc/rut, cédula,
+        seguridad/seguro social, carnet/carné/permiso/licencia de conducir,
+        documento de identidad, identificación fiscal, reisepass*, passnummer, *ausweis,
+        *ausweisnummer, perso, führerschein*, steuer id/nummer, steueridentifikationsnummer,
+        steuerliche identifikationsnummer, *versicherungsnummer, versichertennummer,
+        sv/ahv nummer, iban, bank/checking/savings/current/chequing account/acct,
+        account/acct/routing/transit number/no/numbers/num, bank details, sort code, routing,
+        aba, bsb, clabe, número/numero de cuenta/ruta, cuenta bancaria/corriente,
+        konto nummer/nr, bankkonto, girokonto, bankleitzahl, blz, bankverbindung, my/your dl""",
+    "account": """account, acct, a c, bank, checking, savings, wire, direct deposit/debit,
+        cuenta, banco, konto, überweis*, sin, tin, my/your social""",
+    None: """boarding/day/season/bus/rail/travel/ski pass,
+        public/primary/foreign/cache/sort key/keys,
         aws/gcp/azure/loyalty/customer/member/membership/rewards/flyer/utility/billing account,
         aws/gcp/azure/loyalty/customer/member/membership/rewards/flyer/utility/billing account
         number/no, passport office/application/photo, my/your social media, gpio pin""",
 }
 _CJK_WORDS: dict[Kind | None, str] = {
     "password": "密码 密碼 口令 密保答案 パスワード パスフレーズ パスコード 合言葉 秘密の質問",
-    "login": "登录 登錄 登入 登陆 用户名 ログイン サインイン ユーザー名 パス",
-    "pin": """验证码 驗證碼 安全码 安全碼 动态码 备用码 恢复码 门禁码 暗証番号 認証番号 解錠番号
-        セキュリティコード 認証コード 確認コード バックアップコード リカバリーコード ワンタイムコード""",
+    "login": "登录 登錄 登入 登陆 用户名 解锁 ログイン サインイン ユーザー名 パス",
+    "pin": """验证码 驗證碼 安全码 安全碼 动态码 备用码 恢复码 门禁码
+        暗証番号 認証番号 解錠番号 セキュリティコード 認証コード 確認コード バックアップコード
+        リカバリーコード ワンタイムコード""",
     "key": """密钥 秘钥 密鑰 金鑰 私钥 令牌 激活码 apiキー アクセスキー シークレット ライセンスキー
         プロダクトキー 秘密鍵""",
     "token": "トークン キー",
     "phrase": "助记词 助記詞 シードフレーズ リカバリーフレーズ",
-    "document": """护照 護照 身份证 身份證 身分證 证件号 驾照 駕照 驾驶证 社保号 社保卡 税号 纳税人识别号
-        银行账号 银行账户 银行帐号 銀行帳號 銀行帳戶 收款账号 银行卡 パスポート 旅券 マイナンバー 個人番号
-        免許証 免許番号 在留カード 年金番号 保険証 口座""",
+    "document": """护照 護照 身份证 身份證 身分證 证件号 驾照 駕照 驾驶证 社保号 社保卡
+        税号 纳税人识别号 银行账号 银行账户 银行帐号 銀行帳號 銀行帳戶 收款账号 银行卡
+        パスポート 旅券 マイナンバー 個人番号 免許証 免許番号 在留カード 年金番号 保険証 口座""",
     "account": "账号 帐号 帳號 账户 银行 銀行 转账 振込",
 }
 

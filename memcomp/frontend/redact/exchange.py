@@ -30,8 +30,14 @@ _ASKING_FOR_VALUE = re.compile(
     r"\b(?:what(?:'s| is| was| would| should| password)|which|enter|provide|tell me|give me|type"
     r"|choose|cuál|introdu\w+|dime|wie lautet|geben sie|gib)\b|什么|多少|输入|入力|教えて"
 )
+_RULED_OUT = re.compile(
+    r"(?:\b(?:never|not|no|nunca|nie|nicht)|n't)"
+    r"(?: (?:need|send|share|give|tell|type|post|paste|ask for|compartas?|envíes?)(?: me| us)?)?"
+    r" (?:your|su|tu|dein|ihr) \Z"
+)
 _CORRECTING = re.compile(
     r"\b(?:sorry|oops|meant?|typo|wait|actually|correction|wrong|instead|make (?:it|that)|mistyped"
+    r"|swapped|mixed up"
     r"|perdón|decir|equivoqué|meinte|vertippt|falsch|entschuldigung|korrektur)\b|^(?:no|nein)\b|^\*|\*$"
     r"|错|錯|不对|应该是|間違|訂正|正しくは|ではなく|じゃなく"
 )
@@ -122,6 +128,8 @@ def _from_call(caller: Turn, result: Turn) -> Context:
 
 def _from_neighbours(turns: Sequence[Turn], at: int) -> Context:
     turn = turns[at]
+    if not any(near.cues or near.found for near in turns[max(0, at - _CORRECTION_TURNS) : at + 2]):
+        return Context({})
     is_short = len(turn.text) <= _SHORT_REPLY_CHARS
     ties: dict[Kind, Tie] = {}
     name_first = False
@@ -141,7 +149,23 @@ def _from_neighbours(turns: Sequence[Turn], at: int) -> Context:
                 name_first |= tie == Tie.POINTED and is_listed_after_label(
                     earlier.folded, cue.start
                 )
+        elif _is_late_answer(turns[at - back + 1 : at + 1]):
+            for cue in _open_cues(earlier):
+                is_credential = earlier.folded.startswith(("cred", "zugang"), cue.start)
+                kind: Kind = "password" if is_credential else cue.kind
+                ties[kind] = max(Tie.SENTENCE, ties.get(kind, Tie.SENTENCE))
     return Context(ties, name_first)
+
+
+def _is_late_answer(since: Sequence[Turn]) -> bool:
+    """One token from the user, after short turns that asked for nothing else."""
+    *_, question, answer = since
+    return (
+        answer.message.role == "user"
+        and all(len(turn.text) <= _SHORT_REPLY_CHARS for turn in since)
+        and len(answer.text.split()) == 1
+        and not has_label(question.folded, 0, len(question.text))
+    )
 
 
 def _open_cues(turn: Turn) -> Iterator[Cue]:
@@ -167,6 +191,8 @@ def _tie_to_reply(question: Turn, cue: Cue, reply: Turn) -> Tie:
     start = max((end.end() for end in ends), default=max(0, cue.start - REACH_CHARS))
     end = SENTENCE_END.search(folded, cue.end)
     stop = end.end() if end else len(folded)
+    if _RULED_OUT.search(folded, start, cue.start):
+        return Tie.EXCHANGE
     if _ASKING.search(folded, start, stop):
         if cue.kind == "code" and has_label(folded, start - 100, stop):
             return Tie.EXCHANGE

@@ -13,20 +13,23 @@ _NAMES = r"""(?<![a-zà-ÿ])(?:
       |column|class|function|method|variable|module|package|repo|bucket|container|pod|host|hostname
       |server|database|network|ssid|user|username|user\ name|handle|e-?mail|name|member|membership
       |company|contract|customer|employee|student|loyalty|flyer|plate|balance|amount|total|salary|fee|timestamp)s?
-    |called|named|ending|ends|expires?|expiry|exp|issued|born|logged\ in\ as
+    |usps|ups|fedex|dhl|device|called|named|ending|ends|expires?|expiry|exp|issued|born|logged\ in\ as
     |pedido|reserva|localizador|seguimiento|factura|referencia|confirmación|vuelo|billete|usuario
     |teléfono|versión|expediente|habitación|red|cliente|saldo
     |(?:bestell|buchung|reservierung|sendung|rechnung|auftrag|vorgang|referenz|kunden|flug|zimmer
       |telefon|handy|benutzer|nutzer|fehler|serien|ticket|gutschein|postleit|netzwerk)[a-zäöüß]{0,12}
     )(?![a-zà-ÿ])
-    |编号|证书号|订单|訂單|单号|單號|预订|预约|确认号|快递|航班|工单|用户名|版本|电话|手机号|邮编|房间|型号|尾号|余额
+    |编号|证书号|订单|訂單|单号|單號|预订|预约|确认号|快递|航班|工单|用户名|版本
+    |电话|手机号|邮编|房间|型号|尾号|余额
     |注文|予約|追跡|伝票|受付|便名|整理番号|ユーザー名|バージョン|電話|郵便番号|部屋|型番|残高"""
 _GLUE = r"""(?:[\s"'`*:=\#(_.：「-]|(?:number|code|no|nr|id|is|was|in|with|es|era|ist|war|lautet
-    |nummer|número|de)(?![a-z])|[号號码碼是为は]|番号|コード){0,12}+"""
+    |nummer|número|de)(?![a-z])
+    |[号號码碼是为は]|番号|コード){0,12}+"""
 _LABEL = re.compile(_NAMES, re.VERBOSE)
 _LABEL_BEFORE = re.compile(rf"(?:{_NAMES}){_GLUE}\Z", re.VERBOSE)
 _LABEL_AFTER = re.compile(
-    rf"""["'`]?(?:\ (?:is|was|as|es|ist|als)\ (?:my|the|your|mi|el|la|meine?|die|der)\ |\ \(|是我?的?|が)
+    rf"""["'`]?(?:\ (?:is|was|as|es|ist|als)\ (?:my|the|your|mi|el|la|meine?|die|der)\ 
+      |\ \(|是我?的?|が)
     (?:{_NAMES})(?!\w*\ (?:pass|pin|key|token))""",
     re.VERBOSE,
 )

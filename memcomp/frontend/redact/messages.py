@@ -13,7 +13,7 @@ from memcomp.frontend.redact.cues import Cue, Kind, find_cues
 from memcomp.frontend.redact.echoes import redact_echoes
 from memcomp.frontend.redact.exchange import Turn, find_in_exchanges
 from memcomp.frontend.redact.fields import find_fields, is_secret_field
-from memcomp.frontend.redact.nearby import Found
+from memcomp.frontend.redact.nearby import Found, find_evident
 from memcomp.frontend.redact.numbers import find_numbers
 from memcomp.frontend.redact.texts import REDACTED, blanked, rewritten, texts_of
 from memcomp.frontend.redact.vendors import find_keys
@@ -106,6 +106,7 @@ def _find_by_form(turns: list[Turn]) -> None:
         ("key", find_keys(joined)),
         ("account", find_numbers(folded)),
         ("password", find_in_commands(joined, folded)),
+        ("password", find_evident(joined, folded)),
         ("password", find_fields(joined, folded)),
     ]
     for kind, spans in finders:

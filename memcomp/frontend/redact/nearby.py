@@ -2,16 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from memcomp.frontend.redact.cues import Cue, Kind
 from memcomp.frontend.redact.labels import has_label, is_labelled
 from memcomp.frontend.redact.shapes import Shape, is_generated, may_be_key, shape_of
 from memcomp.frontend.redact.stated import CLAUSE_END, is_date, is_word_list, names_a_thing
-from memcomp.frontend.redact.tokens import is_jumble, tokens_in
-from memcomp.language.cues import Span
+from memcomp.frontend.redact.tokens import is_jumble, token_around, tokens_in
+from memcomp.language.cues import Span, occurrences
 
 
 class Tie(IntEnum):
@@ -58,7 +59,7 @@ _POINTER = re.compile(
       (?:'s|s|'re|\ is|\ was|\ are|\ (?:should|might|could|must|used\ to)\ be)
       (?:\ (?:now|actually|still|either|probably|maybe|just|something\ like))?
     |meant?|make\ (?:it|that)|(?:it|one|mine)\ to|went\ with|here\ (?:it\ is|you\ go|they\ are)
-    |correction|actually|sorry|oops|typo|(?:value|result|output|stdout|data)"
+    |(?:how|what)\ about|correction|actually|sorry|oops|typo|(?:value|result|output|stdout|data)"
     |es|era|sea|son|decir|perdón|aquí\ (?:está|tienes?)|(?:es|er|sie|neue|alte)\ (?:ist|war)
     |(?:ist|war)\ (?:es|er|sie)|lautet|meinte)|[是成为為は]){_OPENS_VALUE}""",
     re.VERBOSE,
@@ -68,10 +69,19 @@ _USING = re.compile(
     r"(?:\b(?:tr(?:y|ied|ying)|us(?:e|ed|ing)|typ(?:e|ed|ing)|enter(?:ed|ing)?|punch(?:ed)? in"
     rf"|prueba(?: con)?|probé(?: con)?|usa|versuche?|probiere?|nimm)|试试?|用|输入){_OPENS_VALUE}"
 )
+_NAMES_IT = re.compile(
+    r"""["'`]?(?:(?:,? (?:that|which|it)(?:'s| is)| (?:is|was|as|es|como|ist|als))"""
+    r"""(?: (?:my|the|your|our|mi|la|meine?|das|die))(?: [\w-]+)? | (?:is|as|es|como|ist|als) """
+    r"""|是我?的?|が)"""
+)
+_CHANGES = re.compile(
+    r""".{0,30}? (?:from|de|von) (?:\S{1,60} (?:to|a|auf|zu) )?["'`]?"""
+    r"""|[从從](?:\S{1,60}改[成为為])?"""
+)
 _QUANTITY = re.compile(
-    r" ?(?:[%€$£年月日元円块个位桁次回]|(?:[a-z]{3,}[^su\W]s|usd|eur|gbp|euro|yen|people|[kmg]b|[ap]m|ms"
-    r"|digit|bit|char|mal|tage|jahre|zeichen)\b(?<!works)(?<!fails)(?<!opens)(?<!expires)"
-    r"(?<!gives)(?<!unlocks)(?<!thanks)(?<!gracias)(?<!always))"
+    r" ?(?:[%€$£年月日元円块个位桁次回]|(?:[a-z]{3,}[^su\W]s|usd|eur|gbp|euro|yen|people"
+    r"|[kmg]b|[ap]m|ms|digit|bit|char|mal|tage|jahre|zeichen)\b(?<!works)(?<!fails)(?<!opens)"
+    r"(?<!expires)(?<!gives)(?<!unlocks)(?<!thanks)(?<!gracias)(?<!always))"
     r"| (?:[a-z]+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive)\b"
 )
 _MONEY = re.compile(r"(?:[$€£¥]|usd|eur|gbp|\d[,:]) ?\Z")
@@ -79,10 +89,20 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _PHONE = re.compile(
     r"(?:1-)?\d{3}[.-]\d{3}[.-]\d{4}|0\d{2,4} \d{3} \d{4}|\d+\.\d+|(?:\d{1,3}\.){3}\d+"
 )
+_DIALLED = re.compile(r"(?:\+\d{1,3}|\d\)) ?\Z")
+_EVIDENT = re.compile(
+    r"(?=[\w!@#$%^&*?-]{8,40}\Z)(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^&].|.*[@#$%^&])"
+    r"(?!.*%[\dA-F]{2}|.*\^\d\b).*"  # not an escaped link, nor a power
+)
 _ASSIGNED = re.compile(r" ?[=(\[]|\.[a-z_]")
 _SECOND_OF_PAIR = re.compile(r"(?: ?[/,:|&] ?|,? (?:and|y|und) |\n| |[，、和と])\S")
-_PAIRED = re.compile(r"(?:[:：]| is| are| with| as| con| mit) ?\w[\w.@+-]{1,60}(?: ?/ ?|:| and )\Z")
-_SEED = re.compile(r"(?<![a-z])(?:[a-z]{3,8}(?:[ ,\n]{1,3}(?:\d\d?[.)] ?)?)){11,23}[a-z]{3,8}\b")
+_PAIRED = re.compile(
+    r"(?:(?:[:：]| is| are| with| as| con| mit) ?\w[\w.@+-]{1,60}(?: ?/ ?|:)"
+    r"|\b(?:(?:re)?set|changed) it to "
+    r"|\buser \S{1,40} pass |(?:\bclave|(?<![a-z] )\bpass)(?::| is| es) )\Z"
+)
+_SEED = re.compile(r"(?<![a-z])(?:[a-z]{3,8}(?:[ ,\n]{1,3}(?:\d\d?[.)] ?)?)){11,40}[a-z]{3,8}\b")
+_AROUND_SEED = re.compile(r"[ ,]*\b(?:the|are|were|and|but|for|with|which|son|sind)\b[ ,]*")
 
 
 class Context(NamedTuple):
@@ -101,7 +121,7 @@ def find_nearby(text: str, folded: str, cues: Sequence[Cue], context: Context) -
         yield from _seed_phrases(text, regions)
     name_first = context.name_first
     for region in regions:
-        for start, end in tokens_in(text, *region, words="password" in by_kind):
+        for start, end in tokens_in(text, *region, words=_may_hold_words(by_kind, text, region)):
             token = text[start:end]
             if len(token) < 3 or (token.isalpha() and not _may_be_invented(token)):
                 continue
@@ -117,6 +137,25 @@ def find_nearby(text: str, folded: str, cues: Sequence[Cue], context: Context) -
                 if _is_secret(text, folded, (start, end), shape, kind, its_cues, outer):
                     yield Found(start, end, kind)
                     break
+
+
+def find_evident(text: str, folded: str) -> Iterator[Span]:
+    """Capitals, small letters, digits and a symbol in one token need no cue."""
+    read_to = 0
+    for at, _ in sorted(occurrences(text, "!@#$%^&")):
+        is_inside = text[at - 1 : at].isalnum() and text[at + 1 : at + 2].isalnum()
+        if at >= read_to and (is_inside or text[at - 1 : at].isdigit()):
+            start, end = token_around(text, at)
+            start, read_to = max(start, read_to), end
+            for span in tokens_in(text, start, end, words=False):
+                token = text[span[0] : span[1]]
+                is_evident = _EVIDENT.fullmatch(token) and shape_of(token) == "symbolic"
+                if is_evident and not is_labelled(folded, *span):
+                    yield span
+
+
+def _may_hold_words(kinds: Container[Kind], text: str, region: Span) -> bool:
+    return "password" in kinds or ("login" in kinds and text.find(" / ", *region) >= 0)
 
 
 def _regions(cues: Sequence[Cue], with_start: bool) -> list[Span]:
@@ -150,8 +189,9 @@ def _is_secret(
 ) -> bool:
     start, end = span
     needed = _NEEDS[kind].get(shape)
-    if kind == "login" and shape == "coined" and _PAIRED.search(folded, max(0, start - 72), start):
-        needed = Tie.SENTENCE
+    is_half = kind in ("login", "password") and shape in ("coined", "slug", "code", "rare")
+    if is_half and _PAIRED.search(folded, max(0, start - 72), start):
+        kind, needed = "password", Tie.SENTENCE
     if needed is None:
         return False
     at = bisect_left(cues, (end,))
@@ -198,21 +238,12 @@ def _tie(
     return max(Tie.SENTENCE if in_sentence else Tie.EXCHANGE, outer or Tie.EXCHANGE)
 
 
-_NAMES_IT = re.compile(
-    r"""["'`]?(?:(?:,? (?:that|which|it)(?:'s| is)| (?:is|was|as|es|como|ist|als))"""
-    r"""(?: (?:my|the|your|our|mi|la|meine?|das|die))(?: [\w-]+)? | (?:is|as|es|como|ist|als) """
-    r"""|是我?的?|が)"""
-)
-_CHANGES = re.compile(
-    r""".{0,30}? (?:from|de|von) (?:\S{1,60} (?:to|a|auf|zu) )?["'`]?|[从從](?:\S{1,60}改[成为為])?"""
-)
-
-
 def _fits(token: str, folded: str, span: Span, shape: Shape, kind: Kind, tie: Tie) -> bool:
     """Whether a token of the right shape also has the size of that kind, and is no quantity."""
     start, end = span
     if shape == "rare":
-        return names_a_thing(token) and CLAUSE_END.match(folded, end) is not None
+        is_passphrase = is_word_list(token.split("-"), 3)
+        return (is_passphrase or names_a_thing(token)) and CLAUSE_END.match(folded, end) is not None
     if kind == "key":
         return may_be_key(token)
     if shape not in ("number", "code") and kind != "document":
@@ -225,16 +256,13 @@ def _fits(token: str, folded: str, span: Span, shape: Shape, kind: Kind, tie: Ti
         return False
     if _QUANTITY.match(folded, end) or _MONEY.search(folded, max(0, start - 4), start):
         return False
+    if kind == "account" and digits > 20:
+        return False
     if kind in ("pin", "code") and (digits > 12 or "." in token):
         return False
     if _YEAR.fullmatch(token):
         return is_pointed and CLAUSE_END.match(folded, end) is not None
-    return is_pointed or not (
-        _PHONE.fullmatch(token) or _DIALLED.search(folded, max(0, start - 8), start)
-    )
-
-
-_DIALLED = re.compile(r"(?:\+\d{1,3}|\d\)) ?\Z")
+    return not (_PHONE.fullmatch(token) or _DIALLED.search(folded, max(0, start - 8), start))
 
 
 def _is_name_in_code(text: str, span: Span) -> bool:
@@ -244,5 +272,7 @@ def _is_name_in_code(text: str, span: Span) -> bool:
 def _seed_phrases(text: str, regions: Sequence[Span]) -> Iterator[Found]:
     for start, end in regions:
         for run in _SEED.finditer(text, start, end + REACH_CHARS):
-            if is_word_list(re.findall("[a-z]+", run.group()), 12):
-                yield Found(*run.span(), "phrase")
+            edges = [word.span() for word in _AROUND_SEED.finditer(text, *run.span())]
+            for (_, first), (last, _) in pairwise([(0, run.start()), *edges, (run.end(), 0)]):
+                if is_word_list(re.findall("[a-z]+", text[first:last]), 12):
+                    yield Found(first, last, "phrase")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memcomp.frontend.redact.labels import is_labelled
 from memcomp.language.cues import Span
 
-_LONGEST_CHARS = 48
+_LONGEST_CHARS = 56
 _FEWEST_DIGITS = 6
 _DIGIT_MASK = bytes(ord("0") if byte in b"0123456789" else ord(" ") for byte in range(256))
 _NUMBER = re.compile(
@@ -16,6 +16,7 @@ _NUMBER = re.compile(
       | (?P<iban>[a-z]{2}\d\d(?:[ -]?[a-z0-9]){11,30})
       | (?P<dni>[xyz\d]-?\d{7}-?[a-z])
       | (?!000|666)\d{3}-(?!00)\d\d-(?!0000)\d{4}   # social security
+      | \d{6}(?:-\d{6}){7}   # BitLocker
       | [a-z]{4}\d{6}[hm][a-z]{5}[a-z\d]\d   # CURP
     )(?![a-z0-9_]|[.-]\d)""",
     re.VERBOSE,
@@ -27,6 +28,7 @@ _CARD_LABEL = re.compile(
     r"(?:(?<!loyalty )(?<!library )(?<!member )(?<!membership )card|visa|amex|tarjeta|karte"
     r"|[行用记]卡|卡号|カード)[a-z_]*+(?:[^a-z\d]|number|no|is|was|es|ist)*+\Z"
 )
+_AFTER_EXPIRY = re.compile(r"[ ,|]{1,3}(?:exp )?\d\d/\d{2,4}[ ,|]{1,3}(\d{3,4})(?![\w/-]|[.,]\d)")
 _RESIDENT_ID = re.compile(r"[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx]")
 _HEX_DIGEST = re.compile(r"[0-9a-f]{32}")
 _DNI_LETTERS = "trwagmyfpdxbnjzsqvhlcke"
@@ -39,10 +41,16 @@ def find_numbers(folded: str) -> Iterator[Span]:
             if number["iban"]:
                 yield from _iban(folded, start, end)
             elif number["card"] and _CARD_LABEL.search(folded, max(0, start - 32), start):
-                yield start, end  # even if it is mistyped
+                yield from _with_security_code(folded, start, end)  # even if it is mistyped
             # One in ten order numbers passes a check digit.
             elif _is_valid(number) and not is_labelled(folded, start, end):
-                yield start, end
+                yield from _with_security_code(folded, start, end)
+
+
+def _with_security_code(folded: str, start: int, end: int) -> Iterator[Span]:
+    yield start, end
+    if code := _AFTER_EXPIRY.match(folded, end):
+        yield code.span(1)
 
 
 def _regions(folded: str) -> list[Span]:

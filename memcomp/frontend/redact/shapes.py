@@ -51,7 +51,8 @@ _MEASURE = re.compile(
 _TECHNICAL = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:(?:sha|aes|rsa|md|utf|base|wpa|tls|ssl|o?auth|argon"
     r"|pbkdf|fido|ipv|http|pkcs|ed|[ehr]s|chacha|secp|iso|rfc|cve|python|py|java|php|node|win|windows"
-    r"|office|microsoft|iphone|ipad|pixel|galaxy|ios|macos|android|ubuntu|u?int|float|gpt|boto"
+    r"|office|microsoft|iphone|ipad|pixel|galaxy|ios|macos|android|ubuntu"
+    r"|macbook(?:pro|air)?|u?int|float|gpt|boto"
     r"|sqlite|psycopg|postgres|mysql|covid|route|log(?=4j)|[xk](?=509|86|8s))v?-?\d"
     r"|1password|2fa|2-?factor|i18n|c(?:\+\+|#)|ctrl\+|alt\+|cmd\+)"
 )

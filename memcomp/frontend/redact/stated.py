@@ -30,8 +30,8 @@ _QUALIFIER = (
     r"(?:, [a-z ]{3,16},| \([^()\n]{1,30}\))?"
 )
 _FILLER = (
-    r"(?:[ \t,、:：*]|\b(?:now|still|just|currently|actually|literally|simply|set to|ahora|jetzt)\b)"
-    r"{0,12}+(?:\n{1,2}(?: {0,4}(?:[-*•]|1[.)]) )?)?"
+    r"(?:[ \t,、:：*]|\b(?:now|still|just|currently|actually|literally|simply|set to"
+    r"|ahora|jetzt)\b){0,12}+(?:\n{1,2}(?: {0,4}(?:[-*•]|1[.)]) )?)?"
 )
 _STATES = re.compile(
     rf"{_NOUN}(?:'s|{_QUALIFIER}"
@@ -44,7 +44,7 @@ _SETS = re.compile(
     rf"| ?= ?(?=\d+\b)){_FILLER}"
 )
 _SETTING = re.compile(r"\b(?:set|changed?|reset|updated?|cambié|cambiado|habe) ")
-_BESIDE = re.compile(rf"{_NOUN}[ #(*–-]{{0,3}}")
+_BESIDE = re.compile(rf"{_NOUN}(?:[ #(*–-]{{1,3}}|\n(?=\d{{3}}))?")
 _QUOTED = re.compile(r"""["“„«「『'‘`]([^\n"“”»」』'’`]{1,200})["“”»」』'’`]""")
 _CODE = re.compile(r"[A-Za-z_][\w.]{2,}[(\[=]\D|\w+\.[a-z_]+$|[a-z]+(?:_[a-z]+)+$|[-)/]")
 _DIGIT_WORD = (
@@ -63,6 +63,7 @@ _CLAUSE_END = (
 )
 CLAUSE_END = re.compile(_CLAUSE_END)
 _FEW_WORDS = re.compile(rf"[a-z]+(?: [a-z]+){{1,5}}?(?={_CLAUSE_END})")
+_WORDS_AND_NUMBER = re.compile(rf"((?:[a-zß-ÿ]{{3,20}} ){{1,4}})\d{{2,6}}!?(?={_CLAUSE_END})")
 _FUNCTION_WORDS = function_words.ENGLISH | function_words.SPANISH | function_words.GERMAN
 # What people say about a password, as opposed to what it is.
 _DESCRIPTION = re.compile(
@@ -72,11 +73,12 @@ _DESCRIPTION = re.compile(
     |ok|okay|good|bad|great|right|old|new|empty|blank|lost|gone|forgotten|stolen|broken|reset|set
     |different|same|unique|important|essential|crucial|key|necessary|mandatory|case-sensitive|below
     |above|written|hidden|random|temporary|ready|sent|due|enough|common|public|confidential
-    |str|int|text|bytes|varchar|char
+    |minimum|maximum|min|max|around|under|str|int|text|bytes|varchar|char
     |débil|fuerte|larga|corta|fácil|difícil|nueva|importante|secreta
     |falsch|schwach|stark|lang|kurz|weg|abgelaufen|neu|alt|geheim|vergessen|leer|einfach""",
     re.VERBOSE,
 )
+_DIGIT = re.compile(r"\d")
 _DATE = re.compile(r"(?:19|20)\d\d(?:[./-]\d\d?){2}|(?:\d\d?[./-]){1,2}(?:19|20)\d\d|\d{4}-20\d\d")
 
 
@@ -92,6 +94,10 @@ def find_stated(text: str, folded: str, cues: Iterable[Cue]) -> Iterator[tuple[i
 
 def _stated_value(text: str, folded: str, cue: Cue) -> Span | None:
     if cue.kind in ("login", "phrase"):
+        return None
+    if cue.kind in ("code", "account", "document") and not _DIGIT.search(
+        text, cue.end, cue.end + 120
+    ):
         return None
     if cue.kind == "code" and has_label(folded, cue.start - 100, cue.start):
         return None
@@ -117,6 +123,8 @@ def is_date(token: str) -> bool:
 
 def may_be_password(word: str) -> bool:
     """Whether a lower-case word could be a password, rather than a remark on one."""
+    if word.endswith("ly") and sense_of(word) in ("thing", "name"):  # jelly, molly
+        return True
     return len(word) > 2 and word not in _FUNCTION_WORDS and not _DESCRIPTION.fullmatch(word)
 
 
@@ -161,6 +169,10 @@ def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span
         if value.isdigit() and (digits := _DIGITS.match(folded, at)):
             return digits.span()
         return span if stated or any(char.isdigit() for char in value) else None
+    words = _WORDS_AND_NUMBER.match(folded, at)
+    is_named = may_be_password if stated else names_a_thing
+    if words and _FUNCTION_WORDS.isdisjoint(words[1].split()) and is_named(value.lower()):
+        return words.span()
     return _plain_password(folded, span) if stated and is_word(value) else None
 
 

@@ -11,7 +11,8 @@ _GROUP = r"[A-Z]{0,6}\d[A-Z\d]{0,33}+"
 # A number as it is printed on a document: "QQ 12 34 56 C", "078-05-1120", "12.345.678-Z".
 SERIAL = re.compile(
     rf"""(?:(?!I[DS]|N[IOR]|DL|TR|A\ |I\ )[A-Z]{{1,2}}[ -](?=\d\d))?{_GROUP}
-    (?:(?:[./-]|\ (?:[A-Z]{{1,4}}\ (?=\d\d))?(?=[A-Z\d]{{2}})(?![A-Z\d]{{9}}|\d\d?[./-]\d\d?[./-])){_GROUP}){{0,11}}
+    (?:(?:[./-]|\ (?:[A-Z]{{1,4}}\ (?=\d\d))?(?=[A-Z\d]{{2}})
+      (?![A-Z\d]{{9}}|\d\d?[./-]\d\d?[./-])){_GROUP}){{0,11}}
     (?:-[A-Z]{{1,2}}|\ [A-Z](?=$|[\n.,;)]|(?<!I)\ ))?
     (?=[.,;:!?)\]}}'*|]*+(?:[{_BREAKS}]|$))""",
     re.VERBOSE,
@@ -21,6 +22,7 @@ _ANY = re.compile(r"[\d@#$%^&!]|[A-Za-z]{3}")
 _UNLIKE_A_WORD = re.compile(r"[\d@#$%^&!A-Z](?<![^a-z][A-Z])(?!(?<=\s\d)[.)] |(?<=!)\s)")
 _PART = re.compile(r"(?:[^()\[\]{}<>=:;,|'‘’\\]|(?<=\w)={1,2}(?![\w=\"'$]))+")
 _JUMBLE = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^&*])(?!.*[A-Za-z]{5})[^'/]{8,40}")
+_LONGEST_LINK_CHARS = 2000
 _OPENING = "([{<'‘*"
 _CLOSING = ".,;:?)]}>'’*…"
 
@@ -58,6 +60,14 @@ def tokens_in(text: str, start: int, end: int, words: bool) -> Iterator[Span]:
                 break
         else:
             return
+
+
+def token_around(text: str, at: int) -> Span:
+    """From space to space, or from as far back as a link may reach."""
+    reach = max(0, at - _LONGEST_LINK_CHARS)
+    start = max(reach, text.rfind(" ", reach, at) + 1, text.rfind("\n", reach, at) + 1)
+    rest = CHUNK.match(text, at)
+    return start, rest.end() if rest else at + 1
 
 
 def _parts(text: str, start: int, end: int) -> Iterator[Span]:
