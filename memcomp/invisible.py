@@ -15,6 +15,7 @@ _SUSPECT = re.compile(
     r"\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb"
     r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
+_PLAIN_ASCII = b"\t\n" + bytes(range(0x20, 0x7F))
 _LINE_BREAK = re.compile(r"\r+\n?|[\x0b\x0c\x85\u2028\u2029]")
 # A lone ESC takes no letter with it, which would garble the word that names a secret.
 _ANSI = re.compile(
@@ -46,7 +47,13 @@ _STAYS_ESCAPED = re.compile(r"[\t-\r -~\x85\u2028\u2029\ud800-\udfff]")
 
 
 def may_hide(text: str) -> bool:
-    return _SUSPECT.search(text) is not None
+    return _SUSPECT.search(beyond_plain_ascii(text)) is not None
+
+
+def beyond_plain_ascii(text: str) -> str:
+    """The other characters, in order. Picking them out is far faster than a search of them all."""
+    rest = text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII)
+    return rest.decode(errors="surrogatepass")
 
 
 def visible(text: str) -> str:

@@ -171,6 +171,7 @@ The password reset failed with request id Ab12Cd34Ef56.
 My API key is fine, but 123e4567-e89b-12d3-a456-426614174000 is missing.
 The token check broke in 9fceb02d0ae598e95dc970b74767f19372d61af8.
 After the password change, ssh deploy@web01 and read /etc/app2/db.conf.
+t.test(sales$Total_Jan_2021, trial2$Group)
 password_hash = sha256(salt1 + newPassword2)
 I've had this PIN since 2019, and it was tried 1000 times.
 Your booking is made, and the code is 482913.

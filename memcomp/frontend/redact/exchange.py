@@ -22,6 +22,7 @@ from memcomp.language.cues import fold
 _CORRECTION_TURNS = 3
 _SHORT_REPLY_CHARS = 100
 _BARE_REPLY_WORDS = 3
+_NO_CONTEXT = Context({})
 _ASKING = re.compile(
     r"[?？]|\b(?:enter|provide|tell|give|send|share|confirm|type|paste|read|need|choose|please"
     r"|dime|dame|indi(?:ca|que)\w*|introdu\w+|necesito|favor|bitte|brauche|nenne\w*)\b|请|請|ください"
@@ -68,19 +69,24 @@ class Turn:
 
 def find_in_exchanges(turns: Sequence[Turn]) -> None:
     """Adds to each turn's `found`."""
-    if not any(turn.cues or turn.found for turn in turns):
+    marked = {at for at, turn in enumerate(turns) if turn.cues or turn.found}
+    if not marked:
         return
     callers: dict[str | None, Turn] = {}
     for at, turn in enumerate(turns):
+        context = _NO_CONTEXT
         if turn.message.role == "tool":
             caller = callers.get(turn.message.tool_call_id) or callers.get(None)
-            context = _from_call(caller, turn) if caller else Context({})
-        else:
+            if caller and caller.cues:
+                context = _from_call(caller, turn)
+        elif not marked.isdisjoint(range(at - _CORRECTION_TURNS, at + 2)):
             context = _from_neighbours(turns, at)
         if turn.message.tool_calls:
             callers.update({call.id: turn for call in turn.message.tool_calls} | {None: turn})
         if turn.cues or context.ties:
             _read(turn, context)
+        if turn.found:
+            marked.add(at)
 
 
 def _read(turn: Turn, context: Context) -> None:
@@ -128,8 +134,6 @@ def _from_call(caller: Turn, result: Turn) -> Context:
 
 def _from_neighbours(turns: Sequence[Turn], at: int) -> Context:
     turn = turns[at]
-    if not any(near.cues or near.found for near in turns[max(0, at - _CORRECTION_TURNS) : at + 2]):
-        return Context({})
     is_short = len(turn.text) <= _SHORT_REPLY_CHARS
     ties: dict[Kind, Tie] = {}
     name_first = False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memcomp.frontend.cue_set import CueSet
 from memcomp.frontend.redact.shapes import is_stand_in, looks_made_up, may_be_key
@@ -35,19 +36,25 @@ _CODE = re.compile(
     r"|any)"
 )
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_ANY_KEY = "a1b2c3d4e5"  # tests a name before its value is read
 _SEPARATORS = str.maketrans("", "", "_-. ")
 
 
 def is_secret_field(name: str, value: str) -> bool:
     """Whether a literal `value` stored under `name` is a secret."""
-    name = name.lower().translate(_SEPARATORS)
-    if is_stand_in(value):
+    name = _secret_name(name)
+    if not name or is_stand_in(value):
         return False
     if _CERTAIN.search(name):
         return not value.startswith(("/", "~/"))
     is_identifier = name.startswith("session") and _UUID.fullmatch(value)
-    return bool(_POSSIBLE.search(name)) and may_be_key(value) and not is_identifier
+    return may_be_key(value) and not is_identifier
+
+
+@lru_cache(maxsize=1024)
+def _secret_name(name: str) -> str:
+    """The name in its plain form, or "" if no secret goes by it."""
+    name = name.lower().translate(_SEPARATORS)
+    return name if _CERTAIN.search(name) or _POSSIBLE.search(name) else ""
 
 
 def find_fields(text: str, folded: str) -> Iterator[Span]:
@@ -61,7 +68,7 @@ def find_fields(text: str, folded: str) -> Iterator[Span]:
             continue
         prefix = _NAME_START.search(folded, max(0, start - 40), start)
         name = folded[prefix.start() if prefix else start : assignment.end("rest")]
-        if (operator == " " and not name.startswith("--")) or not is_secret_field(name, _ANY_KEY):
+        if (operator == " " and not name.startswith("--")) or not _secret_name(name):
             continue
         span = None
         if quoted := _QUOTED.match(text, assignment.end()):

@@ -17,6 +17,7 @@ from memcomp.frontend.redact.nearby import Found, find_evident
 from memcomp.frontend.redact.numbers import find_numbers
 from memcomp.frontend.redact.texts import REDACTED, blanked, rewritten, texts_of
 from memcomp.frontend.redact.vendors import find_keys
+from memcomp.invisible import beyond_plain_ascii
 from memcomp.language.cues import Span, fold
 
 _BETWEEN_TURNS = "\n\n\n"
@@ -77,7 +78,7 @@ def _laid_out(message: Message) -> tuple[Turn, Places]:
                 if name and is_secret_field(name, text):
                     turn.found.append(Found(start, length, "password"))
         turn.text = "".join(pieces)
-    if not turn.text.isascii():
+    if not turn.text.isascii() and _VARIANT.search(beyond_plain_ascii(turn.text)):
         turn.text = _VARIANT.sub(_plain, turn.text)
     return turn, places
 

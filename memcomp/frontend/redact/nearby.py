@@ -12,7 +12,7 @@ from memcomp.frontend.redact.labels import has_label, is_labelled
 from memcomp.frontend.redact.shapes import Shape, is_generated, may_be_key, shape_of
 from memcomp.frontend.redact.stated import CLAUSE_END, is_date, is_word_list, names_a_thing
 from memcomp.frontend.redact.tokens import is_jumble, token_around, tokens_in
-from memcomp.language.cues import Span, occurrences
+from memcomp.language.cues import Span
 
 
 class Tie(IntEnum):
@@ -92,8 +92,12 @@ _PHONE = re.compile(
 _DIALLED = re.compile(r"(?:\+\d{1,3}|\d\)) ?\Z")
 _EVIDENT = re.compile(
     r"(?=[\w!@#$%^&*?-]{8,40}\Z)(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^&].|.*[@#$%^&])"
-    r"(?!.*%[\dA-F]{2}|.*\^\d\b).*"  # not an escaped link, nor a power
+    # Not an escaped link, a power, or a column in R.
+    r"(?!.*%[\dA-F]{2}|.*\^\d\b|[a-z]\w*\$(?:[A-Za-z][a-z]+|[A-Za-z]\w*_\w+)\Z).*"
 )
+# A search that opens with one fixed character is several times as fast.
+_AS_DOLLAR = bytes.maketrans(b"!@#%^&", b"$$$$$$")
+_SYMBOL_IN_TOKEN = re.compile(rb"\$(?:(?<=\d\$)|(?<=[A-Za-z]\$)(?=[A-Za-z\d]))")
 _ASSIGNED = re.compile(r" ?[=(\[]|\.[a-z_]")
 _SECOND_OF_PAIR = re.compile(r"(?: ?[/,:|&] ?|,? (?:and|y|und) |\n| |[，、和と])\S")
 _PAIRED = re.compile(
@@ -142,10 +146,9 @@ def find_nearby(text: str, folded: str, cues: Sequence[Cue], context: Context) -
 def find_evident(text: str, folded: str) -> Iterator[Span]:
     """Capitals, small letters, digits and a symbol in one token need no cue."""
     read_to = 0
-    for at, _ in sorted(occurrences(text, "!@#$%^&")):
-        is_inside = text[at - 1 : at].isalnum() and text[at + 1 : at + 2].isalnum()
-        if at >= read_to and (is_inside or text[at - 1 : at].isdigit()):
-            start, end = token_around(text, at)
+    for symbol in _SYMBOL_IN_TOKEN.finditer(text.encode("ascii", "replace").translate(_AS_DOLLAR)):
+        if symbol.start() >= read_to:
+            start, end = token_around(text, symbol.start())
             start, read_to = max(start, read_to), end
             for span in tokens_in(text, start, end, words=False):
                 token = text[span[0] : span[1]]

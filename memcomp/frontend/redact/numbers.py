@@ -10,17 +10,18 @@ _LONGEST_CHARS = 56
 _FEWEST_DIGITS = 6
 _DIGIT_MASK = bytes(ord("0") if byte in b"0123456789" else ord(" ") for byte in range(256))
 _NUMBER = re.compile(
-    r"""(?<![a-z0-9_/\#-])(?<!\d[.,])(?:
+    r"""(?<![a-z0-9_/\#-])(?=[a-z]{0,4}-?\d\d)(?<!\d[.,])(?:
         (?P<card>\d{4}(?P<gap>[ .,_/-]|\ -\ |\ \ )\d{4}(?P=gap)\d{4}(?P=gap)\d{4}(?:(?P=gap)\d{3})??
           |\d{4}[ .-]\d{6}[ .-]\d{4,5}|\d{13,19}|\d{17}x)
       | (?P<iban>[a-z]{2}\d\d(?:[ -]?[a-z0-9]){11,30})
-      | (?P<dni>[xyz\d]-?\d{7}-?[a-z])
+      | (?P<dni>(?:[xyz]-?|\d)\d{7}-?[a-z])
       | (?!000|666)\d{3}-(?!00)\d\d-(?!0000)\d{4}   # social security
       | \d{6}(?:-\d{6}){7}   # BitLocker
       | [a-z]{4}\d{6}[hm][a-z]{5}[a-z\d]\d   # CURP
     )(?![a-z0-9_]|[.-]\d)""",
     re.VERBOSE,
 )
+_DATE_OR_NAME = re.compile(r"\d{4}-\d\d-\d\d(?!\d)|(?<=[a-z]_)\d")
 _ISSUER = re.compile(
     r"4(?:\d{12}|\d{15}|\d{18})|(?:5[0-8]|2[2-7]|35|6\d)\d{14}(?:\d{3})?|3[47]\d{13}|3[068]\d{12}"
 )
@@ -62,6 +63,8 @@ def _regions(folded: str) -> list[Span]:
         start, end = max(0, at - _LONGEST_CHARS), at + _LONGEST_CHARS
         if regions and start <= regions[-1][1]:
             regions[-1] = regions[-1][0], end
+        elif _DATE_OR_NAME.match(folded, at):
+            continue
         elif mask.count(b"0", max(0, at - 12), at + 16) >= _FEWEST_DIGITS:
             regions.append((start, end))
     return regions
