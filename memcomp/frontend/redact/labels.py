@@ -12,8 +12,10 @@ _NAMES = r"""(?<![a-zà-ÿ])(?:
       |fingerprint|uuid|guid|id|request|trace|transaction|job|issue|pr|branch|tag|file|folder|table
       |column|class|function|method|variable|module|package|repo|bucket|container|pod|host|hostname
       |server|database|network|ssid|user|username|user\ name|handle|e-?mail|name|member|membership
-      |company|contract|customer|employee|student|loyalty|flyer|plate|balance|amount|total|salary|fee|timestamp)s?
-    |usps|ups|fedex|dhl|device|called|named|ending|ends|expires?|expiry|exp|issued|born|logged\ in\ as
+      |company|contract|customer|employee|student|loyalty|flyer|plate|balance|amount|total|salary
+      |fee|timestamp)s?
+    |usps|ups|fedex|dhl|device|called|named|ending|ends|expires?|expiry|exp|issued|born
+    |logged\ in\ as
     |pedido|reserva|localizador|seguimiento|factura|referencia|confirmación|vuelo|billete|usuario
     |teléfono|versión|expediente|habitación|red|cliente|saldo
     |(?:bestell|buchung|reservierung|sendung|rechnung|auftrag|vorgang|referenz|kunden|flug|zimmer
@@ -28,7 +30,7 @@ _GLUE = r"""(?:[\s"'`*:=\#(_.：「-]|(?:number|code|no|nr|id|is|was|in|with|es|
 _LABEL = re.compile(_NAMES, re.VERBOSE)
 _LABEL_BEFORE = re.compile(rf"(?:{_NAMES}){_GLUE}\Z", re.VERBOSE)
 _LABEL_AFTER = re.compile(
-    rf"""["'`]?(?:\ (?:is|was|as|es|ist|als)\ (?:my|the|your|mi|el|la|meine?|die|der)\ 
+    rf"""["'`]?(?:\ (?:is|was|as|es|ist|als)\ (?:my|the|your|mi|el|la|meine?|die|der)[ ]
       |\ \(|是我?的?|が)
     (?:{_NAMES})(?!\w*\ (?:pass|pin|key|token))""",
     re.VERBOSE,
