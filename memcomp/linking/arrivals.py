@@ -18,6 +18,7 @@ from memcomp.linking.sources import Source, describe
 from memcomp.linking.transcript import Transcript, salt_of, trimmed
 
 _IDLE_S = 30 * 86400
+_OPEN_UNDATED = 30  # conversations
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,11 +100,24 @@ def merge(
         list(sources.values()), list(requests.values()), requests.keys() - old, fresh, spared
     )
     counts["units_forgotten"] += len(remarks)
-    newest = max((each.last_time for each in result if each.last_time is not None), default=0)
-    for at, source in enumerate(result):
-        is_idle = source.last_time is not None and source.last_time < newest - _IDLE_S
-        result[at] = replace(source, transcript=trimmed(source.transcript, is_idle=is_idle))
-    return Merged(result, remarks, [each for each in learnt if each != old.get(each.key)], counts)
+    changed = [each for each in learnt if each != old.get(each.key)]
+    return Merged(_trimmed(result), remarks, changed, counts)
+
+
+def _trimmed(sources: Sequence[Source]) -> list[Source]:
+    """Only a conversation that is likely to go on keeps all its text."""
+    newest = max((each.last_time for each in sources if each.last_time is not None), default=0)
+    by_arrival = sorted(
+        sources, key=lambda each: max((t.arrival for t in each.transcript.turns), default=0)
+    )
+    latest = {each.conversation_id for each in by_arrival[-_OPEN_UNDATED:]}
+
+    def is_idle(source: Source) -> bool:
+        if source.last_time is None:
+            return source.conversation_id not in latest
+        return source.last_time < newest - _IDLE_S
+
+    return [replace(s, transcript=trimmed(s.transcript, is_idle=is_idle(s))) for s in sources]
 
 
 def _source_of(arrival: Arrival, earlier: Source | None) -> Source:

@@ -1,7 +1,7 @@
 """What an assistant tells a user about themselves from its memory is no new evidence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -10,7 +10,9 @@ from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import wording
-from memcomp.linking.link import Stretch, locate
+from memcomp.linking.evict_units import without_units
+from memcomp.linking.link import Stretch, link, locate
+from memcomp.linking.sources import Source
 
 _ABOUT_THE_USER = re.compile(r"\b(?:your?|user)\b", re.I)
 _PREMISE = re.compile(r"(?:since|as|because|given) (?:that )?(?:your?|user)\b[^,]*, ", re.I)
@@ -45,6 +47,15 @@ def drop_echoes(memory: Memory, stretches: Sequence[Stretch]) -> tuple[Memory, l
         units.append(unit)
     dropped = dict.fromkeys(remark.unit for remark in remarks if remark.action == "dropped")
     return replace(memory, units=remove_units(units, dropped)), remarks
+
+
+def without_echoes_of(gone: Collection[Source], rest: Sequence[Source]) -> list[Source]:
+    """`rest` without what echoes only `gone`, which would pass for news once that has left."""
+    before, after = (
+        {remark.unit for remark in drop_echoes(*link(sources))[1]}
+        for sources in ([*gone, *rest], rest)
+    )
+    return [without_units(source, before - after) for source in rest]
 
 
 def _may_echo(unit: Unit, language: str) -> bool:

@@ -4,8 +4,9 @@ A request outlasts its conversation, so it holds neither that one's id nor any w
 """
 
 import math
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,10 @@ from memcomp.linking.erasure_topics import Erasure, is_about, sequels, tells_of,
 from memcomp.linking.link import id_prefix
 from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import Turn, places, salt_of, sealed, short_hash
+
+# Until the next run has ended, applications serve a memory that the request has not yet reached.
+_STALE_MEMORY_S = 2 * 86400
+_ADDRESSED = re.compile(r"\b(?:your?|user|tus?|dein\w*|du)\b|[你您]|あなた", re.I)
 
 
 class Request(Struct, frozen=True, omit_defaults=True):
@@ -127,7 +132,7 @@ def carry_out(
 
 
 def _reached(source: Source, request: Request) -> set[int]:
-    """The turns that were said before the request, or that it has erased once already."""
+    """The turns before the request, their late echoes, and those that it has erased already."""
     if request.erasure is None and request.salt != _salt(source):
         return set()
     if source.erasures and request.salt == source.conversation_id:
@@ -140,7 +145,25 @@ def _reached(source: Source, request: Request) -> set[int]:
         for at, is_later in enumerate(map(request.is_later, _latest_times(turns))):
             if is_later or (is_later is None and turns[at].arrival < request.arrival):
                 reached.add(at)
+        reached.update(_stale_echoes(source, request, request.erasure, reached))
     return reached
+
+
+def _stale_echoes(
+    source: Source, request: Request, erasure: Erasure, earlier: Collection[int]
+) -> Iterator[int]:
+    """Where the assistant tells the user of the topic just afterwards, before they raise it."""
+    if request.time is None or not erasure.stems:
+        return
+    for at, turn in enumerate(transcript_of(source).turns):
+        if at in earlier or turn.time is None or turn.time > request.time + _STALE_MEMORY_S:
+            continue
+        notes = [unit.text for unit in source.ir.units if unit.turns[0] == at]
+        telling = [t for t in (*_texts(turn), *notes) if is_about(t, erasure, request.salt)]
+        if telling and turn.message.role == "user":
+            return
+        if turn.time > request.time and any(map(_ADDRESSED.search, telling)):
+            yield at
 
 
 def _erase(

@@ -59,10 +59,11 @@ def evict_units(
     # An episode's questions and filler are kept only to read its other units by.
     alive = {memory.episode_of(unit) for unit in memory.units if unit.id in kept}
     gone = {*evicted, *(unit.id for unit in raw.units if raw.episode_of(unit) not in alive)}
-    return [_without(source, gone) for source in sources], remarks
+    return [without_units(source, gone) for source in sources], remarks
 
 
-def _without(source: Source, gone: set[str]) -> Source:
+def without_units(source: Source, gone: set[str]) -> Source:
+    """`gone` has the ids of linked units."""
     prefix = id_prefix(source.conversation_id)
     own = dict.fromkeys(unit.id for unit in source.ir.units if prefix + unit.id in gone)
     if not own:

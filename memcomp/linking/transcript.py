@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from memcomp.archives.records import count_chars
 from memcomp.archives.times import to_seconds
 from memcomp.conversation import Message
+from memcomp.frontend.forget.earlier_frames import stand_in
 
 UNKNOWN = "?"  # opens the mark of a turn that was stored without a transcript
 
 _DIGIT = re.compile(r"\d")
-_EDGE_TURNS = 8
+_OPENING_TURNS, _CLOSING_TURNS = 2, 4
 _MOST_CHARACTERS = 1 << 18
 
 
@@ -32,6 +33,7 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     asks: str = ""  # the words of a request that names no topic, which sanitizing took out
     secrets: tuple[str, ...] = ()  # the shapes of those that were redacted
     lost: tuple[str, ...] = ()  # eight bits of each word that was erased
+    frame: str = ""  # without its text, stands in for it if it began a game or a standing task
 
     @property
     def time(self) -> float | None:
@@ -80,8 +82,7 @@ def places(conversation_id: str, turns: Sequence[Turn]) -> list[str]:
 
 
 def sealed(turn: Turn, *, weaken: bool = False) -> Turn:
-    message = replace(turn.message, content="", tool_calls=())
-    return replace(turn, message=message, sealed=True, mark=turn.weak_mark if weaken else turn.mark)
+    return replace(_textless(turn), sealed=True, mark=turn.weak_mark if weaken else turn.mark)
 
 
 def sealing(transcript: Transcript, which: Collection[int]) -> Transcript:
@@ -90,14 +91,22 @@ def sealing(transcript: Transcript, which: Collection[int]) -> Transcript:
 
 
 def trimmed(transcript: Transcript, *, is_idle: bool) -> Transcript:
-    """Within the size bound, and if idle with text only near the ends of its parts."""
-    turns = transcript.turns
+    """Within the size bound, and if idle with text only near the ends of its parts.
+
+    A system message keeps none: applications put the memory there, where no erasure reaches.
+    """
+    turns = tuple(_textless(t) if t.message.role == "system" else t for t in transcript.turns)
     ends = [len(turns), *(at for at, turn in enumerate(turns) if not turn.follows)]
-    near = {at for end in ends for at in range(end - _EDGE_TURNS, end + _EDGE_TURNS)}
+    near = {at for end in ends for at in range(end - _CLOSING_TURNS, end + _OPENING_TURNS)}
     sizes = {at: count_chars(turn.message) for at, turn in enumerate(turns) if not turn.sealed}
     gone, excess = set(), sum(sizes.values()) - _MOST_CHARACTERS
     for at in sorted(sizes, key=lambda at: (at in near, -sizes[at])):
         if excess > 0 or (is_idle and at not in near):
             gone.add(at)
             excess -= sizes[at]
-    return sealing(transcript, gone)
+    return sealing(replace(transcript, turns=turns), gone)
+
+
+def _textless(turn: Turn) -> Turn:
+    message = replace(turn.message, content="", tool_calls=())
+    return replace(turn, message=message, frame=turn.frame or stand_in(turn.message))

@@ -46,6 +46,19 @@ def is_framed_earlier(messages: Sequence[Message], turn: int, reply: Reply) -> b
     return False
 
 
+def stand_in(message: Message) -> str:
+    """Fixed words that begin or end the same frame as `message`, for when its text is not kept."""
+    folded = fold(message.content[:_OPENING]).strip()
+    if message.role == "user" and STEPS_OUT.search(folded):
+        return "Out of character."
+    if message.role not in ("user", "system"):
+        return ""
+    if GAME.search(folded):
+        return "Let's role-play."
+    is_task = _STANDING_TASK.search(folded) or (message.role == "user" and _CASTS.search(folded))
+    return "Translate everything I say." if is_task else ""
+
+
 def _sets_a_task(message: Message, folded: str, distance: int, own: str) -> bool:
     if message.role == "assistant":
         return not distance and _INVITES_TEXT.search(folded[-200:]) is not None

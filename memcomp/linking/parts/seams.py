@@ -40,7 +40,7 @@ def sanitize_joined(
 ) -> Sanitized:
     slots = join.slots
     read = _read_again(join, memory_text)
-    given = [read.get(at, slot.turn.message) for at, slot in enumerate(slots)]
+    given = [read.get(at) or _as_stored(slot.turn) for at, slot in enumerate(slots)]
     messages, replies = _across_seams(slots, given, read.keys())
     said = Conversation(salt_of(conversation_id), tuple(messages))
     clean, changes = sanitize_with_changes(said, options)
@@ -82,6 +82,10 @@ def sanitize_joined(
     )
     new = sum(slots[each.turn].stored_at is None for each in requests)
     return Sanitized(tuple(turns), changes, find_erasures(said), frozenset(read), struck, new)
+
+
+def _as_stored(turn: Turn) -> Message:
+    return replace(turn.message, content=turn.frame) if turn.frame else turn.message
 
 
 def _read_again(join: Join, memory_text: str) -> dict[int, Message]:

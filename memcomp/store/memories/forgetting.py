@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pyarrow.compute as pc
 
 from memcomp.errors import UsageError
+from memcomp.linking.drop_echoes import without_echoes_of
 from memcomp.linking.erasures import carry_out, requests_within
 from memcomp.linking.settings import MemorySettings
 from memcomp.llm.embeddings import Embedder
@@ -116,6 +117,9 @@ def surviving(
         return user
     rest = StoredUser(name, [row for row in user.rows if row.conversation_id not in gone])
     stored = list(rest.sources.values())
+    if gone and stored:
+        with suppress(StorageError):  # a damaged conversation can be forgotten too
+            stored = without_echoes_of([user.sources[each] for each in gone], stored)
     sources = carry_out(stored, requests, {each.key for each in requests})[0]
     if not gone and sources == stored:
         return user
