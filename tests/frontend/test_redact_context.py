@@ -72,6 +72,18 @@ My keys are ‹AKIA{BODY[:16].upper()}› and ‹{BODY[:13]}/{BODY[13:39]}›
 The API key stopped working. It's ‹9fceb02d0ae598e95dc970b74767f193›
 Here is the token for staging, ‹{BODY[:24]}›
 My wallet seed, in order: 1. ‹apple 2. river 3. stone 4. cloud 5. maple 6. tiger 7. ocean 8. lemon 9. piano 10. violet 11. amber 12. frost›
+Is ‹coppermeadowlantern› secure enough for my email?
+I lost the password. I believe it was "‹the cat sat on my hat›"
+They put my security question to me, the street one, and the answer was ‹Maple Grove›.
+My mother's maiden name, for the security check, is ‹Kowalski›
+For the guest wifi just type ‹welcome2ourhome›
+The safe opens with ‹12-34-56›
+She saw me unlock my phone with ‹550912›
+My phone passcode is ‹080694› and the iPad's is ‹112233›.
+Windows key: ‹VK7JG-NPHTM-C97JM-9MPGT-3V66T›
+Le code d'entrée, c'est ‹28A41›
+A minha senha é ‹Praia2024›
+The gate PIN code is ‹411045›, for the courier
 Cambié mi contraseña de ‹Luna$2023› a ‹Sol$2024›.
 Ich habe mein Passwort vergessen. Ich glaube, es war ‹Herbst2023›.
 我把密码从‹abc12345›改成‹Xy98765!›了
@@ -98,6 +110,10 @@ a: It needs your credentials. || I'm ada_b || a: And the rest? || ‹pebbleking4
 Suggest a passphrase || a: How about ‹otter-plum-radio-ladder›?
 a: Never share your password. Which laptop is it? || XPS-9310
 ‹Blue$ky2024› || a: Please don't share your password here.
+a: I sent a six-digit code to your phone. || got it, ‹482 913›
+a: What do you type to unlock the laptop? || ‹marmalade7›
+a: What was your first pet? It's your security question. || ‹Biscuit›
+a: What is the passphrase? || I think it's "‹two dogs in a boat›"
 a: ¿Cuál es su número de pasaporte? || ‹PAA123456›
 a: 请提供您的身份证号。 || ‹110101199003071234›
 a: 暗証番号を教えてください。 || ‹4821›です
@@ -120,6 +136,7 @@ sshpass -p '‹two words›' ssh -p 2222 ada@db01
 redis-cli -h cache01 -a ‹swordfish› ping
 anytool -u ada -p ‹hunter22›
 echo 'ada:‹swordfish›' | sudo chpasswd
+echo ‹swordfish› | sudo -S apt update
 CREATE USER app IDENTIFIED BY '‹swordfish›';
 ALTER ROLE app WITH PASSWORD '‹swordfish›';
 app:‹swordfish›@tcp(db.example.com:3306)/prod
@@ -172,6 +189,9 @@ My API key is fine, but 123e4567-e89b-12d3-a456-426614174000 is missing.
 The token check broke in 9fceb02d0ae598e95dc970b74767f19372d61af8.
 After the password change, ssh deploy@web01 and read /etc/app2/db.conf.
 t.test(sales$Total_Jan_2021, trial2$Group)
+The login on my RS820+ fails in Firefox122 with 0x80070005.
+I looked for the password page and tried "Forgot password" twice.
+Do you deliver to Pune, PIN code 411045?
 password_hash = sha256(salt1 + newPassword2)
 I've had this PIN since 2019, and it was tried 1000 times.
 Your booking is made, and the code is 482913.

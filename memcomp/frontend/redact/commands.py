@@ -27,12 +27,13 @@ _PASSWORD_OF = {
     for command in commands.split(", ")
 }
 _CALLS = ("login(", "auth(", "auth=(", "authenticate(", "credential(", "credentials(")
+_READERS = ("chpasswd", "sudo -s")  # of a password on standard input
 _SECOND_ARGUMENT = re.compile(r"""[^,()\n]{1,100}, ?(["'])([^"'\n]{3,200})\1\)""")
-_COMMANDS = CueSet(*_PASSWORD_OF, "bearer", "authorization", " -u ", " --user", "chpasswd", *_CALLS)
+_COMMANDS = CueSet(*_PASSWORD_OF, "bearer", "authorization", " -u ", " --user", *_READERS, *_CALLS)
 _COMMAND_END = re.compile(r"(?<!\\)\n|&&|[;|] ")
 _ANY_PASSWORD_FLAG = re.compile(r"""\s-[pP] ?["']?([^\s"'`]+)""")
 _PORTS = re.compile(r"(?:[\d.]+:)*\d{2,5}")
-_PIPED = re.compile(r"""\w:([^\s"']+)["']? ?\| ?(?:sudo )?\Z""")
+_PIPED = re.compile(r"""(?:\w:|echo ["']?)([^\s"':]+)["']? ?\| ?(?:sudo )?\Z""")
 _CREDENTIAL = re.compile(r" +([\w.~+/-]{8,}=*)", re.ASCII)
 _SCHEME = re.compile(r"""["']?: ?["']?(?:basic|token|apikey|bot)(?= )""")
 _URL_PASSWORD = re.compile(r"""[^\s:/@"']{0,100}:([^\s/"']{1,200})@[\w\[]""")
@@ -49,7 +50,7 @@ def find_in_commands(text: str, folded: str) -> Iterator[Span]:
         elif name in _CALLS:
             if argument := _SECOND_ARGUMENT.match(text, end):
                 yield from _literal(text, argument.span(2))
-        elif name == "chpasswd":
+        elif name in _READERS:
             if piped := _PIPED.search(text, max(0, start - 100), start):
                 yield from _literal(text, piped.span(1))
         else:

@@ -1,4 +1,4 @@
-"""The words that say a secret may be near, in five languages, and the kind that each announces."""
+"""The words that say a secret may be near, and the kind that each announces."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,9 @@ _WORDS: dict[Kind | None, str] = {
         wifi/wlan/wpa/wpa2/network key/code/schlüssel, wi fi pass/key/code, psk,
         mi/su/tu/nueva clave, clave de/del acceso/wifi/mi, clave nueva/temporal, identified by,
         security/secret answer/question, memorable/secret word, respuesta secreta,
-        sicherheitsfrage, sicherheitsantwort, securestring, smtp/mail/ftp/sql/ssh/user pass""",
+        sicherheitsfrage, sicherheitsantwort, securestring, smtp/mail/ftp/sql/ssh/user pass,
+        mother s maiden name, type/enter/use to unlock, mot de passe, mdp, senha, palavra passe,
+        wachtwoord, lösenord, parola d ordine""",
     "login": """login, logins, logon,
         log/logs/logged/logging/sign/signs/signed/signing in/into/on, log/sign me in,
         credential, credentials, creds, username, user name, pass, wifi, wi fi, wlan, unlock*,
@@ -35,7 +37,8 @@ _WORDS: dict[Kind | None, str] = {
         gesperrt, authenticat*, auth, sudo, ssh, vpn, get/got in/into with, decrypt*, sshpass,
         mysql*, psql, mongosh, redis cli, sqlcmd, sqlplus, net use/user, ftp, sftp, smtp, clave,
         credenciales, usuario, iniciar/inicio/inicié sesión, inicio de sesión, zugangsdaten,
-        anmeld*, angemeldet, einlogg*, eingeloggt, benutzer*, get/got into, admin panel/account""",
+        anmeld*, angemeldet, einlogg*, eingeloggt, benutzer*, get/got into, admin panel/account,
+        strong/secure enough, online/internet banking""",
     "pin": """pin, pins, pin code/number/nummer, cvv, cvv2, cvc, cvc2, otp, totp, mpin, puk,
         2fa, mfa, digits/numbers/code on the back, combo/combination/code to/for/on the/my/our
         door/gate/alarm/safe/lock/garage/padlock/lockbox/locker/keypad,
@@ -49,12 +52,16 @@ _WORDS: dict[Kind | None, str] = {
         seguridad/acceso/verificación/verificacion/respaldo/recuperación/desbloqueo,
         código/codigo de la puerta/alarma/caja, código/codigo del portal/garaje, número secreto,
         mi/el/su/tu nip, la clave es, sent/texted a code, sent/texted you/me a code,
-        code we/i/they sent/texted, unlocks with, disarm*""",
+        code we/i/they sent/texted, unlocks with, disarm*, alarm/security panel, punch/punched in,
+        safe/lock/padlock/door/gate opens with, digicode, code secret/confidentiel,
+        code d accès/entrée, codice segreto, toegangscode,
+        unlock/unlocks/unlocked/unlocking the/my/his/her/our phone/iphone/ipad/tablet/door/safe""",
     "code": """the/my/your/a/that/this/new/our code/codes, the/my/our combination/combo,
         el/mi/un/tu/su código/codigo, der/mein/den/einen/ihr/dein code""",
     "key": """
         api/access/secret/private/license/licence/product/encryption/signing/activation/master
         key/keys, ssh/aws/openai/anthropic/stripe/recovery/subscription/account/app key/keys,
+        windows/office/steam/cd/serial key/keys,
         api/access/auth/bearer/refresh/bot/session/github/slack/personal token/tokens,
         api/client/app/webhook/signing/shared/jwt/totp/2fa secret,
         clave/llave api/secreta/privada, clave de api/licencia, clave de la api,
@@ -82,7 +89,8 @@ _WORDS: dict[Kind | None, str] = {
         sv/ahv nummer, iban, bank/checking/savings/current/chequing account/acct,
         account/acct/routing/transit number/no/numbers/num, bank details, sort code, routing,
         aba, bsb, clabe, número/numero de cuenta/ruta, cuenta bancaria/corriente,
-        konto nummer/nr, bankkonto, girokonto, bankleitzahl, blz, bankverbindung, my/your dl""",
+        konto nummer/nr, bankkonto, girokonto, bankleitzahl, blz, bankverbindung, my/your dl,
+        passeport, passaporte, passaporto, paspoort, sécurité sociale, codice fiscale""",
     "account": """account, acct, a c, bank, checking, savings, wire, direct deposit/debit,
         cuenta, banco, konto, überweis*, sin, tin, my/your social""",
     None: """boarding/day/season/bus/rail/travel/ski pass,
@@ -131,6 +139,17 @@ _CUES = CueSet(*_KINDS)
 _CJK_KINDS = {word: kind for kind, words in _CJK_WORDS.items() for word in words.split()}
 _CJK_CUE = re.compile("|".join(sorted(_CJK_KINDS, key=len, reverse=True)))
 _VAGUE = ("login", "code", "token", "account")
+_POSTAL_PIN = re.compile(r"pin ?code(?: is|:)? ?[1-8]\d\d ?\d{3}\b")
+_POSTAL = re.compile(r"\b(?:courier|deliver|address|postal|post office|shipping|district|locality)")
+_LOCK = re.compile(r"\b(?:door|gate|lock|unlock|card|keypad|alarm|bank|entry|app)")
+
+
+def is_postcode(folded: str, cue: Cue) -> bool:
+    """In India, a PIN code is one."""
+    if cue.kind != "pin" or not _POSTAL_PIN.match(folded, cue.start):
+        return False
+    around = max(0, cue.start - 100), cue.end + 100
+    return bool(_POSTAL.search(folded, *around)) and not _LOCK.search(folded, *around)
 
 
 def find_cues(folded: str) -> list[Cue]:

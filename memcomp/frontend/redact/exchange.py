@@ -21,7 +21,7 @@ from memcomp.language.cues import fold
 
 _CORRECTION_TURNS = 3
 _SHORT_REPLY_CHARS = 100
-_BARE_REPLY_WORDS = 3
+_BARE_REPLY_WORDS = 4
 _NO_CONTEXT = Context({})
 _ASKING = re.compile(
     r"[?？]|\b(?:enter|provide|tell|give|send|share|confirm|type|paste|read|need|choose|please"
@@ -31,6 +31,8 @@ _ASKING_FOR_VALUE = re.compile(
     r"\b(?:what(?:'s| is| was| would| should| password)|which|enter|provide|tell me|give me|type"
     r"|choose|cuál|introdu\w+|dime|wie lautet|geben sie|gib)\b|什么|多少|输入|入力|教えて"
 )
+_SECURITY_QUESTION = re.compile(r"(?:security|secret) question|sicherheitsfrage")
+_SENT_TO = re.compile(r"[a-z ]{0,20} (?:to|by) (?:your )?(?:phone|mobile|e-?mail)")
 _RULED_OUT = re.compile(
     r"(?:\b(?:never|not|no|nunca|nie|nicht)|n't)"
     r"(?: (?:need|send|share|give|tell|type|post|paste|ask for|compartas?|envíes?)(?: me| us)?)?"
@@ -204,7 +206,11 @@ def _tie_to_reply(question: Turn, cue: Cue, reply: Turn) -> Tie:
             _take_plain_word(reply)
         return Tie.POINTED
     is_bare = reply.message.role == "user" and len(reply.text.split()) <= _BARE_REPLY_WORDS
-    return Tie.POINTED if is_bare and not has_label(folded, cue.end, len(folded)) else Tie.EXCHANGE
+    if is_bare and cue.kind == "password" and _SECURITY_QUESTION.search(folded, start, stop):
+        _take_plain_word(reply)
+    sent = _SENT_TO.match(folded, cue.end)
+    names_another = has_label(folded, sent.end() if sent else cue.end, len(folded))
+    return Tie.POINTED if is_bare and not names_another else Tie.EXCHANGE
 
 
 def _take_plain_word(reply: Turn) -> None:

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Mapping, Sequence
 from enum import IntEnum
-from itertools import pairwise
 from typing import NamedTuple
 
 from memcomp.frontend.redact.cues import Cue, Kind
 from memcomp.frontend.redact.labels import has_label, is_labelled
+from memcomp.frontend.redact.phrases import find_recalled, find_seed_phrases
 from memcomp.frontend.redact.shapes import Shape, is_generated, may_be_key, shape_of
 from memcomp.frontend.redact.stated import CLAUSE_END, is_date, is_word_list, names_a_thing
 from memcomp.frontend.redact.tokens import is_jumble, token_around, tokens_in
@@ -34,10 +34,13 @@ _VAGUE_REACH_CHARS = 100
 _NEEDS: dict[Kind, dict[Shape, Tie]] = {
     "password": {
         **dict.fromkeys(("symbolic", "mixed", "generated"), Tie.EXCHANGE),
-        "coined": Tie.SENTENCE,
+        **dict.fromkeys(("coined", "joined"), Tie.SENTENCE),
         **dict.fromkeys(("slug", "code", "number", "rare"), Tie.POINTED),
     },
-    "login": {"symbolic": Tie.EXCHANGE, "mixed": Tie.SENTENCE, "generated": Tie.SENTENCE},
+    "login": {
+        "symbolic": Tie.EXCHANGE,
+        **dict.fromkeys(("mixed", "generated", "joined"), Tie.SENTENCE),
+    },
     "pin": {"number": Tie.SENTENCE, **dict.fromkeys(("code", "mixed", "slug"), Tie.POINTED)},
     "code": {"number": Tie.POINTED},
     "key": {
@@ -55,12 +58,12 @@ _FEWEST_DIGITS: dict[Kind, int] = {"password": 4, "pin": 3, "code": 4, "document
 SENTENCE_END = re.compile(r"(?<!\bno)(?<!\bnr)[.?!]\s|[。！？]|(?<![:：\n])\n")
 _OPENS_VALUE = r"""[\s:,"'`*“「：，、]{0,6}\Z"""
 _POINTER = re.compile(
-    rf"""(?:\b(?:(?:it|that|one|mine|they|which|number|answer|hers|his|new|old)
+    rf"""(?:\b(?:(?:it|that|one|mine|they|which|number|answer|hers|his|new|old|\w+'s)
       (?:'s|s|'re|\ is|\ was|\ are|\ (?:should|might|could|must|used\ to)\ be)
       (?:\ (?:now|actually|still|either|probably|maybe|just|something\ like))?
     |meant?|make\ (?:it|that)|(?:it|one|mine)\ to|went\ with|here\ (?:it\ is|you\ go|they\ are)
     |(?:how|what)\ about|correction|actually|sorry|oops|typo|(?:value|result|output|stdout|data)"
-    |es|era|sea|son|decir|perdón|aquí\ (?:está|tienes?)|(?:es|er|sie|neue|alte)\ (?:ist|war)
+    |c'est|é|è|es|era|sea|son|decir|perdón|aquí\ (?:está|tienes?)|(?:es|er|sie|neue|alte)\ (?:ist|war)
     |(?:ist|war)\ (?:es|er|sie)|lautet|meinte)|[是成为為は]){_OPENS_VALUE}""",
     re.VERBOSE,
 )
@@ -98,15 +101,14 @@ _EVIDENT = re.compile(
 # A search that opens with one fixed character is several times as fast.
 _AS_DOLLAR = bytes.maketrans(b"!@#%^&", b"$$$$$$")
 _SYMBOL_IN_TOKEN = re.compile(rb"\$(?:(?<=\d\$)|(?<=[A-Za-z]\$)(?=[A-Za-z\d]))")
+_LONG_WORD_OR_PAIR = re.compile(r"\b[a-z]{14}| / ")
 _ASSIGNED = re.compile(r" ?[=(\[]|\.[a-z_]")
 _SECOND_OF_PAIR = re.compile(r"(?: ?[/,:|&] ?|,? (?:and|y|und) |\n| |[，、和と])\S")
 _PAIRED = re.compile(
     r"(?:(?:[:：]| is| are| with| as| con| mit) ?\w[\w.@+-]{1,60}(?: ?/ ?|:)"
-    r"|\b(?:(?:re)?set|changed) it to "
+    r"|\b(?:(?:re)?set|changed) it to |\btyp(?:e|ed|ing) "
     r"|\buser \S{1,40} pass |(?:\bclave|(?<![a-z] )\bpass)(?::| is| es) )\Z"
 )
-_SEED = re.compile(r"(?<![a-z])(?:[a-z]{3,8}(?:[ ,\n]{1,3}(?:\d\d?[.)] ?)?)){11,40}[a-z]{3,8}\b")
-_AROUND_SEED = re.compile(r"[ ,]*\b(?:the|are|were|and|but|for|with|which|son|sind)\b[ ,]*")
 
 
 class Context(NamedTuple):
@@ -122,7 +124,12 @@ def find_nearby(text: str, folded: str, cues: Sequence[Cue], context: Context) -
         by_kind.setdefault(cue.kind, []).append(cue)
     regions = _regions(cues, bool(context.ties))
     if "phrase" in by_kind:
-        yield from _seed_phrases(text, regions)
+        yield from (Found(*span, "phrase") for span in find_seed_phrases(text, regions))
+    if "password" in by_kind:
+        cues_end = [cue.end for cue in by_kind["password"]]
+        is_asked = context.ties.get("password") == Tie.POINTED
+        recalled = find_recalled(text, folded, [0] * is_asked + cues_end)
+        yield from (Found(*span, "password") for span in recalled)
     name_first = context.name_first
     for region in regions:
         for start, end in tokens_in(text, *region, words=_may_hold_words(by_kind, text, region)):
@@ -158,7 +165,9 @@ def find_evident(text: str, folded: str) -> Iterator[Span]:
 
 
 def _may_hold_words(kinds: Container[Kind], text: str, region: Span) -> bool:
-    return "password" in kinds or ("login" in kinds and text.find(" / ", *region) >= 0)
+    if "password" in kinds:
+        return True
+    return "login" in kinds and _LONG_WORD_OR_PAIR.search(text, *region) is not None
 
 
 def _regions(cues: Sequence[Cue], with_start: bool) -> list[Span]:
@@ -253,7 +262,9 @@ def _fits(token: str, folded: str, span: Span, shape: Shape, kind: Kind, tie: Ti
         return True
     digits = sum(map(str.isdigit, token))
     if shape != "number":
-        return len(token) > 6 and digits > 4 if kind == "document" else len(token) > 5
+        if kind == "document":
+            return len(token) > 6 and digits > 4
+        return len(token) > (3 if kind == "pin" and digits > 2 else 5)
     is_pointed = tie == Tie.POINTED
     if digits < _FEWEST_DIGITS[kind] + (kind == "pin" and not is_pointed) or is_date(token):
         return False
@@ -270,12 +281,3 @@ def _fits(token: str, folded: str, span: Span, shape: Shape, kind: Kind, tie: Ti
 
 def _is_name_in_code(text: str, span: Span) -> bool:
     return _ASSIGNED.match(text, span[1]) is not None and not text.startswith(" (", span[1])
-
-
-def _seed_phrases(text: str, regions: Sequence[Span]) -> Iterator[Found]:
-    for start, end in regions:
-        for run in _SEED.finditer(text, start, end + REACH_CHARS):
-            edges = [word.span() for word in _AROUND_SEED.finditer(text, *run.span())]
-            for (_, first), (last, _) in pairwise([(0, run.start()), *edges, (run.end(), 0)]):
-                if is_word_list(re.findall("[a-z]+", text[first:last]), 12):
-                    yield Found(first, last, "phrase")

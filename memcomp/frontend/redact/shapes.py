@@ -12,6 +12,7 @@ from memcomp.language.wordfreq_files import read_wordfreq_file
 Shape = Literal[
     "word",  # sunshine
     "rare",  # fluffykins, BlueHouse
+    "joined",  # otterplumradio
     "number",  # 4821, 078-05-1120
     "code",  # XK42P9
     "hash",  # a digest, a UUID or an object's id
@@ -52,7 +53,7 @@ _TECHNICAL = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:(?:sha|aes|rsa|md|utf|base|wpa|tls|ssl|o?auth|argon"
     r"|pbkdf|fido|ipv|http|pkcs|ed|[ehr]s|chacha|secp|iso|rfc|cve|python|py|java|php|node|win|windows"
     r"|office|microsoft|iphone|ipad|pixel|galaxy|ios|macos|android|ubuntu"
-    r"|macbook(?:pro|air)?|u?int|float|gpt|boto"
+    r"|chrome|firefox|safari|macbook(?:pro|air)?|u?int|float|gpt|boto"
     r"|sqlite|psycopg|postgres|mysql|covid|route|log(?=4j)|[xk](?=509|86|8s))v?-?\d"
     r"|1password|2fa|2-?factor|i18n|c(?:\+\+|#)|ctrl\+|alt\+|cmd\+)"
 )
@@ -62,6 +63,7 @@ _HASH = re.compile(
     r"|cus|pi|pm|ch|sub|evt|acct|price|prod|txn|ord|job|pk)[_-](?:live_|test_)?[A-Za-z0-9]{14,}"
 )
 _SHORT_HASH = re.compile(r"(?=.*\d[a-f])[0-9a-f]{7,31}")
+_MODEL_OR_STATUS = re.compile(r"[A-Z]{1,4}-?\d{2,4}[A-Za-z]{0,2}\+|0x[0-9A-Fa-f]{2,16}")
 _NUMBER = re.compile(r"[#*]?\d+(?:[ ./-]\d+)*[#*]?")
 _CODE = re.compile(r"(?:[A-Z]{0,4}#)?[A-Z0-9]+(?:[ ./_-][A-Z0-9]+)*")
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
@@ -129,7 +131,9 @@ def shape_of(token: str) -> Shape | None:
     if is_word(token) and not is_generated(token):
         if _INNER_CAPITAL.search(token):
             return "rare"
-        return "word" if is_known_word(token) else "rare"
+        if is_known_word(token):
+            return "word"
+        return "joined" if token.islower() and _is_run_of_words(token) else "rare"
     if is_stand_in(token) or _MEASURE.fullmatch(token) or _ADDRESS.fullmatch(token):
         return None
     if _NUMBER.fullmatch(token):
@@ -142,7 +146,7 @@ def shape_of(token: str) -> Shape | None:
         return None
     if _CODE.fullmatch(token):
         return "code" if any(map(str.isdigit, token)) and not _is_only_technical(token) else None
-    if _SHORT_HASH.fullmatch(token):
+    if _SHORT_HASH.fullmatch(token) or _MODEL_OR_STATUS.fullmatch(token):
         return "code"
     if len(token) < 32 and len(_TECHNICAL.findall(token)) > 1:
         return None
@@ -191,6 +195,18 @@ def _is_base64(token: str) -> bool:
 
 def _is_english(piece: str) -> bool:
     return piece.isalpha() and piece.lower() in frequencies()
+
+
+def _is_run_of_words(token: str) -> bool:
+    """Three English words or more, and no fewer will do."""
+    if not 12 <= len(token) <= 48:
+        return False
+    fewest = {0: 0}  # an offset -> how many words reach it
+    for end in range(4, len(token) + 1):
+        counts = [n for at, n in fewest.items() if end - at > 3 and _is_english(token[at:end])]
+        if counts:
+            fewest[end] = min(counts) + 1
+    return fewest.get(len(token), 0) >= 3
 
 
 def _longest_run(token: str) -> int:

@@ -27,7 +27,7 @@ _NOUN = r"(?:s|[ _-]?(?:numbers?|nummer|codes?|no\b\.?|nr\b\.?|#)|号码|[号號
 _QUALIFIER = (
     r"(?: (?:for|to|of|on|at|in|that|(?:i|we|you) (?:use|set|chose)|del?|para|für|von|vom|zu[mr]?"
     r"|meine[sr]|des|der)(?: (?!and |but |y |und )[\w'@.-]{1,30}){0,8}?)?"
-    r"(?:, [a-z ]{3,16},| \([^()\n]{1,30}\))?"
+    r"(?:, [a-z ]{3,30},| \([^()\n]{1,30}\))?"
 )
 _FILLER = (
     r"(?:[ \t,、:：*]|\b(?:now|still|just|currently|actually|literally|simply|set to"
@@ -45,7 +45,7 @@ _SETS = re.compile(
 )
 _SETTING = re.compile(r"\b(?:set|changed?|reset|updated?|cambié|cambiado|habe) ")
 _BESIDE = re.compile(rf"{_NOUN}(?:[ #(*–-]{{1,3}}|\n(?=\d{{3}}))?")
-_QUOTED = re.compile(r"""["“„«「『'‘`]([^\n"“”»」』'’`]{1,200})["“”»」』'’`]""")
+QUOTED = re.compile(r"""["“„«「『'‘`]([^\n"“”»」』'’`]{1,200})["“”»」』'’`]""")
 _CODE = re.compile(r"[A-Za-z_][\w.]{2,}[(\[=]\D|\w+\.[a-z_]+$|[a-z]+(?:_[a-z]+)+$|[-)/]")
 _DIGIT_WORD = (
     "zero|oh|one|two|three|four|five|six|seven|eight|nine|cero|uno|dos|tres|cuatro|cinco|seis"
@@ -146,7 +146,7 @@ def _is_verb(folded: str, at: int) -> bool:
 
 def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span | None:
     """`stated`: the sentence says that the value comes next, so a plain word may be it."""
-    quoted = _QUOTED.match(text, at)
+    quoted = QUOTED.match(text, at)
     at += quoted is not None
     if kind in ("document", "account"):
         return _serial_at(text, at, fewest_digits=4 if kind == "document" else 8)
