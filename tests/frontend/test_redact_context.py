@@ -84,6 +84,17 @@ Windows key: ‹VK7JG-NPHTM-C97JM-9MPGT-3V66T›
 Le code d'entrée, c'est ‹28A41›
 A minha senha é ‹Praia2024›
 The gate PIN code is ‹411045›, for the courier
+The helpdesk reset mine to ‹Silver-Pond-2210›, but I can't log in
+Our safe in the cellar opens on ‹07-31-55›
+The zip opens with ‹lynx-204-fig›
+Ohio DL# ‹TK482913›
+The TOTP key is ‹jbsw y3dp ehpk 3pxp›, I think
+Mitt personnummer är ‹811218-9876›
+my pasword is ‹tulip99› and the old passowrd was ‹tulip98›
+‹2846›, thats the code for the bike shed
+Мой пароль ‹Zima.2291›
+‹Badger2021!› no longer gets me into the forum
+I gave him the code from the email, ‹771204›
 Cambié mi contraseña de ‹Luna$2023› a ‹Sol$2024›.
 Ich habe mein Passwort vergessen. Ich glaube, es war ‹Herbst2023›.
 我把密码从‹abc12345›改成‹Xy98765!›了
@@ -114,6 +125,7 @@ a: I sent a six-digit code to your phone. || got it, ‹482 913›
 a: What do you type to unlock the laptop? || ‹marmalade7›
 a: What was your first pet? It's your security question. || ‹Biscuit›
 a: What is the passphrase? || I think it's "‹two dogs in a boat›"
+a: Tell me the six digits you chose for the app. || ‹204816›
 a: ¿Cuál es su número de pasaporte? || ‹PAA123456›
 a: 请提供您的身份证号。 || ‹110101199003071234›
 a: 暗証番号を教えてください。 || ‹4821›です
@@ -137,6 +149,8 @@ redis-cli -h cache01 -a ‹swordfish› ping
 anytool -u ada -p ‹hunter22›
 echo 'ada:‹swordfish›' | sudo chpasswd
 echo ‹swordfish› | sudo -S apt update
+apksigner -keypass ‹swordfish› app.apk
+curl -H "Cookie: lang=en-GB-oxendict; PHPSESSID=‹k2j4h5g6f7d8s9a0›" example.com
 CREATE USER app IDENTIFIED BY '‹swordfish›';
 ALTER ROLE app WITH PASSWORD '‹swordfish›';
 app:‹swordfish›@tcp(db.example.com:3306)/prod
@@ -192,6 +206,10 @@ t.test(sales$Total_Jan_2021, trial2$Group)
 The login on my RS820+ fails in Firefox122 with 0x80070005.
 I looked for the password page and tried "Forgot password" twice.
 Do you deliver to Pune, PIN code 411045?
+Wire pin 7 to the sensor and read it at 9600
+My overdraft limit is 1500, and I forgot the PIN.
+The shop with the safe toys opens on 2024-03-01.
+Can I log in programmatically?
 password_hash = sha256(salt1 + newPassword2)
 I've had this PIN since 2019, and it was tried 1000 times.
 Your booking is made, and the code is 482913.

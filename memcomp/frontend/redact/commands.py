@@ -16,7 +16,6 @@ _FLAGS = {
     r"-P ": "sqlcmd, bcp , zip , ipmitool, mosquitto_",
     r"-a ": "redis-cli",
     r"-w ": "ldap",
-    r"-(?:store|key)pass ": "keytool",
     r"(?:-k |-pass(?:in|out)? pass:)": "openssl",
     r"-[a-zA-Z]?b[a-zA-Z]? \S+ \S+ ": "htpasswd",
     rf"(?:-u|-U|--user|--proxy-user){_AFTER_USER}": "curl, smbclient",
@@ -26,16 +25,19 @@ _PASSWORD_OF = {
     for flag, commands in _FLAGS.items()
     for command in commands.split(", ")
 }
+_HEADERS = ("bearer", "authorization", "cookie")
 _CALLS = ("login(", "auth(", "auth=(", "authenticate(", "credential(", "credentials(")
 _READERS = ("chpasswd", "sudo -s")  # of a password on standard input
 _SECOND_ARGUMENT = re.compile(r"""[^,()\n]{1,100}, ?(["'])([^"'\n]{3,200})\1\)""")
-_COMMANDS = CueSet(*_PASSWORD_OF, "bearer", "authorization", " -u ", " --user", *_READERS, *_CALLS)
+_COMMANDS = CueSet(*_PASSWORD_OF, *_HEADERS, " -u ", " --user", *_READERS, *_CALLS)
 _COMMAND_END = re.compile(r"(?<!\\)\n|&&|[;|] ")
 _ANY_PASSWORD_FLAG = re.compile(r"""\s-[pP] ?["']?([^\s"'`]+)""")
 _PORTS = re.compile(r"(?:[\d.]+:)*\d{2,5}")
 _PIPED = re.compile(r"""(?:\w:|echo ["']?)([^\s"':]+)["']? ?\| ?(?:sudo )?\Z""")
 _CREDENTIAL = re.compile(r" +([\w.~+/-]{8,}=*)", re.ASCII)
 _SCHEME = re.compile(r"""["']?: ?["']?(?:basic|token|apikey|bot)(?= )""")
+_COOKIES = re.compile(r"""["']?[: ] ?["']?[\w.-]{1,60}=[^\n"']{1,2000}""")
+_SESSION_COOKIE = re.compile(r"(?:sess|sid|auth|token|jwt|remember)[\w.-]{0,30}=([^\s;]{8,})")
 _URL_PASSWORD = re.compile(r"""[^\s:/@"']{0,100}:([^\s/"']{1,200})@[\w\[]""")
 _BEFORE_HOST = re.compile(r"""\w([:/])([^\s:/"'`]{3,100})\Z""")
 _HOST = re.compile(r"(?:(?:tcp|unix)\(|//|(?!sha\d)[\w.-]{1,100}(?::\d{2,5}\b|/\w))")
@@ -45,7 +47,7 @@ _ORACLE = re.compile(r"jdbc:|sqlplus|(?:exp|imp)dp|connect ")
 def find_in_commands(text: str, folded: str) -> Iterator[Span]:
     for start, end in _COMMANDS.spans(folded):
         name = folded[start:end]
-        if name in ("bearer", "authorization"):
+        if name in _HEADERS:
             yield from _header(text, folded, name, end)
         elif name in _CALLS:
             if argument := _SECOND_ARGUMENT.match(text, end):
@@ -77,7 +79,11 @@ def _flag(text: str, command: str, at: int) -> Iterator[Span]:
 
 
 def _header(text: str, folded: str, name: str, at: int) -> Iterator[Span]:
-    if name == "authorization":
+    if name == "cookie":
+        if line := _COOKIES.match(folded, at):
+            cookies = _SESSION_COOKIE.finditer(folded, *line.span())
+            yield from (span for each in cookies for span in _literal(text, each.span(1)))
+    elif name == "authorization":
         if (scheme := _SCHEME.match(folded, at)) and (key := _CREDENTIAL.match(text, scheme.end())):
             yield key.span(1)
     elif (key := _CREDENTIAL.match(text, at)) and (

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from memcomp.frontend.cue_set import CueSet
-from memcomp.language.cues import has_cjk
+from memcomp.invisible import beyond_plain_ascii
 
 Kind = Literal["password", "login", "pin", "code", "key", "token", "phrase", "document", "account"]
 
@@ -38,7 +38,8 @@ _WORDS: dict[Kind | None, str] = {
         mysql*, psql, mongosh, redis cli, sqlcmd, sqlplus, net use/user, ftp, sftp, smtp, clave,
         credenciales, usuario, iniciar/inicio/inicié sesión, inicio de sesión, zugangsdaten,
         anmeld*, angemeldet, einlogg*, eingeloggt, benutzer*, get/got into, admin panel/account,
-        strong/secure enough, online/internet banking""",
+        get/gets/got/let/lets me/you/us into/onto, back into/in my, way back in,
+        the/my/our safe, strong/secure enough, online/internet banking""",
     "pin": """pin, pins, pin code/number/nummer, cvv, cvv2, cvc, cvc2, otp, totp, mpin, puk,
         2fa, mfa, digits/numbers/code on the back, combo/combination/code to/for/on the/my/our
         door/gate/alarm/safe/lock/garage/padlock/lockbox/locker/keypad,
@@ -53,7 +54,10 @@ _WORDS: dict[Kind | None, str] = {
         código/codigo de la puerta/alarma/caja, código/codigo del portal/garaje, número secreto,
         mi/el/su/tu nip, la clave es, sent/texted a code, sent/texted you/me a code,
         code we/i/they sent/texted, unlocks with, disarm*, alarm/security panel, punch/punched in,
-        safe/lock/padlock/door/gate opens with, digicode, code secret/confidentiel,
+        safe/lock/padlock/door/gate opens with, digits/number you/i use/chose/set for/to/at,
+        telephone/phone banking,
+        code from/in the/my/their/that text/sms/email/app/message,
+        read/gave/told them/him/her/out the/my code, digicode, code secret/confidentiel,
         code d accès/entrée, codice segreto, toegangscode,
         unlock/unlocks/unlocked/unlocking the/my/his/her/our phone/iphone/ipad/tablet/door/safe""",
     "code": """the/my/your/a/that/this/new/our code/codes, the/my/our combination/combo,
@@ -61,7 +65,7 @@ _WORDS: dict[Kind | None, str] = {
     "key": """
         api/access/secret/private/license/licence/product/encryption/signing/activation/master
         key/keys, ssh/aws/openai/anthropic/stripe/recovery/subscription/account/app key/keys,
-        windows/office/steam/cd/serial key/keys,
+        windows/office/steam/cd/serial/setup/authenticator/totp/2fa key/keys,
         api/access/auth/bearer/refresh/bot/session/github/slack/personal token/tokens,
         api/client/app/webhook/signing/shared/jwt/totp/2fa secret,
         clave/llave api/secreta/privada, clave de api/licencia, clave de la api,
@@ -89,8 +93,10 @@ _WORDS: dict[Kind | None, str] = {
         sv/ahv nummer, iban, bank/checking/savings/current/chequing account/acct,
         account/acct/routing/transit number/no/numbers/num, bank details, sort code, routing,
         aba, bsb, clabe, número/numero de cuenta/ruta, cuenta bancaria/corriente,
-        konto nummer/nr, bankkonto, girokonto, bankleitzahl, blz, bankverbindung, my/your dl,
-        passeport, passaporte, passaporto, paspoort, sécurité sociale, codice fiscale""",
+        konto nummer/nr, bankkonto, girokonto, bankleitzahl, blz, bankverbindung, dl,
+        passeport, passaporte, passaporto, paspoort, sécurité sociale, codice fiscale, pesel,
+        personnummer, fødselsnummer, cpr, henkilötunnus, rijksregisternummer, cnp, oib, egn, cnic,
+        kimlik, emirates id, iqama, nin, bvn, ird number, ktp, nik, cnh, cuil, cuit""",
     "account": """account, acct, a c, bank, checking, savings, wire, direct deposit/debit,
         cuenta, banco, konto, überweis*, sin, tin, my/your social""",
     None: """boarding/day/season/bus/rail/travel/ski pass,
@@ -99,8 +105,9 @@ _WORDS: dict[Kind | None, str] = {
         aws/gcp/azure/loyalty/customer/member/membership/rewards/flyer/utility/billing account
         number/no, passport office/application/photo, my/your social media, gpio pin""",
 }
-_CJK_WORDS: dict[Kind | None, str] = {
-    "password": "密码 密碼 口令 密保答案 パスワード パスフレーズ パスコード 合言葉 秘密の質問",
+_NON_LATIN_WORDS: dict[Kind | None, str] = {
+    "password": """密码 密碼 口令 密保答案 パスワード パスフレーズ パスコード 合言葉 秘密の質問
+        비밀번호 пароль şifre şifrem şifresi şifreniz hasło κωδικός पासवर्ड סיסמה""",
     "login": "登录 登錄 登入 登陆 用户名 解锁 ログイン サインイン ユーザー名 パス",
     "pin": """验证码 驗證碼 安全码 安全碼 动态码 备用码 恢复码 门禁码
         暗証番号 認証番号 解錠番号 セキュリティコード 認証コード 確認コード バックアップコード
@@ -129,26 +136,39 @@ def _spellings(entry: str) -> Iterator[str]:
             yield before + "".join(words) + after
 
 
-_KINDS = {
+def _typos(word: str) -> Iterator[str]:
+    """With a letter left out, doubled, or swapped with the next."""
+    for at in range(1, len(word) - 1):
+        head, letter, following, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
+        for middle in (following, letter * 2 + following, following + letter):
+            yield head + middle + tail
+
+
+_KINDS: dict[str, Kind | None] = {
     spelling: kind
     for kind, entries in _WORDS.items()
     for entry in entries.split(",")
     for spelling in _spellings(entry.strip())
 }
+_KINDS |= {f" {typo} ": "password" for word in ("password", "passwort") for typo in _typos(word)}
 _CUES = CueSet(*_KINDS)
-_CJK_KINDS = {word: kind for kind, words in _CJK_WORDS.items() for word in words.split()}
-_CJK_CUE = re.compile("|".join(sorted(_CJK_KINDS, key=len, reverse=True)))
+_NON_LATIN_KINDS = {
+    word: kind for kind, words in _NON_LATIN_WORDS.items() for word in words.split()
+}
+_NON_LATIN_CUE = re.compile("|".join(sorted(_NON_LATIN_KINDS, key=len, reverse=True)))
+_LETTER = re.compile(r"\w")
 _VAGUE = ("login", "code", "token", "account")
+_BOARD_PIN = re.compile(r"pins? (?:[ad]|gp(?:io)?)?\d\d?\b(?![ -]\d)")
 _POSTAL_PIN = re.compile(r"pin ?code(?: is|:)? ?[1-8]\d\d ?\d{3}\b")
 _POSTAL = re.compile(r"\b(?:courier|deliver|address|postal|post office|shipping|district|locality)")
 _LOCK = re.compile(r"\b(?:door|gate|lock|unlock|card|keypad|alarm|bank|entry|app)")
 
 
-def is_postcode(folded: str, cue: Cue) -> bool:
-    """In India, a PIN code is one."""
-    if cue.kind != "pin" or not _POSTAL_PIN.match(folded, cue.start):
-        return False
-    around = max(0, cue.start - 100), cue.end + 100
+def _is_other_pin(folded: str, start: int) -> bool:
+    """One on a circuit board, or an Indian postcode."""
+    if not _POSTAL_PIN.match(folded, start):
+        return _BOARD_PIN.match(folded, start) is not None
+    around = max(0, start - 100), start + 100
     return bool(_POSTAL.search(folded, *around)) and not _LOCK.search(folded, *around)
 
 
@@ -161,12 +181,18 @@ def find_cues(folded: str) -> list[Cue]:
         found.append(
             (start - (spelling[0] != " "), end - 1 - (spelling[-1] == " "), _KINDS[spelling])
         )
-    if has_cjk(folded):
-        found += ((*cue.span(), _CJK_KINDS[cue.group()]) for cue in _CJK_CUE.finditer(folded))
+    if not folded.isascii() and _LETTER.search(beyond_plain_ascii(folded)):
+        found += (
+            (*cue.span(), _NON_LATIN_KINDS[cue.group()]) for cue in _NON_LATIN_CUE.finditer(folded)
+        )
     kept: list[tuple[int, int, Kind | None]] = []
     for start, end, kind in sorted(found, key=lambda cue: (cue[0], -cue[1])):
         if not kept or start >= kept[-1][1]:
             kept.append((start, end, kind))
         elif end > kept[-1][1] and (kind not in _VAGUE or kept[-1][2] in _VAGUE):
             kept[-1] = (kept[-1][0], end, kind)
-    return [Cue(start, end, kind) for start, end, kind in kept if kind]
+    return [
+        Cue(start, end, kind)
+        for start, end, kind in kept
+        if kind and not (kind == "pin" and _is_other_pin(folded, start))
+    ]

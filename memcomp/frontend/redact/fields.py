@@ -21,7 +21,7 @@ _QUOTED = re.compile(r"""(\\?["'`])([^\n]{0,4000}?)(?<!\\)\1""")
 _BARE = re.compile(r"""(?:[^\s"'`<\\&;,]|[&;,](?![\w -]{1,30}=))+""")
 _CERTAIN = re.compile(
     r"(?:pass(?:word|wd|phrase|code)|(?:^|db|user|admin|smtp|mail|mysql|redis)pwd"
-    r"|(?:db|smtp|mail|mysql|redis|admin|user|ssh)pass"
+    r"|(?:db|smtp|mail|mysql|redis|admin|user|ssh|store|key)pass"
     r"|(?:api|access|secret|private|auth|signing|encryption|license|master|account|subscription)key"
     r"|(?:api|access|auth|refresh|bearer|bot|session|private|github|slack|hf)token"
     r"|\wsecret|secretkeybase)\d?$|^(?:pin|pincode|cvv2?|cvc|otp|ssn|securitycode|cardnumber)$"
@@ -64,11 +64,11 @@ def find_fields(text: str, folded: str) -> Iterator[Span]:
         if start < read_to or not assignment:
             continue
         operator = assignment["operator"]
-        if operator == " " and "--" not in folded[max(0, start - 24) : start]:
+        if operator == " " and "-" not in folded[max(0, start - 24) : start]:
             continue
         prefix = _NAME_START.search(folded, max(0, start - 40), start)
         name = folded[prefix.start() if prefix else start : assignment.end("rest")]
-        if (operator == " " and not name.startswith("--")) or not _secret_name(name):
+        if (operator == " " and not name.startswith("-")) or not _secret_name(name):
             continue
         span = None
         if quoted := _QUOTED.match(text, assignment.end()):

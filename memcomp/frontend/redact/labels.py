@@ -13,7 +13,7 @@ _NAMES = r"""(?<![a-zà-ÿ])(?:
       |column|class|function|method|variable|module|package|repo|bucket|container|pod|host|hostname
       |server|database|network|ssid|user|username|user\ name|handle|e-?mail|name|member|membership
       |company|contract|customer|employee|student|loyalty|flyer|plate|balance|amount|total|salary
-      |fee|timestamp)s?
+      |fee|limit|price|budget|rent|baud|timestamp)s?
     |usps|ups|fedex|dhl|device|called|named|ending|ends|expires?|expiry|exp|issued|born
     |logged\ in\ as
     |pedido|reserva|localizador|seguimiento|factura|referencia|confirmación|vuelo|billete|usuario

@@ -9,7 +9,7 @@ from itertools import accumulate
 from memcomp.conversation import Message
 from memcomp.frontend.redact.commands import find_in_commands
 from memcomp.frontend.redact.contacts import find_contacts
-from memcomp.frontend.redact.cues import Cue, Kind, find_cues, is_postcode
+from memcomp.frontend.redact.cues import Cue, Kind, find_cues
 from memcomp.frontend.redact.echoes import redact_echoes
 from memcomp.frontend.redact.exchange import Turn, find_in_exchanges
 from memcomp.frontend.redact.fields import find_fields, is_secret_field
@@ -102,8 +102,7 @@ def _find_by_form(turns: list[Turn]) -> None:
 
     for cue in find_cues(folded):
         turn, start, end = locate(cue.start, cue.end)
-        if not is_postcode(folded, cue):
-            turn.cues.append(Cue(start, end, cue.kind))
+        turn.cues.append(Cue(start, end, cue.kind))
     finders: list[tuple[Kind, Iterator[Span]]] = [
         ("key", find_keys(joined)),
         ("account", find_numbers(folded)),

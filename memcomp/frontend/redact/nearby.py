@@ -58,12 +58,14 @@ _FEWEST_DIGITS: dict[Kind, int] = {"password": 4, "pin": 3, "code": 4, "document
 SENTENCE_END = re.compile(r"(?<!\bno)(?<!\bnr)[.?!]\s|[。！？]|(?<![:：\n])\n")
 _OPENS_VALUE = r"""[\s:,"'`*“「：，、]{0,6}\Z"""
 _POINTER = re.compile(
-    rf"""(?:\b(?:(?:it|that|one|mine|they|which|number|answer|hers|his|new|old|\w+'s)
+    rf"""(?:\b(?:(?:it|that|one|mine|they|which|number|answer|hers|his|new|old
+      |\w+'s)
       (?:'s|s|'re|\ is|\ was|\ are|\ (?:should|might|could|must|used\ to)\ be)
       (?:\ (?:now|actually|still|either|probably|maybe|just|something\ like))?
     |meant?|make\ (?:it|that)|(?:it|one|mine)\ to|went\ with|here\ (?:it\ is|you\ go|they\ are)
     |(?:how|what)\ about|correction|actually|sorry|oops|typo|(?:value|result|output|stdout|data)"
-    |c'est|é|è|es|era|sea|son|decir|perdón|aquí\ (?:está|tienes?)|(?:es|er|sie|neue|alte)\ (?:ist|war)
+    |c'est|é|è
+    |es|era|sea|son|decir|perdón|aquí\ (?:está|tienes?)|(?:es|er|sie|neue|alte)\ (?:ist|war)
     |(?:ist|war)\ (?:es|er|sie)|lautet|meinte)|[是成为為は]){_OPENS_VALUE}""",
     re.VERBOSE,
 )
@@ -75,7 +77,7 @@ _USING = re.compile(
 _NAMES_IT = re.compile(
     r"""["'`]?(?:(?:,? (?:that|which|it)(?:'s| is)| (?:is|was|as|es|como|ist|als))"""
     r"""(?: (?:my|the|your|our|mi|la|meine?|das|die))(?: [\w-]+)? | (?:is|as|es|como|ist|als) """
-    r"""|是我?的?|が)"""
+    r"""|[.,]? (?:that|this)(?:'?s| is| was) (?:(?:my|the|our) )?|是我?的?|が)"""
 )
 _CHANGES = re.compile(
     r""".{0,30}? (?:from|de|von) (?:\S{1,60} (?:to|a|auf|zu) )?["'`]?"""
@@ -104,9 +106,10 @@ _SYMBOL_IN_TOKEN = re.compile(rb"\$(?:(?<=\d\$)|(?<=[A-Za-z]\$)(?=[A-Za-z\d]))")
 _LONG_WORD_OR_PAIR = re.compile(r"\b[a-z]{14}| / ")
 _ASSIGNED = re.compile(r" ?[=(\[]|\.[a-z_]")
 _SECOND_OF_PAIR = re.compile(r"(?: ?[/,:|&] ?|,? (?:and|y|und) |\n| |[，、和と])\S")
+_OPENS = re.compile(r"\b(?:opens|unlocks|decrypts) (?:with|on|using) \Z")
 _PAIRED = re.compile(
     r"(?:(?:[:：]| is| are| with| as| con| mit) ?\w[\w.@+-]{1,60}(?: ?/ ?|:)"
-    r"|\b(?:(?:re)?set|changed) it to |\btyp(?:e|ed|ing) "
+    r"|\b(?:(?:re)?set|changed) (?:it|me|mine|you|yours) to |\btyp(?:e|ed|ing) "
     r"|\buser \S{1,40} pass |(?:\bclave|(?<![a-z] )\bpass)(?::| is| es) )\Z"
 )
 
@@ -202,7 +205,8 @@ def _is_secret(
     start, end = span
     needed = _NEEDS[kind].get(shape)
     is_half = kind in ("login", "password") and shape in ("coined", "slug", "code", "rare")
-    if is_half and _PAIRED.search(folded, max(0, start - 72), start):
+    opens = kind == "login" and shape != "hash" and _OPENS.search(folded, max(0, start - 16), start)
+    if opens or (is_half and _PAIRED.search(folded, max(0, start - 72), start)):
         kind, needed = "password", Tie.SENTENCE
     if needed is None:
         return False

@@ -67,6 +67,7 @@ _MODEL_OR_STATUS = re.compile(r"[A-Z]{1,4}-?\d{2,4}[A-Za-z]{0,2}\+|0x[0-9A-Fa-f]
 _NUMBER = re.compile(r"[#*]?\d+(?:[ ./-]\d+)*[#*]?")
 _CODE = re.compile(r"(?:[A-Z]{0,4}#)?[A-Z0-9]+(?:[ ./_-][A-Z0-9]+)*")
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
+_DERIVED = re.compile(r"(?:ally|[st]ions?|ity|ness|ments?|[ai]ble|ing|ed|ive|ous|ical|is[mt]s?)\Z")
 _INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 _PIECE = re.compile(r"[A-ZÀ-Þ]?[a-zß-ÿ]+|[A-ZÀ-Þ]+(?![a-zß-ÿ])|\d+")
 _KEY_CHARS = re.compile(r"[A-Za-z0-9_+/.~-]+={0,2}")
@@ -199,7 +200,7 @@ def _is_english(piece: str) -> bool:
 
 def _is_run_of_words(token: str) -> bool:
     """Three English words or more, and no fewer will do."""
-    if not 12 <= len(token) <= 48:
+    if not 12 <= len(token) <= 48 or _DERIVED.search(token):
         return False
     fewest = {0: 0}  # an offset -> how many words reach it
     for end in range(4, len(token) + 1):

@@ -55,6 +55,7 @@ _DIGITS = re.compile(
     r"[#*]?\d(?:[ -]?\d){2,11}[#*]?(?![a-zA-Z\d%]|[.,:/-]\d| ?(?:digit|char|times|位|桁))"
     rf"|(?:(?:{_DIGIT_WORD}),?[ -]){{2,11}}(?:{_DIGIT_WORD})\b|[〇零一二三四五六七八九幺]{{4,12}}"
 )
+_BASE32_GROUPS = re.compile(r"[A-Z2-7]{4}(?: [A-Z2-7]{4}\b){3,}|[a-z2-7]{4}(?: [a-z2-7]{4}\b){3,}")
 _WORD_RUN = re.compile(r"[a-zß-ÿ]+(?:,? [a-zß-ÿ]+){2,23}")
 _CLAUSE_END = (
     rf"""["'`*]*\s{{0,9}}(?:$|[\n.,;!?()，。—–{CJK}]| -"""
@@ -152,6 +153,8 @@ def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span
         return _serial_at(text, at, fewest_digits=4 if kind == "document" else 8)
     if kind in ("pin", "code") and (digits := _DIGITS.match(folded, at)):
         return digits.span() if kind == "pin" or len(digits.group()) > 3 else None
+    if kind in ("key", "token") and (groups := _BASE32_GROUPS.match(text, at)):
+        return None if groups.group().replace(" ", "").isalpha() else groups.span()
     chunk = CHUNK.match(text, at, at + _JUDGED_CHARS)
     if not chunk or kind == "code":
         return None
