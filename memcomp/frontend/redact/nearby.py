@@ -104,6 +104,9 @@ _EVIDENT = re.compile(
 _AS_DOLLAR = bytes.maketrans(b"!@#%^&", b"$$$$$$")
 _SYMBOL_IN_TOKEN = re.compile(rb"\$(?:(?<=\d\$)|(?<=[A-Za-z]\$)(?=[A-Za-z\d]))")
 _LONG_WORD_OR_PAIR = re.compile(r"\b[a-z]{14}| / ")
+# Most cues in prose are vague ones, with nothing near that is worth cutting into tokens.
+_NUMBER_HINT = re.compile(r"\d(?:\d\d|[ ./-]?\w[ ./-]?\w{0,3}\d)")
+_KEY_HINT = re.compile(r"[\d!@#$%^&*A-Z](?<![^a-z][A-Z])")
 _ASSIGNED = re.compile(r" ?[=(\[]|\.[a-z_]")
 _SECOND_OF_PAIR = re.compile(r"(?: ?[/,:|&] ?|,? (?:and|y|und) |\n| |[，、和と])\S")
 _OPENS = re.compile(r"\b(?:opens|unlocks|decrypts) (?:with|on|using) \Z")
@@ -134,7 +137,11 @@ def find_nearby(text: str, folded: str, cues: Sequence[Cue], context: Context) -
         recalled = find_recalled(text, folded, [0] * is_asked + cues_end)
         yield from (Found(*span, "password") for span in recalled)
     name_first = context.name_first
+    hint = _NUMBER_HINT if by_kind.keys() <= {"account", "code", "document"} else _KEY_HINT
+    needs_hint = by_kind.keys() <= {"account", "code", "document", "token"}
     for region in regions:
+        if needs_hint and not hint.search(text, region[0], region[1] + 40):
+            continue
         for start, end in tokens_in(text, *region, words=_may_hold_words(by_kind, text, region)):
             token = text[start:end]
             if len(token) < 3 or (token.isalpha() and not _may_be_invented(token)):
