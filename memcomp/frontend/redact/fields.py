@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memcomp.frontend.cue_set import CueSet
-from memcomp.frontend.redact.values import is_stand_in, looks_generated, looks_made_up
+from memcomp.frontend.redact.shapes import is_stand_in, looks_made_up, may_be_key
 from memcomp.language.cues import Span
 
 _CUES = CueSet(
@@ -20,7 +21,7 @@ _QUOTED = re.compile(r"""(\\?["'`])([^\n]{0,4000}?)(?<!\\)\1""")
 _BARE = re.compile(r"""(?:[^\s"'`<\\&;,]|[&;,](?![\w -]{1,30}=))+""")
 _CERTAIN = re.compile(
     r"(?:pass(?:word|wd|phrase|code)|(?:^|db|user|admin|smtp|mail|mysql|redis)pwd"
-    r"|(?:db|smtp|mail|mysql|redis|admin|user|ssh)pass"
+    r"|(?:db|smtp|mail|mysql|redis|admin|user|ssh|store|key)pass"
     r"|(?:api|access|secret|private|auth|signing|encryption|license|master|account|subscription)key"
     r"|(?:api|access|auth|refresh|bearer|bot|session|private|github|slack|hf)token"
     r"|\wsecret|secretkeybase)\d?$|^(?:pin|pincode|cvv2?|cvc|otp|ssn|securitycode|cardnumber)$"
@@ -35,19 +36,25 @@ _CODE = re.compile(
     r"|any)"
 )
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_ANY_KEY = "a1b2c3d4e5"  # tests a name before its value is read
 _SEPARATORS = str.maketrans("", "", "_-. ")
 
 
 def is_secret_field(name: str, value: str) -> bool:
     """Whether a literal `value` stored under `name` is a secret."""
-    name = name.lower().translate(_SEPARATORS)
-    if is_stand_in(value):
+    name = _secret_name(name)
+    if not name or is_stand_in(value):
         return False
     if _CERTAIN.search(name):
         return not value.startswith(("/", "~/"))
     is_identifier = name.startswith("session") and _UUID.fullmatch(value)
-    return bool(_POSSIBLE.search(name)) and looks_generated(value) and not is_identifier
+    return may_be_key(value) and not is_identifier
+
+
+@lru_cache(maxsize=1024)
+def _secret_name(name: str) -> str:
+    """The name in its plain form, or "" if no secret goes by it."""
+    name = name.lower().translate(_SEPARATORS)
+    return name if _CERTAIN.search(name) or _POSSIBLE.search(name) else ""
 
 
 def find_fields(text: str, folded: str) -> Iterator[Span]:
@@ -57,11 +64,11 @@ def find_fields(text: str, folded: str) -> Iterator[Span]:
         if start < read_to or not assignment:
             continue
         operator = assignment["operator"]
-        if operator == " " and "--" not in folded[max(0, start - 24) : start]:
+        if operator == " " and "-" not in folded[max(0, start - 24) : start]:
             continue
         prefix = _NAME_START.search(folded, max(0, start - 40), start)
         name = folded[prefix.start() if prefix else start : assignment.end("rest")]
-        if (operator == " " and not name.startswith("--")) or not is_secret_field(name, _ANY_KEY):
+        if (operator == " " and not name.startswith("-")) or not _secret_name(name):
             continue
         span = None
         if quoted := _QUOTED.match(text, assignment.end()):
