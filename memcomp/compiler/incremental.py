@@ -78,7 +78,8 @@ def _reached(
     request: ForgetRequest, speaker: str, spoke_since: bool, units: Sequence[Unit]
 ) -> list[Unit]:
     if request.scope == "topic":
-        return [units[at] for at in matching_notes(request, [unit.text for unit in units])]
+        texts = [f"{unit.text} {unit.ended}".rstrip() for unit in units]
+        return [units[at] for at in matching_notes(request, texts)]
     if request.scope == "everything":
         return [unit for unit in units if unit.speaker == speaker or unit.speaker == "assistant"]
     said = [unit for unit in units if unit.speaker == speaker]

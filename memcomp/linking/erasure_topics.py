@@ -100,7 +100,7 @@ def sequels(found: Sequence[Unit], units: Sequence[Unit], people: set[str]) -> s
 def _wordings(unit: Unit) -> Iterator[str]:
     """A model may call the speaker by name, which would make the note another person's."""
     name = unit.speaker.partition(":")[2]
-    for text in filter(None, (unit.text, unit.short)):
+    for text in filter(None, (unit.text, unit.short, unit.ended)):
         yield f"I {text[len(name) + 1 :]}" if name and text.startswith(f"{name} ") else text
 
 
