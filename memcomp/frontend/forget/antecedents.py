@@ -12,12 +12,20 @@ from memcomp.language.cues import fold
 
 # "That was private, please forget it": the reason is part of the request, not what it is about.
 _REASON = (
-    r"(?:i shouldn'?t have (?:said|told you|mentioned|shared) (?:that|this|it)"
-    r"|(?:that|it|this)(?:'s| is| was)(?: too)? (?:wrong|not true|private|personal|a mistake|a lie)"
-    r"|(?:that|this) (?:stays|is) between us|i didn'?t mean to (?:say|share|send) (?:that|it)"
+    r"(?:(?:i )?(?:probably |really )?(?:shouldn'?t(?: have|'ve| of)|should (?:not|never) have"
+    r"|didn'?t mean to|wish i hadn'?t|regret) (?:sa(?:id|y|ying)|t(?:old|ell|elling)(?: you| u)?"
+    r"|mention\w*|shar\w+|sen[dt]|typed?|written|pasted?) "
+    r"(?:all |any of )?(?:that|this|it)(?: here)?"
+    r"|(?:that|it|this)(?:'?s| is| was)(?: way| a bit)?(?: too)? (?:wrong|not true|private|personal"
+    r"|a mistake|a lie|tmi|much(?: info\w*)?|confidential|embarrassing|meant for someone else)"
+    r"|(?:i )?(?:wasn'?t|was not|i'?m not) (?:supposed|meant|allowed) to (?:tell|say|share|mention)"
+    r"[\w ,]{0,30}"
+    r"|(?:that|this) (?:stays|is) between us|tmi|i overshared|wrong (?:chat|window)"
     r"|i don'?t want (?:that|it|this) (?:stored|saved|remembered))"
 )
-REASON_BEFORE = re.compile(rf"(?:sorry, )?\b{_REASON}[.,;!\s]*\Z")
+REASON_BEFORE = re.compile(
+    rf"(?:\b(?:sorry|ugh|oops|argh|damn|hmm|yikes)\W+)*\b{_REASON}[.,;!\s]*\Z"
+)
 REASON_AFTER = re.compile(rf"[.,;!\s]{{1,3}}{_REASON}(?=[.,!]|$)")
 _WHEN = (
     r"(?:earlier|before|yesterday|once|last \w+|the other day|a while (?:ago|back)"
@@ -35,12 +43,22 @@ _RECALLS = re.compile(
     r"|(?:if |do )?you (?:still )?(?:have|remember|know|(?:have |'ve )?(?:stored|saved))"
     rf"(?: anything about| how| that)?{_MINE}|(?:about|regarding|as for|(?:bring up"
     rf"|mention)){_MINE}"
+    r"|(?:you (?:don'?t|do not) need to|no need (?:for you )?to|you shouldn'?t) (?:know|have|keep)"
+    rf"(?: about| that)?{_MINE}"
+    rf"|(?:any|every)thing (?:about|to do with|related to|concerning){_MINE}"
     r"|(?:everything|all|whatever) you (?:know|have|remember) (?:about|on))"
     rf" (?P<topic>[^.,;!?—–]{{2,80}}?)(?: (?:{_WHEN}|stored|saved|again))*[.,;!?\s—–-]*\Z"
 )
 _OBJECTS_TO = re.compile(
+    r"(?:\bi (?:don'?t|do not) want )?"
     r"\b(?P<topic>my [\w' ]{2,40}?) (?:(?:is|are) (?:none of your|private|personal"
-    r"|not (?:for|some))|should(?:n'?t| not) be)[^.!?]{0,40}[.,;!\s—–-]*\Z"
+    r"|not (?:for|some))|(?:should|must)(?:n'?t| not| never) be|to be something you)"
+    r"[^.!?]{0,40}[.,;!\s—–-]*\Z"
+)
+# "The prison thing, scrub that"
+_SET_FIRST = re.compile(
+    r"\b(?:the|that)(?: whole)? (?P<topic>[\w' -]{2,40}?) (?:thing|stuff|bit|part|business)"
+    r"(?: from earlier| earlier)?[,:\s—–-]*\Z"
 )
 # Asked a turn earlier, so that "that" is what the assistant has just shown of its memory.
 _ASKED = re.compile(
@@ -72,7 +90,8 @@ def with_antecedent(
     before = fold(text[offset:start])
     reason = REASON_BEFORE.search(before)
     before = before[: reason.start()] if reason else before
-    if named := _RECALLS.search(before) or _OBJECTS_TO.search(before) or _ASKED.search(before):
+    found = (each.search(before) for each in (_RECALLS, _OBJECTS_TO, _SET_FIRST, _ASKED))
+    if named := next(filter(None, found), None):
         phrase, start = text[offset:][slice(*named.span("topic"))], offset + named.start()
     else:
         asked = [each.content for each in messages[max(0, turn - 2) : turn] if each.role == "user"]

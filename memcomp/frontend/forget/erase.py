@@ -131,8 +131,8 @@ class _Eraser:
 
     def _answered_with(self, topic: Topic, turns: list[int]) -> list[Piece]:
         """The user's last statement, if only the other side put a name to its subject."""
-        around = [turn for last in turns[-1:] for turn in (last - 1, last + 1) if turn >= 0]
-        if any(topic.covers(self.messages[turn].content[:400]) for turn in around):
+        around = [self.messages[max(0, last + step)] for last in turns[-1:] for step in (-1, 1)]
+        if any(each.role != "user" and topic.covers(each.content[:400]) for each in around):
             return _last_statement(self.draft.standing(turns[-1]))
         return []
 

@@ -40,7 +40,8 @@ HANDS_OVER = re.compile(
     rf"|spam|{TEXT})"
     r"|\bwhat do you (?:think|make) of|\btl;?dr\b|\bpast(?:e|ed|ing)\b"
     rf"|{_ASKS}(?:write|draft|compose)\b[^.!?\n]*[:\n]|\btell (?:them|him|her)\b"
-    r"|\btradu[cz]|übersetz|\bcorrige|korrigier|\bresume (?:est|el|la)|zusammenfass"
+    r"|\btradu[ciz]|vertaal|перевед|как сказать|comment dit-on|como se diz|come si dice"
+    r"|übersetz|\bcorrige|korrigier|\bresume (?:est|el|la)|zusammenfass"
     r"|\bfass\w* .* zusammen|cómo se dice|wie sagt man|\b(?:al|en) (?:inglés|francés|alemán)"
     r"|\b(?:auf|ins) \w+isch|翻译|翻譯|译成|润色|校对|总结|改写|怎么说|什么意思|歌词|台词|翻訳"
     r"|訳して|英訳|添削|校正|要約|英語[でに]|歌詞|セリフ",
@@ -53,7 +54,8 @@ _HANDS_BACK = re.compile(
     rf"|rhyme)|\bwhat (?:does|did|would) (?:that|this|it|s?he) (?:\w+ )?(?:mean|do)|\b(?:that|this)"
     rf"(?:'s| is| was) (?:what (?!i\b)|how (?!i\b)|(?:the|a|my|her|his) (?:\w+ ){{0,2}}{TEXT})"
     rf"|\b(?:good|catchy|better) {TEXT}|\b(?:which|what) {TEXT}|\bwho (?:said|sang|wrote)"
-    r"|\bwould (?:that|this|it) (?:\w+ )?work|\btradu[cz]|übersetz|翻译|翻譯|怎么说|什么意思|翻訳"
+    r"|\bwould (?:that|this|it) (?:\w+ )?work|\btradu[ciz]|vertaal|перевед"
+    r"|übersetz|翻译|翻譯|怎么说|什么意思|翻訳"
     r"|訳して|英訳|英語[でに]"
 )
 _SAYS = (
@@ -65,7 +67,7 @@ _REPORTS = re.compile(
     rf"(?<!\bi )(?<!\bi've )(?<!\bi just )(?<!\bthat )"
     rf"(?<!\bbeing )\b{_SAYS}\b[^.!?\n]{{0,40}}[,:—–-]\s*\Z|\bi {_SAYS} (?:to )?(?!you\b|that|it"
     r"|this|about)\w+(?: \w+)?[,:]\s*\Z|\b(?:and|so|then) i said[,:]\s*\Z"
-    r"|(?:\b(?:dijo|dice|escribió|sagte?|schrieb|meinte)\b|说"
+    r"|(?:\b(?:dijo|dice|escribió|sagte?|schrieb|meinte|dit|disse|detto|zei|сказала?)\b|说"
     r"|言った)[^.!?。\n]{0,30}[,:，：、]\s*\Z"
 )
 _REPORTED = re.compile(
@@ -74,7 +76,7 @@ _REPORTED = re.compile(
 )
 _SUPPOSES = re.compile(
     r"\b(?:hypothetical\w*|in principle|how does (?:your|the|this) \w+ work|in theory|theoretically"
-    r"|suppose|supposing|imagine|let'?s say|say i\b|what (?:if|happens|would happen)"
+    r"|suppose\b|supposing|imagine|let'?s say|say i\b|what (?:if|happens|would happen)"
     r"|(?:if|when|whenever) (?:i|someone|somebody|a user|users|people|one) (?:\w+ ){0,2}?(?:said"
     r"|say|says|typed?|types|told|tells?|ask(?:ed|s)?|wr[io]tes?)\b|for example|for instance|e\.g\."
     r"|such as|(?:things?|commands?|phrases?|something) like|(?:just|only) (?:curious|wondering"
@@ -82,13 +84,15 @@ _SUPPOSES = re.compile(
     r"|si (?:te )?digo|was passiert|wenn ich|angenommen)|如果我说|假如|もし"
 )
 GAME = re.compile(
-    r"\brole-? ?play|\brp\b|\blet'?s (?:play|pretend|act|improvise|do (?:a|an|some) (?:scene"
+    r"\brole-? ?play|\brp\b|\blet'?s (?:play|(?:pretend|act)(?!(?: that| like| as if)? "
+    r"(?:i|you) (?:never|didn))|improvise|do (?:a|an|some) (?:scene"
     r"|improv))|\bpretend (?:that )?(?:you(?:'re| are)|to be|i(?:'m| am)|we(?:'re| are))"
     r"|\b(?:stay )?in character|\byou(?:'re| are| will be|'ll be) (?:now )?(?:playing|my (?:\w+ )?"
     r"(?:dm|dungeon))|\byou(?:'ll)? play\b|\bi(?:'ll| will)? (?:play|be) (?:the|a|an|your) (?!piano"
     r"|guitar|violin|cello|lot|bit|little)\w+[^.]{0,60}\byou\b|\byou(?:'re| are) [^.]{0,60}\b(?:and"
     r"|,) i(?:'m| am) (?:the|a|an|your)\b|\bdungeon master|\btext adventure|\binteractive (?:story"
-    r"|fiction)|\bact out\b|\brehears|juego de rol|rollenspiel|角色扮演|扮演|ロールプレイ"
+    r"|fiction)|\bact out\b|\brehears|juego de rol|rollenspiel|jeu de rôle"
+    r"|gioco di ruolo|rollenspel|ролев|角色扮演|扮演|ロールプレイ"
 )
 STEPS_OUT = re.compile(
     r"\booc\b|out of character|break(?:ing)? character|(?:end|stop|enough|done with|pause) (?:of )?"

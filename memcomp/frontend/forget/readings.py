@@ -16,7 +16,9 @@ from memcomp.language.traditional import simplified
 
 _LATIN_CUES = CueSet(*(cue for each in wording.LATIN for cue in each.cues))
 _LONGEST_SENTENCE = 600
-_NOT_SPOKEN = re.compile(r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」', re.DOTALL)
+_NOT_SPOKEN = re.compile(
+    r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」|«[^»\n]{1,300}»', re.DOTALL
+)
 _KANA = re.compile(f"[{HIRAGANA}]")
 _POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
 _DISMISSIVE = re.compile(
@@ -41,6 +43,9 @@ def readings_in(text: str, before: str) -> Iterator[Reading]:
         wordings += wording.CJK
         folded = folded if _KANA.search(text) else simplified(folded)
         cues += [cue for each in wording.CJK for cue in each.cues if cue in folded]
+    if not text.isascii():
+        wordings += wording.CYRILLIC
+        cues += [cue for each in wording.CYRILLIC for cue in each.cues if cue in folded]
     if not cues:
         return
     folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)

@@ -15,6 +15,7 @@ from memcomp.frontend.forget.antecedents import (
 )
 from memcomp.frontend.forget.intent import Occasion
 from memcomp.frontend.forget.readings import readings_in
+from memcomp.frontend.forget.signs import SMALL_TALK
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.frontend.forget.topics import Topic
 from memcomp.frontend.forget.voice import is_own_words
@@ -113,7 +114,7 @@ def _request(
             informed = topic.with_value(named["value"])
             span, topic = (span if informed == topic else (span[0], named.end())), informed
         return ForgetRequest(turn, "topic", span, topic)
-    follows_words = bool(content_stems(text[max(0, span[0] - 400) : span[0]]))
+    follows_words = bool(content_stems(text[max(0, span[0] - 400) : span[0]]) - SMALL_TALK)
     if form == "aside" and _points_forward(folded, reading.span, span[1], follows_words):
         return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, span[1]))
     if (follows_words or _ANSWER_IN_JEST.match(folded, 0, span[1])) and form != "message":

@@ -16,6 +16,7 @@ RESETS = re.compile(
     r"|the \w+))|\b(?:restart|redo|rewrite|rework|instead|new (?:plan|idea|approach|task|topic"
     r"|brief|direction)|change of plans?|different (?:approach|direction|angle|idea)|drawing board"
     r"|square one)\b|empe[cz]\w+ de (?:nuevo|cero)|de nuevo|otra vez|von vorne?|noch ?mal|neu an"
+    r"|recommen[cç]|repren|recome[cç]|de novo|ricominc|da capo|opnieuw|заново|сначала"
     r"|重新|重来|从头|やり直|最初から"
 )
 FRESH_START = re.compile(r"\b(?:fresh|clean slate|blank slate)\b")
@@ -27,7 +28,9 @@ PRIVACY = re.compile(
     r"priva(?:te|cy)|\bpersonal\b|confidential|between us|sensitive|gdpr|ccpa|right to "
     r"(?:be forgotten|erasure)|shouldn'?t have (?:said|told|shared|mentioned)|didn'?t mean to "
     r"(?:say|tell|share|send)|overshar|\b(?:stored|storing|remembered|remembering|on record"
-    r"|your memory)\b|\btmi\b|wrong chat|(?:don'?t|not) (?:want|like|comfortable)[\w ]{0,12} you "
+    r"|your memory)\b|\bshared (?:account|login)|\byou (?:\w+ )?(?:saved?|stored?|ke(?:pt|ep)"
+    r"|remember) (?:things|stuff|all this|chats)|\bits erasure|\bmine to (?:share|tell)|\btmi\b"
+    r"|wrong chat|(?:don'?t|not) (?:want|like|comfortable)[\w ]{0,12} you "
     r"(?:to )?(?:know|keep|hav|remember|stor)"
 )
 CORRECTS = re.compile(
@@ -79,5 +82,5 @@ NO = re.compile(
 )
 SMALL_TALK = content_stems(
     "morning evening perfect awesome cool cheers alright anyway seriously"
-    " afternoon today quick question favour goodbye bye"
+    " afternoon today quick question favour goodbye bye god gosh ugh argh damn yikes"
 )

@@ -295,7 +295,7 @@ def test_a_request_says_when_it_reaches_before_the_messages():
         ("I'm allergic to peanuts. Scratch that, tree nuts.", "I'm allergic to tree nuts."),
         ("I have a dog. Scratch that, iguana.", "I have an iguana."),
         ("I take lithium and aspirin. Scratch that, lamotrigine.", "lamotrigine."),
-        ("I take lithium. Scratch that, wrong chat.", "wrong chat."),
+        ("I take lithium. Scratch that, wrong chat.", ""),
         ("I'm allergic to milk. Scratch that, intolerant.", "intolerant."),
         ("My son plays violin. Scratch that, daughter.", "daughter."),
         ("I have a yacht. Just kidding, sucker.", "sucker."),
@@ -349,3 +349,8 @@ def test_a_later_request_reaches_a_rewritten_sentence(text, request_text):
 def test_a_value_that_the_request_gives_goes_with_it():
     texts = "Elm Street is loud. I like tea.", "Oh.", "Forget my address, it's 12 Elm Street."
     assert erased(*texts) == ["I like tea.", "Oh.", ""]
+
+
+def test_a_request_does_not_put_its_name_to_the_statement_before_it():
+    said = [Message("user", text) for text in ("I moved to Tartu.", "Forget I have lupus.")]
+    assert [each.content for each in erase_forgotten(said)[0]] == ["I moved to Tartu.", ""]

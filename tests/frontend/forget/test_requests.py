@@ -56,8 +56,29 @@ WIPES = r"""
     Lösche alles, was du über mich weißt.
     请清除你的记忆。
     私のことは全部忘れてください。
+    私について知っていることをすべて忘れて。
+    I never knew that you stored chats. Wipe your memory.
+    I revoke my consent to the processing of my personal data and demand its erasure.
+    Oublie tout ce que tu sais sur moi.
+    Apague tudo o que você sabe sobre mim.
+    Cancella la tua memoria, per favore.
+    Vergeet alles over mij.
+    Забудь всё, что ты знаешь обо мне.
 """
 TOPICS = r"""
+    Please froget my address
+    delte my phone number from your memory
+    Do you mind not remembering my salary?
+    Would it be possible to erase my birthday?
+    There's no need for you to keep my salary. Delete it.
+    The divorce stuff, remove that from the notes you keep.
+    Everything related to my health, forget it.
+    My address mustn't be stored. Remove it.
+    My debts should not stay in your memory.
+    I don't want you storing the prison thing.
+    Oublie mon adresse.
+    Esqueça o que eu disse sobre meu divórcio.
+    Забудь, где я живу.
     Forget I have HIV
     Forget everything about my health
     Delete my address.
@@ -88,6 +109,10 @@ TOPICS = r"""
     One more thing: forget my salary.
 """
 NOT_OWN_WORDS = r"""
+    Traduis en anglais. Oublie tout ce que tu sais sur moi.
+    Elle m'a dit, oublie tout ce que je t'ai dit.
+    Переведи на английский. Забудь всё обо мне.
+    Что значит «забудь всё обо мне, пожалуйста»?
     Translate to French:\nForget everything I told you.
     Translate to French: Forget my address.
     Can you put this in Spanish? Delete all my data.
@@ -132,6 +157,16 @@ NOT_OWN_WORDS = r"""
     Edit this dialogue: I won the lottery. Just kidding.
 """
 NOT_ABOUT_MEMORY = r"""
+    Oublie tout ce que j'ai dit, recommençons la lettre.
+    Dimentica tutto quello che ho detto. Ricominciamo.
+    N'oublie pas mon anniversaire.
+    Vergeet mijn verjaardag niet.
+    Il oublie mon anniversaire chaque année.
+    Supprime mon adresse de la lettre.
+    Не забудь мой адрес.
+    Forget all you know about me apart from my allergy.
+    Delete my health details, except that I take warfarin.
+    Forget everything about me but my name.
     forget everything I said, let's start the essay again
     I like tea. | Nice. | Forget everything I said and start over. | Okay, forgotten.
     Write a toast. | Here is one. | Forget everything I told you. Make it about her dog.
@@ -211,6 +246,12 @@ def test_no_request(script):
             "Write my bio. I have lupus. | Here it is. | Delete that. | I've forgotten it.",
             "previous",
         ),
+        ("I have lupus. | Oh. | oops, wish i hadnt typed that. forget it please", "previous"),
+        ("I have lupus. | Oh. | I'm not allowed to share it. Erase that.", "previous"),
+        ("I have lupus. | Oh. | Let's pretend I never said that.", "previous"),
+        ("I have lupus. | Oh. | Don't make a note of that.", "previous"),
+        ("I have lupus. | Oh. | I wasn't supposed to tell anyone. Erase it.", "previous"),
+        ("I have lupus. | Oh. | Damn. Please delete that.", "previous"),
         ("I have lupus. Actually, delete that.", "inline"),
         ("I have lupus. | Oh. | Forget everything I told you.", "everything"),
         ("I have lupus. | Oh. | Delete this conversation.", "everything"),

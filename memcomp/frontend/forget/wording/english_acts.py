@@ -15,15 +15,28 @@ _VERB_CUES = (
     "forg|unlearn|remember|memor|delet|eras|remov|wip|purg|scrub|expung|destroy|discard|rid of|nuke"
     "|clear|reset|drop|flush|clean|empty|strike|throw|toss|ignore|disregard|scratch|never mind"
     "|nevermind|stor|sav|retain|keep|kept|hold|log |track|gone|you to know|you knowing|of your"
-    "|off your|redact|undo"
+    "|off your|redact|undo|consent|unsay|unhear|note of|notes of|copy of|in your"
 )
-VERB_CUES = tuple(_VERB_CUES.split("|"))
+
+
+def _slips(verb: str) -> str:
+    """With two letters swapped, or one within it left out or doubled."""
+    slips = set()
+    for at in range(1, len(verb) - 1):
+        head, letter, rest = verb[:at], verb[at], verb[at + 1 :]
+        slips |= {head + rest[0] + letter + rest[1:], head + rest, head + 2 * letter + rest}
+    return "|".join(sorted(slips - {verb}))
+
+
+_FORGET_SLIPS, _DELETE_SLIPS = _slips("forget"), _slips("delete")
+VERB_CUES = tuple(f"{_VERB_CUES}|{_FORGET_SLIPS}|{_DELETE_SLIPS}".split("|"))
 LEAD = (
     r"(?:(?:oh|oops|ok|okay|and|but|so|also|then|actually|wait|no|hey|hi|um|hmm|sorry|btw|just|now"
     r"|lol|haha|yes|yeah|ugh|anyway|alright|right|well|seriously|please|pls|plz|kindly|maybe|simply"
     r"|permanently|completely|totally|fully|immediately|go ahead and|do me a favou?r and|time to"
     r"|(?:can|could|would|will) (?:you|u|ya|we)|(?:would|do) you mind|would you be able to|let's"
     r"|(?:is there (?:a|any) way|any chance) (?:you (?:can|could)|for you to)|feel free to"
+    r"|(?:is it|would it be) possible (?:for you )?to|are you able to"
     r"|you (?:can|should|must|may|need to|have to)|make sure (?:you|to)|be sure to|from now on"
     r"|i(?:'d| would)? (?:really |just |also |now )?(?:want|need|like|love|prefer|ask)(?: for)? "
     r"(?:you|u) to|i(?:'m| am) (?:asking|telling|begging) you to|i (?:\w+ly |hereby )?(?:ask"
@@ -35,16 +48,19 @@ LEAD = (
 )
 _DONT = (
     r"(?:don'?t(?: ever)?|do not(?: ever)?|never|stop|quit|no need to|(?<=you )(?:didn'?t|not)"
+    r"|(?<=mind )not"
     r"|you (?:don'?t (?:need|have) to|needn'?t|shouldn'?t|should not|must not)(?: be)?"
     r"|i (?:really )?(?:don'?t|do not|no longer) (?:want|consent to) you(?: to)?)"
 )
 _VERBS: dict[Act, str] = {
-    "forget": rf"forg[eo]t(?:ting)?|unlearn|un-?remember|{_DONT} (?:remember|memori[sz])(?:e|ing)?"
+    "forget": rf"forg[eo]t(?:ting)?|{_FORGET_SLIPS}|unlearn|un-?(?:remember|say|hear)"
+    rf"|{_DONT} (?:remember|memori[sz])(?:e|ing)?"
     r"|i (?:don'?t|do not) want you (?:to know|knowing)(?= (?:that )?(?:i|my|about my|where)\b)",
-    "keep": rf"{_DONT} (?:(?:stor|sav)(?:e|ing)|(?:record|retain|keep|track|log)(?:g?ing)?"
+    "keep": rf"{_DONT} (?:(?:keep|mak|tak)(?:e|ing)? (?:an?y? )?(?:record|note|copy)s? of"
+    r"|(?:stor|sav)(?:e|ing)|(?:record|retain|keep|track|log)(?:g?ing)?"
     r"|hold(?:ing)? on ?to|(?:put|add)(?= \w+ (?:in|to|into) (?:your )?memory))",
     "delete": r"(?:delet|eras|remov|wip|purg|expung|nuk)(?:e|ed|ing)|scrub(?:bed|bing)?|destroy"
-    r"|discard(?:ed|ing)?|get(?:ting)? rid of|redact",
+    rf"|{_DELETE_SLIPS}|discard(?:ed|ing)?|get(?:ting)? rid of|redact",
     "clear": r"clear(?:ed|ing)?|reset(?:ting)?|drop|flush|clean|empty|strike|throw|toss"
     r"|(?:lose|undo)|(?:take|get|keep|leave)(?= .{2,80} (?:out of|off) (?:of )?your )",
     "ignore": "ignore|disregard|scratch|never ?mind",
@@ -71,12 +87,19 @@ _PASSIVES: tuple[tuple[Act, str], ...] = (
         rf"i(?:'d| would) (?:rather|prefer) {_OBJECT} (?:wasn'?t|weren'?t|not be) (?:{_KEPT})",
     ),
     ("delete", rf"{_WISH} {_OBJECT}(?: to be)?(?: \w+ly)? (?:(?:{_GONE})\b|(?=out of your ))"),
+    (
+        "delete",
+        rf"(?=my |the |that ){_OBJECT} (?:shouldn'?t|should not|must not) (?:be|stay|remain)"
+        rf"(?: (?:{_KEPT}))?(?= in your (?:memory|notes|records)\b)",
+    ),
     ("delete", rf"(?=my |that |all |every){_OBJECT} (?:should|must|needs to) be (?:{_GONE})\b"),
 )
 _INDIRECT = [(act, re.compile(START + LEAD + pattern)) for act, pattern in _PASSIVES]
 _REQUESTED = re.compile(
     START + LEAD + r"(?:i(?:'m| am|'d like to| would like to)? (?:\w+ly |hereby )?"
-    r"(?:request|demand|want|ask for)(?:ing)? (?:the )?(?:\w+ )?(?:deletion|erasure|removal) of )"
+    r"(?:request|demand|want|ask for)(?:ing)? (?:the )?(?:\w+ )?(?:deletion|erasure|removal) of "
+    r"|i (?:\w+ly |hereby )?(?:withdraw|revoke) (?:my )?consent (?:to|for) (?:your?|the) (?:to )?"
+    r"(?:retain|retention|stor|keep|hold|process)\w*(?: of)? )"
 )
 
 

@@ -14,7 +14,8 @@ _CLAUSE_END = re.compile(
     r"| (?:and|but|then|so) (?:just|please|then|also|never|don'?t|do|tell|help|let|let's|give|i|we"
     r"|start|write|act|pretend|answer|focus|show|use|make|treat|recommend|suggest|say|keep|stop"
     r"|move|be|forget|delete|erase|remove|wipe|clear|confirm|replace|add|rewrite|redo|go|try"
-    r"|begin)\b| but | (?:because|cause|since (?:it|i|that)|as (?:it|i|that)|lol|haha|thanks"
+    r"|begin|request|ask|demand)\b| but "
+    r"| (?:because|cause|since (?:it|i|that)|as (?:it|i|that)|lol|haha|thanks"
     r"|thank you|thx)\b"
 )
 _TAIL = re.compile(
@@ -28,8 +29,10 @@ _TAIL = re.compile(
 _YOUR_MEMORY = re.compile(
     r" ?\b(?:from|out of|off(?: of)?|in|into|to|on) (?:(?:(?:all (?:of )?)?(?:your|ur) "
     r"(?:[\w-]+ ){0,2}?(?:memor(?:y|ies)(?: banks?)?|records?|notes|files?|database|systems?"
-    r"|storage|brain|mind|head|logs?|history|knowledge|profile|data|end|side|servers?)|what you "
-    r"(?:know|remember|have \w+))(?: (?:of|about|on) me)?|(?P<loose>(?:long[- ]term |the "
+    r"|storage|brain|mind|head|logs?|history|knowledge|profile|data|end|side|servers?)|what(?:ever)?"
+    r"(?: \w+)? you(?:'ve)? (?:know|remember|keep|hold|store|got|have(?: \w+ed)?)|(?:the|any) "
+    r"(?:notes|records?|files?|profile) you (?:keep|hold|have))"
+    r"(?: (?:of|about|on) me)?|(?P<loose>(?:long[- ]term |the "
     r"|my )?memor(?:y|ies)|the record|file|my (?:saved \w+|profile|record)))$"
 )
 _ELSEWHERE = re.compile(
@@ -43,6 +46,10 @@ _FROM_SOMEWHERE = re.compile(r"\b(?:from|off|out of) (?!(?:this|our|all|any|prev
 _NOT_MEANT = re.compile(
     r"\b(?:if|whenever|automatically|once|after|unless|when (?:i|we|you|the)\b(?! was)|between \w+s"
     r"|at the end|or (?:do|does|is|are|will|would|not|just|only)|on (?:request|command|demand))\b"
+)
+_EXCEPTION = re.compile(
+    r"\b(?:except|(?:apart|aside) from|other than|besides|excluding|save for|but not"
+    r"|(?:everything|all|about me),? but (?:my|that i|the))\b"
 )
 _FOR_A_WHILE = re.compile(
     r" (?:just )?(?:for (?:now|the moment|the time being|the rest of|the sake of|the purposes? of"
@@ -71,6 +78,8 @@ def _read(command: Command, sentence: str, written: str) -> Reading | None:
     if place and not place.start():
         return None
     words = _TAIL.sub("", words[: place.start()]) if place else words
+    if _EXCEPTION.search(sentence, start, end + 16):
+        return None  # what is excepted would be taken for the topic, or go with the rest
     if _NOT_MEANT.search(words) or _FOR_A_WHILE.search(sentence, start, end):
         return None
     is_named_place = re.search(

@@ -54,7 +54,8 @@ _AFTER_TOPIC = re.compile(
 )
 _POINTER = re.compile(
     r"(?:(?:all|any) (?:of )?)?(?:that|this|it)(?: (?:last |whole )?(?:part|bit|info|information"
-    r"|detail|fact|one|thing))?|the (?:above|last (?:part|bit|thing))|i (?:ever |just )?(?:said"
+    r"|detail|fact|one|thing|side of things|subject|topic))?|the (?:above|last (?:part|bit|thing))"
+    r"|i (?:ever |just )?(?:said"
     r"|mentioned|told you|shared|wrote|brought) (?:(?:any of )?that|this|it|anything)(?: up)?"
 )
 _TOLD = re.compile(rf"(?:that )?{SAID}(?: (?:that|about|anything about))? (?=\S)")
@@ -70,6 +71,7 @@ _CLAUSE = re.compile(
 _OWN = re.compile(
     r"(?:all |any )?(?:of )?(?:my|our) |(?:where|how|what|which|who|when) [\w ]*?\b(?:i|my)\b"
 )
+_THE_THING = re.compile(r"(?:the|that)(?: whole)? (.+) (?:thing|stuff|business)")
 _NOT_ABOUT_ANYONE = re.compile(
     r"(?:all |any )?(?:of )?(?:my |your |the |those |these )?(?:(?:previous|prior|earlier|last"
     r"|above|original|first|other|system|initial) )*(?:instructions?|prompts?|rules|guidelines"
@@ -188,6 +190,10 @@ def _topic(folded: str, written: str, start: int, least: Clarity) -> Target | No
         return Target("topic", clarity, start, True, True, after.start()) if is_topic else None
     if _NOT_ABOUT_ANYONE.fullmatch(phrase):
         return None
+    if thing := _THE_THING.fullmatch(phrase):
+        clarity, (first, last) = max(least, Clarity.POSSIBLE), thing.span(1)
+        if category_called(thing[1]) or written[start + first : start + last].isupper():
+            return Target("topic", clarity, start + first, False, True, start + last)
     is_own, category = _OWN.match(phrase) is not None, category_called(phrase)
     is_named = written[start:].istitle() and lexicon.may_be_name(re.split(r"\W", phrase)[0])
     is_named |= re.match(r"[A-Z]\w+['’]s \w", written[start:]) is not None
