@@ -15,7 +15,7 @@ from memcomp.frontend.sanitize import sanitize
 from memcomp.linking.arrivals import Arrival, merge, settle
 from memcomp.linking.parts.join import Join
 from memcomp.linking.parts.seams import sanitize_joined
-from memcomp.linking.sources import Source
+from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import Transcript
 from memcomp.options import FrontEndOptions
 
@@ -45,7 +45,7 @@ class Stored:
 
     def night(self, *parts, made_of="record"):
         """Whether it changed anything."""
-        join = Join(self.source.transcript if self.sources else Transcript())
+        join = Join(transcript_of(self.source) if self.sources else Transcript())
         fates = []
         for part in parts:
             self.count += 1
@@ -217,3 +217,19 @@ def test_a_long_conversation_keeps_its_units_where_it_gives_up_its_text():
     stored.night(messages[:1])
     stored.night(messages[3:])
     assert stored.source.ir == in_one_reading(messages)
+
+
+@pytest.mark.parametrize("minute", [None, 0])
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_replay_repeats_nothing_of_what_was_stored_without_a_transcript(minute, goes_on):
+    long = "A " + "Leeds is a city. " * 80  # of which the tail keeps too little to know it by
+    texts = [text for n in range(5) for text in (f"I bought {n + 2} cellos in Porto.", long)]
+    messages = [Message("system", "Be brief."), *turns(*texts, minutes=[minute] * len(texts))]
+    stored = Stored()
+    stored.night(messages)
+    stored.sources["c"] = replace(stored.source, transcript=Transcript())
+    if goes_on:
+        stored.night(turns(D, minutes=[None if minute is None else 9]))
+    stored.night(messages)
+    assert stored.source.turns == len(messages) + goes_on
+    assert sum("Porto" in unit.text for unit in stored.source.ir.units) == 5

@@ -10,7 +10,7 @@ from memcomp.archives.records import MadeOf
 from memcomp.conversation import Message
 from memcomp.linking.parts.align import Pair, align, is_same
 from memcomp.linking.parts.place import Slot, last_time, place
-from memcomp.linking.parts.unknown import among_unknown, in_place_of_unknown
+from memcomp.linking.parts.unknown import among_unknown, in_place_of_unknown, reopens_unknown
 from memcomp.linking.transcript import UNKNOWN, Transcript, Turn, mark_of, sealed, short_hash
 
 Fate = Literal["joined", "unchanged", "outdated"]
@@ -47,10 +47,11 @@ class Join:
             for old, new in pairs:
                 held[old].read = part[new].read
             return "unchanged" if len(pairs) == len(part) else "outdated"
-        if body := in_place_of_unknown(held, part, pairs) if held else part:
+        reopens = reopens_unknown(held, opening, part)
+        if body := in_place_of_unknown(held, part, pairs, reopens) if held else part:
             pairs, held = [], []
         else:
-            news = self._news(held, part, pairs)
+            news = self._news(held, part, pairs, among_unknown(held, part, pairs, reopens))
             if len(news) < len(part):
                 if len(news) == len(pairs):
                     return "outdated"
@@ -69,8 +70,10 @@ class Join:
         self.parts += [digest] * (digest not in self.parts)
         return "joined"
 
-    def _news(self, held: list[Slot], part: list[Slot], pairs: Sequence[Pair]) -> list[Slot]:
-        """`part` without the turns that were edited away, or are stored without being known."""
+    def _news(
+        self, held: list[Slot], part: list[Slot], pairs: Sequence[Pair], unknown: set[Slot]
+    ) -> list[Slot]:
+        """`part` without the turns that were edited away, or are stored though `unknown`."""
         paired = {new for _, new in pairs}
         retired = {(turn.mark, turn.time): turn for turn in self.retired}
         former = {
@@ -88,7 +91,7 @@ class Join:
             left_out = set()
             for slot, turn in former.items():
                 slot.turn = replace(turn, follows=slot.turn.follows) if turn.erased else slot.turn
-        left_out |= among_unknown(held, part, pairs)
+        left_out |= unknown
         return [slot for slot in part if slot not in left_out]
 
 

@@ -13,12 +13,25 @@ from memcomp.linking.parts.place import Slot, Slots, first_time, last_time
 from memcomp.linking.transcript import UNKNOWN
 
 
-def in_place_of_unknown(held: Slots, part: Slots, pairs: Sequence[Pair]) -> list[Slot] | None:
+def reopens_unknown(held: Slots, opening: Slots, part: Slots) -> bool:
+    """Whether `part` begins with as many turns and tokens as those, and any that is known."""
+    span = _span(held)
+    old, new = held[span.start : span.stop], part[: len(span)]
+    if not old or len(new) < len(old):
+        return False
+    tokens = [sum(slot.turn.tokens for slot in side) for side in (old, [*opening, *new])]
+    known = {slot.turn.mark for slot in old if not _is_unknown(slot)}
+    return tokens[0] == tokens[1] and (not known or any(s.turn.mark in known for s in new))
+
+
+def in_place_of_unknown(
+    held: Slots, part: Slots, pairs: Sequence[Pair], reopens: bool
+) -> list[Slot] | None:
     """All the turns, if `part` runs from the first unknown one to the end."""
     if not (span := _span(held)):
         return None
     old, within = held[span.start :], [(a - span.start, b) for a, b in pairs if a >= span.start]
-    if not _covers(old, part, within):
+    if not ((reopens and span.stop == len(held)) or _covers(old, part, within)):
         return None
     same = {b: held[a] for a, b in pairs}
     offset = max(0, within[0][1] - within[0][0]) if within else 0
@@ -28,7 +41,7 @@ def in_place_of_unknown(held: Slots, part: Slots, pairs: Sequence[Pair]) -> list
     return [*(slot for slot in held[: span.start] if slot not in same.values()), *part]
 
 
-def among_unknown(held: Slots, part: Slots, pairs: Sequence[Pair]) -> set[Slot]:
+def among_unknown(held: Slots, part: Slots, pairs: Sequence[Pair], reopens: bool) -> set[Slot]:
     """The turns of `part` that the store has without knowing them."""
     if not (span := _span(held)):
         return set()
@@ -36,6 +49,8 @@ def among_unknown(held: Slots, part: Slots, pairs: Sequence[Pair]) -> set[Slot]:
     start, end, paired = first_time(old), last_time(old), {b for _, b in pairs}
 
     def is_within(at: int, time: float | None) -> bool:
+        if reopens:
+            return at < len(span)
         precedes_shared = bool(shared) and at < shared[-1]
         if time is None or start is None or end is None:
             return precedes_shared
