@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from memcomp.errors import UsageError
+from memcomp.ids import spellings
 from memcomp.linking.drop_echoes import without_echoes_of
 from memcomp.linking.erasures import carry_out, requests_within
 from memcomp.linking.settings import MemorySettings
@@ -149,8 +151,9 @@ def _require_subject(user_id: str | None, conversation_id: str | None) -> None:
 def _owner(folder: Folder, base: Snapshot, conversation_id: str | None) -> str | None:
     def holders(file: BucketFile) -> list[str]:
         ids = read_bucket(folder, file, ["user_id", "conversation_id"])
-        return list(ids.filter(pc.equal(ids["conversation_id"], conversation_id))[0].to_pylist())
+        return list(ids.filter(pc.is_in(ids["conversation_id"], names))[0].unique().to_pylist())
 
+    names = pa.array(spellings(conversation_id or ""))
     owners = [user for found in folder.map(holders, base.user_files.values()) for user in found]
     if len(owners) > 1:
         raise UsageError(f"{len(owners)} users have a conversation with this id: add --user")
@@ -170,7 +173,7 @@ def _is_in_any_file(
         except StorageError:
             return folder.exists(path)  # a damaged file may hold anything
         for column, value in wanted.items():
-            table = table.filter(pc.equal(table[column], value))
+            table = table.filter(pc.is_in(table[column], pa.array(spellings(value))))
         return bool(table.num_rows)
 
     bucket = None if user_id is None else bucket_for(user_id, base.buckets)

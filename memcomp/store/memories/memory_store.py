@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from memcomp.errors import UsageError
-from memcomp.ids import normal_id
+from memcomp.ids import normal_id, spellings
 from memcomp.linking.settings import MemorySettings
 from memcomp.llm.embeddings import Embedder, open_embedder
 from memcomp.llm.options import ModelOptions
@@ -199,10 +199,10 @@ class MemoryStore:
     ) -> forgetting.Forgotten:
         """Erase a user or one conversation, and block it. `vacuum` does a purge left out."""
         self._last_opened = None
-        spellings = dict.fromkeys((user_id and self._spelt(user_id), _normal(user_id)))
+        users = dict.fromkeys((*(self._held(user_id) if user_id else ()), _normal(user_id)))
         results = [
             forgetting.forget(self._log, each, _normal(conversation_id), purge, self._embedder)
-            for each in spellings
+            for each in users
         ]
         replies.drop_forgotten(self._log)
         erased = sum(each.conversations for each in results)
@@ -238,8 +238,11 @@ class MemoryStore:
         """As the readers spell it, unless the store holds it as it is written."""
         if (normal := normal_id(user_id)) == user_id:
             return user_id
-        file = self._log.latest().file_of(user_id)
-        return user_id if read_user(self._log.folder, file, user_id, ()) else normal
+        return user_id if user_id in self._held(user_id) else normal
+
+    def _held(self, user_id: str) -> list[str]:
+        folder, latest = self._log.folder, self._log.latest()
+        return [s for s in spellings(user_id) if read_user(folder, latest.file_of(s), s, ())]
 
     def _read_latest(self, read: Callable[[Snapshot], T]) -> T:
         snapshot = self._log.latest()

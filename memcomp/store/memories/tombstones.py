@@ -6,6 +6,7 @@ No rollback takes these back, so the requests that users made in their chats are
 import hmac
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product, starmap
 from typing import TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from memcomp.errors import UsageError
+from memcomp.ids import spellings
 from memcomp.linking.erasures import Request
 from memcomp.store.memories.rows import Row
 
@@ -122,9 +124,13 @@ class Tombstones:
     def _on(self, user_id: str | None, conversation_id: str | None) -> list[Tombstone]:
         if not self.entries:
             return []
-        subject, owner = self._hashes(user_id, conversation_id)
-        found = self._by_subject.get(subject, ())
-        return [each for each in found if not owner or each.owner in ("", owner)]
+        ids = ([None] if each is None else spellings(each) for each in (user_id, conversation_id))
+        return [
+            each
+            for subject, owner in starmap(self._hashes, product(*ids))
+            for each in self._by_subject.get(subject, ())
+            if not owner or each.owner in ("", owner)
+        ]
 
     def _hashes(self, user_id: str | None, conversation_id: str | None) -> tuple[str, str]:
         if conversation_id is None:

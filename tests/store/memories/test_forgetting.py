@@ -168,3 +168,19 @@ def test_every_call_spells_an_id_as_the_readers_do(nights):
     assert store.stats()["blocked"] == 0
     with pytest.raises(UsageError, match="neither empty"):
         store.forget(" ")
+
+
+def test_ids_that_were_stored_with_loose_accents_are_erased_and_stay_blocked(nights, monkeypatch):
+    told = [
+        chat("cafe\u0301", "I keep goats."),
+        chat("c", "I keep yaks.", user="Jose\u0301"),
+        chat("c", "I keep bees.", user="Zoe\u0308"),
+    ]
+    with monkeypatch.context() as as_released:
+        as_released.setattr("memcomp.ids.normalize", lambda _, written: written)
+        nights(*told)
+        nights.store.forget("Zoe\u0308")
+    assert nights.store.forget(conversation_id="cafe\u0301").conversations == 1
+    assert nights.store.forget("Jos\u00e9").conversations == 1
+    assert not nights(*told)["committed"]
+    assert not any(word in nights.everything() for word in ("goats", "yaks", "bees"))
