@@ -120,9 +120,11 @@ def carry_out(
         if request.erasure:
             said = (u for at in reach for u in result[at].ir.units if u.turns[0] in reach[at])
             erasure = with_values(request.erasure, request.salt, said)
-            if erasure != request.erasure:  # the other conversations may repeat the new values
+            if erasure != request.erasure:  # any conversation may repeat the new values
                 request = replace(request, erasure=erasure)
                 reach = {at: _reached(each, request) for at, each in enumerate(result)} | reach
+                for at, source in enumerate(result):
+                    reach[at] |= _lead_up(source, request, erasure)
         for at, reached in reach.items():
             result[at], request, erased = _erase(result[at], request, reached)
             prefix = id_prefix(result[at].conversation_id)
@@ -147,6 +149,14 @@ def _reached(source: Source, request: Request) -> set[int]:
                 reached.add(at)
         reached.update(_stale_echoes(source, request, request.erasure, reached))
     return reached
+
+
+def _lead_up(source: Source, request: Request, erasure: Erasure) -> set[int]:
+    """In the asking conversation, the turns that were sanitized without knowing those values."""
+    turns = source.transcript.turns if request.salt == _salt(source) else ()
+    return {
+        at for at, turn in enumerate(turns) if at <= erasure.turn or request.is_later(turn.time)
+    }
 
 
 def _stale_echoes(
