@@ -31,6 +31,8 @@ def diligent(instructions, data):
     if instructions == prompts.EXTRACT:
         own = [(number, text) for number, _, text in rows if text.startswith("I ")]
         return notes(*(note([n], text[2:].split(".")[0], 1 + n % 9, "event") for n, text in own))
+    if instructions == prompts.JUDGE:
+        return json.dumps({"ended": []})
     if instructions == prompts.SUMMARISE:
         pair = [row for row in rows if row[1] == rows[0][1]][:2]
         text = ", ".join(" ".join(text.split()[:4]) for _, _, text in pair)
@@ -169,3 +171,33 @@ def diary(conversation_id="c1", name="Ada"):
         messages.append({"role": "user", "name": name, "content": f"I {deed}.", "timestamp": when})
         messages.append({"role": "assistant", "content": "That sounds good.", "timestamp": when})
     return {"conversation_id": conversation_id, "user_id": name, "messages": messages}
+
+
+class Scripted:
+    """A model that knows the notes on each turn that holds a phrase, and which notes end which.
+
+    A note is `KIND: TEXT`. An ending is a pair of phrases, of the earlier note and the later.
+    """
+
+    def __init__(self, script, endings=()):
+        self.script, self.endings, self.judged = script, endings, []
+
+    def __call__(self, instructions, data):
+        rows = [(int(number), text) for number, _, text in ROW.findall(data.replace("* ", " "))]
+        if instructions == prompts.EXTRACT:
+            lines = [(n, *line.split(": ", 1)) for n, text in rows for line in self._notes_on(text)]
+            return notes(*(note([number], text, kind=kind) for number, kind, text in lines))
+        if instructions == prompts.SUMMARISE:
+            return json.dumps({"summaries": []})
+        self.judged.append(data)
+        ended = [
+            {"note": earlier, "by": later}
+            for old, new in self.endings
+            for earlier, first in rows
+            for later, second in rows
+            if earlier < later and old in first and new in second
+        ]
+        return json.dumps({"ended": ended})
+
+    def _notes_on(self, text):
+        return [line for phrase, lines in self.script.items() if phrase in text for line in lines]

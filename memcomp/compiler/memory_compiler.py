@@ -113,9 +113,10 @@ class MemoryCompiler:
         raw = lower_more(old, clean, first_turn, before)
         if self._model is None:
             return Extracted(raw)
-        # Empty stand-ins keep the turn numbers, and give the model nothing to read twice.
-        padded = Conversation("", (Message("system", ""),) * first_turn + clean)
-        added = extract(padded, self._model, replace(raw, units=raw.units[len(old.units) :]))
+        gap = (Message("system", ""),) * (first_turn - len(before))  # keeps the turn numbers
+        padded = Conversation("", (*gap, *before, *clean))
+        fresh = replace(raw, units=raw.units[len(old.units) :])
+        added = extract(padded, self._model, fresh, first_turn)
         new = added.memory
         names = {unit.id: f"{unit.id}.{first_turn}" for unit in new.units if unit.origin == "model"}
         renamed = (

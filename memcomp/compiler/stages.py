@@ -52,14 +52,17 @@ class Extracted:
 
 
 def extract(
-    clean: Conversation, model: "ModelFrontEnd | None", embedded: Memory | None = None
+    clean: Conversation,
+    model: "ModelFrontEnd | None",
+    embedded: Memory | None = None,
+    first_turn: int = 0,
 ) -> Extracted:
     """The raw IR of a sanitized conversation, of which `embedded` may be lowered already."""
     started = time.perf_counter()
     memory = lower(clean) if embedded is None else embedded
     if model is None:
         return Extracted(memory, None, time.perf_counter() - started)
-    [enriched] = model.enrich([(clean, memory)])
+    [enriched] = model.enrich([(clean, memory)], first_turn)
     if enriched.pending:
         raise RepliesPending(enriched.pending, enriched.counts)
     if enriched.counts.fallbacks:

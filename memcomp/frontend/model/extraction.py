@@ -1,6 +1,6 @@
 """Asks for the notes of each window, and retries with a change until the guards pass them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,35 +8,68 @@ from memcomp.frontend.model.asking import Asker, Question, together
 from memcomp.frontend.model.guards import Claim, check_notes
 from memcomp.frontend.model.prompts import EXTRACT
 from memcomp.frontend.model.replies import BadReply, notes_schema
-from memcomp.frontend.model.windows import Window
+from memcomp.frontend.model.windows import Line, Window
 from memcomp.frontend.model.wording import stems
+from memcomp.ir.tags import NOISE
+from memcomp.ir.units import Memory
 
 # With its JSON around it, a note is about this long.
-NOTE_TOKENS = 34
-_SOURCE_TOKENS_A_NOTE = 115
+NOTE_TOKENS = 32
+# People's words a note. Twice the notes that a usual budget holds, so that the solver can choose.
+_TOKENS_A_NOTE = 65
+_MACHINE_TOKENS_A_NOTE = 150
+# Someone who introduces themselves makes a claim every few words.
+_DENSE_NOTES, _DENSE_TOKENS_A_NOTE = 12, 6
 # An engine compiles each schema that it sees, so there are few.
-_NOTE_LIMITS = (4, 8, 16, 32, 64)
+_NOTE_LIMITS = (8, 16, 32, 64, 128)
 _LEAST_HALVED_TOKENS = 300
 _MENDED_BY_SPLITTING = {"cut_off", "too_long", "loop", "empty", "unsupported", "refused"}
-_MANY_FACTS = 3
+_TELLING_TURNS_A_NOTE = 3
 _FEW_WORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class _Outcome:
+class Expected:
+    """The turns in which the rules heard a person say anything, and something of themselves."""
+
+    saying: frozenset[int]
+    telling: frozenset[int]
+
+    @classmethod
+    def of(cls, memory: Memory) -> "Expected":
+        people = {entity.id for entity in memory.entities if entity.kind == "user"}
+        said = [u for u in memory.units if u.speaker in people and NOISE.isdisjoint(u.tags)]
+        told = (u for u in said if u.topics or ("self" in u.tags and "request" not in u.tags))
+        return cls(frozenset(u.turns[0] for u in said), frozenset(u.turns[0] for u in told))
+
+    def is_trivial(self, window: Window) -> bool:
+        if any(line.turn in self.saying for line in window.own_lines):
+            return False
+        return len(stems(" ".join(line.text for line in window.own_lines))) < _FEW_WORDS
+
+    def least_notes(self, window: Window) -> int:
+        """Fewer notes than this are as good as none."""
+        turns = self.telling.intersection(line.turn for line in window.own_lines)
+        return max(1, len(turns) // _TELLING_TURNS_A_NOTE) if turns else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the model made of some lines. Its claims stand for those in `read`."""
+
     claims: tuple[Claim, ...] = ()
+    read: tuple[Line, ...] = ()
     failed_tokens: int = 0
 
 
-async def extract(asker: Asker, windows: Sequence[Window], facts: Mapping[int, int]) -> list[Claim]:
-    """The claims of all windows. `facts` is how many the embedded front end found in each turn."""
-    asked = [window for window in windows if not is_trivial(window, facts)]
-    outcomes = await together(_extract(asker, window, facts) for window in asked)
+async def extract(asker: Asker, windows: Sequence[Window], expected: Expected) -> Reading:
+    asked = [window for window in windows if not expected.is_trivial(window)]
+    readings = await together(_extract(asker, window, expected) for window in asked)
     asker.counts.trivial_windows += len(windows) - len(asked)
     asker.counts.windows += len(asked)
-    for window, outcome in zip(asked, outcomes, strict=True):
-        asker.counts.fallbacks += 2 * outcome.failed_tokens > window.tokens
-    return [claim for outcome in outcomes for claim in outcome.claims]
+    for window, reading in zip(asked, readings, strict=True):
+        asker.counts.fallbacks += 2 * reading.failed_tokens > window.tokens
+    return _joined(readings)
 
 
 def extraction_question(window: Window, fault: str = "") -> Question:
@@ -48,31 +81,38 @@ def extraction_question(window: Window, fault: str = "") -> Question:
             rows.append("(later)")
         rows.append(f"{number} {line.speaker}: {line.text}")
     scope = f" on turns {window.overlap + 1} to {len(window.lines)}" if window.overlap else ""
-    data = "\n".join([*rows, "", f"End of log. Write up to {wanted} notes{scope}."])
+    task = f"End of log. Write {wanted} notes{scope}, or fewer if no more is said."
     schema = notes_schema(most, may_be_empty=fault != "empty")
-    return Question(EXTRACT, data, 64 + 56 * most, wanted * NOTE_TOKENS, schema)
+    data = "\n".join([*rows, "", task])
+    return Question(EXTRACT, data, 64 + 48 * most, wanted * NOTE_TOKENS, schema)
 
 
 async def _extract(
-    asker: Asker, window: Window, facts: Mapping[int, int], attempt: int = 0, fault: str = ""
-) -> _Outcome:
-    read = partial(check_notes, window=window, least=_least_notes(window, facts))
+    asker: Asker, window: Window, expected: Expected, attempt: int = 0, fault: str = ""
+) -> Reading:
+    read = partial(check_notes, window=window, least=expected.least_notes(window))
     try:
         checked = await asker.ask(extraction_question(window, fault), read, attempt, fault)
     except BadReply as bad:
         if attempt + 1 >= asker.client.profile.options.max_attempts:
-            return _Outcome(failed_tokens=window.tokens)
+            return Reading(failed_tokens=window.tokens)
         parts = _quarters(window) if bad.reason in _MENDED_BY_SPLITTING else [window]
-        outcomes = await together(
-            [_extract(asker, part, facts, attempt + 1, bad.reason) for part in parts]
-        )
-        claims = tuple(claim for outcome in outcomes for claim in outcome.claims)
-        return _Outcome(claims, sum(outcome.failed_tokens for outcome in outcomes))
+        retries = [_extract(asker, part, expected, attempt + 1, bad.reason) for part in parts]
+        return _joined(await together(retries))
     if checked is None:
-        return _Outcome()
+        return Reading()
     asker.counts.notes += len(checked.claims)
     asker.counts.dropped_notes += checked.dropped
-    return _Outcome(checked.claims)
+    # A weak model answers anything with an empty list, so that replaces nothing.
+    return Reading(checked.claims, window.own_lines if checked.claims else ())
+
+
+def _joined(readings: Sequence[Reading]) -> Reading:
+    return Reading(
+        tuple(claim for each in readings for claim in each.claims),
+        tuple(line for each in readings for line in each.read),
+        sum(each.failed_tokens for each in readings),
+    )
 
 
 def _quarters(window: Window) -> list[Window]:
@@ -85,20 +125,6 @@ def _quarters(window: Window) -> list[Window]:
 
 
 def _wanted_notes(window: Window) -> int:
-    return 2 + window.tokens // _SOURCE_TOKENS_A_NOTE
-
-
-def _least_notes(window: Window, facts: Mapping[int, int]) -> int:
-    """Fewer notes than this are as good as none."""
-    found = _facts(window, facts)
-    return 0 if found < _MANY_FACTS else max(1, min(found, _wanted_notes(window)) // 8)
-
-
-def _facts(window: Window, facts: Mapping[int, int]) -> int:
-    return sum(facts.get(turn, 0) for turn in {line.turn for line in window.own_lines})
-
-
-def is_trivial(window: Window, facts: Mapping[int, int]) -> bool:
-    if _facts(window, facts):
-        return False
-    return len(stems(" ".join(line.text for line in window.own_lines))) < _FEW_WORDS
+    spoken = sum(line.tokens for line in window.own_lines if line.is_person)
+    dense = min(_DENSE_NOTES, spoken // _DENSE_TOKENS_A_NOTE)
+    return 2 + dense + spoken // _TOKENS_A_NOTE + (window.tokens - spoken) // _MACHINE_TOKENS_A_NOTE

@@ -1,9 +1,8 @@
-"""The model front end: adds a model's notes and summaries to the embedded front end's IR."""
+"""The model front end: a model's notes and summaries, in place of the embedded front end's."""
 
 import asyncio
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -13,10 +12,10 @@ from memcomp.errors import UsageError
 from memcomp.frontend.model import prompts
 from memcomp.frontend.model.asking import Asker, together
 from memcomp.frontend.model.counts import ModelCounts
-from memcomp.frontend.model.extraction import NOTE_TOKENS, extract, is_trivial
+from memcomp.frontend.model.extraction import NOTE_TOKENS, Expected, extract
 from memcomp.frontend.model.rewriting import rewrite
 from memcomp.frontend.model.summaries import plan_summaries, summarise
-from memcomp.frontend.model.units import combine, to_units
+from memcomp.frontend.model.units import combine, to_units, without_read
 from memcomp.frontend.model.windows import cut_windows
 from memcomp.ir.units import Memory
 from memcomp.ir.verify import verify
@@ -28,7 +27,7 @@ from memcomp.llm.profile import TEMPLATE_TOKENS, ModelProfile
 from memcomp.tokens import Tokenizer
 
 # Raise it when the same replies would give other units.
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,20 +65,25 @@ class ModelFrontEnd:
     def options(self) -> ModelOptions:
         return self.client.profile.options
 
-    def enrich(self, conversations: Iterable[tuple[Conversation, Memory]]) -> list[Enriched]:
-        """Each pair is a sanitized conversation and the embedded front end's IR of it."""
+    def enrich(
+        self, conversations: Iterable[tuple[Conversation, Memory]], first_turn: int = 0
+    ) -> list[Enriched]:
+        """Each pair is a sanitized conversation and the embedded front end's IR of it.
+
+        The turns before `first_turn` have their notes already.
+        """
         if self._batch:
             self._batch.load_results()
         pairs = list(conversations)
-        results = self.client.run(together(self._enrich(*pair) for pair in pairs))
+        results = self.client.run(together(self._enrich(*pair, first_turn) for pair in pairs))
         self._wait_for([request for result in results for request in result.pending])
         return results
 
     def count_windows(self, conversation: Conversation, raw: Memory) -> int:
         """How many windows the model reads of a conversation."""
         windows = cut_windows(conversation, self.client.profile.tokenizer, self._window_tokens)
-        facts = _facts(raw)
-        return sum(not is_trivial(window, facts) for window in windows)
+        expected = Expected.of(raw)
+        return sum(not expected.is_trivial(window) for window in windows)
 
     def rewrite(self, draft: str, *, budget_tokens: int, tokenizer: Tokenizer) -> Rewritten:
         """Have the model shorten a memory in the notes style, compiled at `draft_budget`."""
@@ -109,33 +113,31 @@ class ModelFrontEnd:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    async def _enrich(self, conversation: Conversation, embedded: Memory) -> Enriched:
+    async def _enrich(
+        self, conversation: Conversation, embedded: Memory, first_turn: int
+    ) -> Enriched:
         about = Subject(conversation.user_id or "", conversation.conversation_id)
         asker = Asker(self.client, about=about)
         # Off the loop, which has other conversations' replies to take in meanwhile.
+        tokenizer = self.client.profile.tokenizer
         windows = await asyncio.to_thread(
-            cut_windows, conversation, self.client.profile.tokenizer, self._window_tokens
+            cut_windows, conversation, tokenizer, self._window_tokens, first_turn
         )
-        units = to_units(await extract(asker, windows, _facts(embedded)), conversation, embedded)
+        reading = await extract(asker, windows, Expected.of(embedded))
+        units = to_units(reading.claims, conversation, embedded)
         if self.options.summaries and asker.pending:
             plan_summaries(asker, len(units) + asker.counts.planned_output_tokens // NOTE_TOKENS)
         elif self.options.summaries:
             names = {entity.id: entity.name for entity in embedded.entities}
             units += await summarise(asker, units, names, embedded.language)
-        memory = combine(embedded, units)
+        lines = [line for window in windows for line in window.own_lines]
+        memory = combine(without_read(embedded, reading.read, lines), units)
         verify(memory, after="the model stage")
         return Enriched(memory, asker.counts, tuple(asker.pending))
 
     def _wait_for(self, pending: list[Request]) -> None:
         if pending and self._batch:
             raise self._batch.submit(pending)
-
-
-def _facts(memory: Memory) -> Counter[int]:
-    """For each turn, how many things the embedded front end heard a person say of themselves."""
-    people = {entity.id for entity in memory.entities if entity.kind == "user"}
-    said = (unit for unit in memory.units if unit.origin == "embedded" and unit.speaker in people)
-    return Counter(unit.turns[0] for unit in said if "self" in unit.tags)
 
 
 def window_tokens(profile: ModelProfile) -> int:

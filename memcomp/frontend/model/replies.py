@@ -5,16 +5,17 @@ from typing import Any, Literal, TypeVar, get_args
 import msgspec
 from msgspec import Struct
 
+from memcomp.frontend.model.labels import LABELS
 from memcomp.llm.chat import Reply
 from memcomp.llm.thoughts import without_thoughts
 
-NoteKind = Literal["fact", "relation", "event", "plan"]
 Level = Literal["episode", "period", "profile"]
 MAX_SCORE = 9
 MAX_TEXT_CHARS = 300
 # A length bound here would make xgrammar's masks far slower, and forbid escapes such as \".
 # A request's token limit ends a runaway, and each text is measured after it has come.
 TEXT = {"type": "string"}
+_NUMBER = {"type": "integer", "minimum": 1, "maximum": 999}
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ class BadReply(Exception):
 
 class Note(Struct, frozen=True):
     turns: tuple[int, ...]
-    kind: NoteKind
+    kind: str  # one of LABELS, unless the server does not constrain
     text: str
     score: int
 
@@ -41,6 +42,15 @@ class Summary(Struct, frozen=True):
     score: int
 
 
+class Ending(Struct, frozen=True):
+    note: int
+    by: int
+
+
+class _Endings(Struct):
+    ended: list[Ending]
+
+
 class _Notes(Struct):
     notes: list[Note]
 
@@ -50,7 +60,7 @@ class _Summaries(Struct):
 
 
 def notes_schema(most: int, *, may_be_empty: bool = True) -> dict[str, Any]:
-    schema = _list_schema("notes", most, sources=("turns", 4), label=("kind", get_args(NoteKind)))
+    schema = _list_schema("notes", most, sources=("turns", 4), label=("kind", tuple(LABELS)))
     if not may_be_empty:
         schema["properties"]["notes"]["minItems"] = 1
     return schema
@@ -58,6 +68,15 @@ def notes_schema(most: int, *, may_be_empty: bool = True) -> dict[str, Any]:
 
 def summaries_schema(most: int) -> dict[str, Any]:
     return _list_schema("summaries", most, sources=("notes", 8), label=("level", get_args(Level)))
+
+
+def endings_schema(most: int) -> dict[str, Any]:
+    item = _object({"note": _NUMBER, "by": _NUMBER})
+    return _object({"ended": {"type": "array", "items": item, "maxItems": most}})
+
+
+def read_endings(reply: Reply) -> list[Ending]:
+    return _parse(reply, _Endings).ended
 
 
 def read_notes(reply: Reply) -> list[Note]:
@@ -89,10 +108,9 @@ def _list_schema(
     name: str, most: int, *, sources: tuple[str, int], label: tuple[str, tuple[str, ...]]
 ) -> dict[str, Any]:
     """Flat, with bounded lists, so that a model which repeats items still comes to an end."""
-    number = {"type": "integer", "minimum": 1, "maximum": 999}
     item = _object(
         {
-            sources[0]: {"type": "array", "items": number, "minItems": 1, "maxItems": sources[1]},
+            sources[0]: {"type": "array", "items": _NUMBER, "minItems": 1, "maxItems": sources[1]},
             label[0]: {"type": "string", "enum": list(label[1])},
             "text": TEXT,
             "score": {"type": "integer", "minimum": 1, "maximum": MAX_SCORE},

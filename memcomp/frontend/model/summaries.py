@@ -29,6 +29,7 @@ _SUMMARY_TOKENS = 60
 _LISTED_NOTE_TOKENS = 20
 _MAX_LISTED = 400
 _LIMITS = (4, 8, 16, 48)
+_APART = frozenset({"instruction", "disowning"})  # in a summary they would pass for facts
 
 
 async def summarise(
@@ -36,6 +37,7 @@ async def summarise(
 ) -> list[Unit]:
     """One call for each period that fills a window; with several, one more for the profile."""
     writer = _Writer(asker, names, language)
+    notes = [unit for unit in notes if unit.voice == "own" and _APART.isdisjoint(unit.tags)]
     periods = writer.periods(notes)
     found = await together(writer.condense(period) for period in periods)
     summaries = _numbered([unit for units in found for unit in units], 0)

@@ -33,18 +33,27 @@ class Source:
     context: str = ""
 
 
-def find_fault(text: str, source: Source) -> str | None:
-    """The reason to refuse one note, summary or line, if there is one."""
+def find_slip(text: str, source: Source) -> str | None:
+    """The fault of a text that copies the example, loops, or invents a name or a number."""
     words, known = wording.words(text), fold(f"{source.cited} {source.context}")
     if any(word in EXAMPLE_WORDS and word not in known for word in words):
         return "example"
     if _loops(words):
         return "loop"
-    names = wording.claimed_names(text)
-    if not all(_is_named(name, known) for name in names):
-        return "unsupported"
+    if not all(_is_named(name, known) for name in wording.claimed_names(text)):
+        names = wording.claimed_names(text, detect_language(source.cited))
+        if not all(_is_named(name, known) for name in names):
+            return "unsupported"
     if not wording.claimed_numbers(text) <= wording.available_numbers(source.cited):
         return "unsupported"
+    return None
+
+
+def find_fault(text: str, source: Source) -> str | None:
+    """The reason to refuse one summary or line, if there is one."""
+    if slip := find_slip(text, source):
+        return slip
+    names = wording.claimed_names(text)
     stems = wording.stems(text)
     stems = stems - {wording.stem(name) for name in names} or stems
     cited = wording.stems(source.cited)

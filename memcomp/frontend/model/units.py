@@ -1,114 +1,134 @@
-"""Turns a model's claims into units of the IR, beside the embedded units that they restate."""
+"""Turns a model's claims into units of the IR, in place of the rule-made units of what it read."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from memcomp.conversation import Conversation
 from memcomp.frontend.embedded import speaker_ids
+from memcomp.frontend.embedded.speakers import audiences
 from memcomp.frontend.model import wording
 from memcomp.frontend.model.guards import Claim
-from memcomp.ir.tags import NOISE, PRIORITY
-from memcomp.ir.units import Entity, Memory, Unit
+from memcomp.frontend.model.labels import Label
+from memcomp.frontend.model.windows import Line
+from memcomp.ir.edit import remove_units
+from memcomp.ir.topics import FIELD_OF, PLAN
+from memcomp.ir.units import Memory, Unit
 
-_RESTATED_SHARE = 0.5
+# These are exact, and the model saw a tool's call or result only in a preview.
+_VERBATIM = frozenset({"pinned", "call", "result"})
+_FIELD_TAGS = {"health": "health", "instructions": "instruction", "preferences": "preference"}
+# The code says what such words are, so that no wording can pass them off as the speaker's.
+_FRAMES = {
+    "en": ("someone else's words: ", "made up: ", "not real: ", "inserted by a program: "),
+    "es": ("palabras ajenas: ", "ficción: ", "no es real: ", "insertado por un programa: "),
+    "de": ("fremde Worte: ", "erfunden: ", "nicht real: ", "von einem Programm eingefügt: "),
+    "zh": ("他人的话：", "虚构：", "并非事实：", "程序插入："),
+    "ja": ("他人の言葉：", "創作：", "事実ではない：", "プログラムが挿入："),
+}
+_FRAMED = ("quoted", "fiction", "unreal", "injected")
 _QUALIFIES = re.compile(
     r"\b(?:but|though|however|instead|now|later|then|not|no|never|cancel\w*|returned|unless|only"
     r"|except|aber|nicht|kein\w*|jetzt|pero|ahora|ya)\b|n't|[但不没现]|ない|が、"
 )
-_CORRECTION_TURNS = (1, 2)
 
 
 def to_units(claims: Sequence[Claim], conversation: Conversation, embedded: Memory) -> list[Unit]:
-    speakers = speaker_ids(conversation)
-    by_turn: dict[int, list[Unit]] = defaultdict(list)
+    speakers, listeners = speaker_ids(conversation), audiences(embedded.entities)
+    languages = {unit.turns[0]: unit.language for unit in embedded.units}
+    pinned: dict[int, set[str]] = defaultdict(set)
     for unit in embedded.units:
-        for turn in unit.turns:
-            by_turn[turn].append(unit)
-    named = _entities_by_word(embedded.entities)
+        if "pinned" in unit.tags:
+            pinned[unit.turns[0]].update(unit.topics)
     units: dict[tuple[int, str], Unit] = {}
+    places: Counter[int] = Counter()
     for claim in sorted(claims, key=lambda claim: claim.turn):
-        speaker, said = speakers[claim.turn], conversation.messages[claim.turn].timestamp
-        nearby = {unit.id: unit for turn in claim.turns for unit in by_turn[turn]}.values()
-        stems = wording.stems(claim.text)
-        restated = [unit for unit in nearby if unit.speaker == speaker and _restates(stems, unit)]
-        later = (unit for step in _CORRECTION_TURNS for unit in by_turn[claim.turns[-1] + step])
-        if any(_corrects(unit, speaker, stems) for unit in later):
-            continue
-        mentions = {named[word] for word in wording.claimed_names(claim.text) if word in named}
+        message, speaker = conversation.messages[claim.turn], speakers[claim.turn]
+        is_person = message.role == "user"
+        label = _allowed(claim.label, is_person, is_person and listeners[speaker].is_assistant)
+        if claim.turn in pinned and label.topic in ("", *pinned[claim.turn]):
+            continue  # the pinned words stand, so a note could only add their topic
         unit = Unit(
-            id=f"m{len(units)}",
-            kind="event" if claim.kind == "plan" else claim.kind,
+            id=f"m{claim.turn}.{places[claim.turn]}",
+            kind="event" if label.is_event else "fact",
             speaker=speaker,
             text=claim.text,
             turns=claim.turns,
-            modality="planned" if claim.kind == "plan" else "actual",
-            said=said.date() if said else None,
-            short=_main_point(claim.text),
-            mentions=tuple(sorted(mentions - {speaker})),
-            covers=tuple(unit.id for unit in restated),
+            modality="planned" if claim.label.topic == PLAN else "actual",
+            said=message.timestamp.date() if message.timestamp else None,
+            language=languages.get(claim.turn, ""),
             origin="model",
             salience=claim.salience,
         )
-        units.setdefault((claim.turn, claim.text), _inherit(unit, restated, stems))
+        places[claim.turn] += 1
+        labelled = _labelled(unit, claim, label, is_person, unit.language or embedded.language)
+        units.setdefault((claim.turn, claim.text), labelled)
     return list(units.values())
 
 
-def combine(embedded: Memory, added: Sequence[Unit]) -> Memory:
+def without_read(embedded: Memory, read: Sequence[Line], lines: Sequence[Line]) -> Memory:
+    """`embedded` without its units of the lines that were `read`, which are some of `lines`."""
+    accepted, answered = set(read), {line.turn for line in read}
+    parted = {line.turn for line in lines if line not in accepted} & answered
+    words: dict[tuple[int, bool], set[str]] = defaultdict(set)
+    for line in lines:
+        if line.turn in parted:
+            words[line.turn, line in accepted] |= wording.stems(line.text)
+
+    def is_replaced(unit: Unit) -> bool:
+        turn = unit.turns[0]
+        if turn not in answered or not _VERBATIM.isdisjoint(unit.tags):
+            return False
+        if turn not in parted:
+            return True
+        stems = wording.stems(unit.text)  # a long turn, of which some windows were refused
+        return len(stems & words[turn, True]) >= len(stems & words[turn, False])
+
+    replaced = dict.fromkeys(unit.id for unit in embedded.units if is_replaced(unit))
+    return replace(embedded, units=remove_units(embedded.units, replaced))
+
+
+def combine(kept: Memory, added: Sequence[Unit]) -> Memory:
     """One raw IR, in the order in which things were said. A summary follows what it sums up."""
-    placed = [(unit.turns[-1 if unit.kind == "summary" else 0], unit) for unit in added]
-    placed.sort(key=lambda pair: pair[0])
-    units: list[Unit] = []
-    at = 0
-    for unit in embedded.units:
-        while at < len(placed) and placed[at][0] < unit.turns[0]:
-            units.append(placed[at][1])
-            at += 1
-        units.append(unit)
-    return replace(embedded, units=(*units, *(unit for _, unit in placed[at:])))
+    units = sorted(
+        (*kept.units, *added), key=lambda unit: unit.turns[-1 if unit.kind == "summary" else 0]
+    )
+    return replace(kept, units=tuple(units))
+
+
+def _allowed(label: Label, is_person: bool, may_instruct: bool) -> Label:
+    """Only a person has a profile, and only what they tell an assistant is an instruction."""
+    if is_person and (may_instruct or FIELD_OF.get(label.topic) != "instructions"):
+        return label
+    return Label(label.voice, is_event=label.is_event)
+
+
+def _labelled(unit: Unit, claim: Claim, label: Label, is_person: bool, language: str) -> Unit:
+    if label.voice != "own":
+        frame = _FRAMES.get(language, _FRAMES["en"])[_FRAMED.index(label.voice)]
+        tag = "boilerplate" if label.voice == "injected" else "aside"
+        return replace(unit, text=frame + unit.text, voice=label.voice, tags=(tag,))
+    field = FIELD_OF.get(label.topic, "")
+    is_own = field != "people" if language != "en" else wording.opens_with_verb(unit.text)
+    is_instruction = field == "instructions"
+    tags = {label.change, _FIELD_TAGS.get(field, ""), "self" if is_person else ""}
+    tags.add("own" if is_own and not is_instruction else "")
+    unit = replace(unit, tags=tuple(sorted(tags - {""})))
+    if not label.topic:
+        return replace(unit, short=_main_point(unit.text))
+    return replace(
+        unit,
+        text=f"instruction: {unit.text}" if is_instruction and language == "en" else unit.text,
+        negated=bool(field) and not claim.ended and wording.denies(unit.text),
+        topics=(label.topic,),
+        value=claim.value,
+        ended=claim.ended,
+    )
 
 
 def _main_point(text: str) -> str:
     """A note without the detail after its semicolon, unless that takes something back."""
     point, *detail = re.split("; |；", text, maxsplit=1)
     return point if detail and not _QUALIFIES.search(detail[0]) else ""
-
-
-def _restates(stems: frozenset[str], unit: Unit) -> bool:
-    """What must not be forgotten, such as an allergy, gives way only to all of its words."""
-    least = 1.0 if any(tag in unit.tags for tag in PRIORITY) else _RESTATED_SHARE
-    return wording.share_within(wording.stems(unit.text), stems) >= least
-
-
-def _corrects(unit: Unit, speaker: str, stems: frozenset[str]) -> bool:
-    """Whether `unit` is a correction that a note has missed. The passes mend the original."""
-    if "correction" not in unit.tags or unit.speaker != speaker:
-        return False
-    return 0 < wording.share_within(wording.stems(unit.text), stems) < 1
-
-
-def _inherit(unit: Unit, restated: list[Unit], stems: frozenset[str]) -> Unit:
-    """Take over what the passes go by, such as a pin or a value that a later one may replace."""
-    kept = {*PRIORITY, "own", "self", "preference", "additional"}
-    if unit.salience is None and all(not NOISE.isdisjoint(other.tags) for other in restated):
-        kept |= NOISE  # a model that did not judge its notes may have copied a greeting
-    tags = sorted({tag for other in restated for tag in other.tags} & kept)
-    for other in restated:
-        if other.predicate and wording.share_within(wording.stems(other.object), stems) == 1:
-            unit = replace(
-                unit,
-                subject=other.subject,
-                predicate=other.predicate,
-                object=other.object,
-                negated=other.negated,
-                modality=other.modality,
-            )
-            break
-    return replace(unit, tags=tuple(tags))
-
-
-def _entities_by_word(entities: Sequence[Entity]) -> dict[str, str]:
-    names = ((name, entity) for entity in entities for name in (*entity.aliases, entity.name))
-    return {name.lower(): entity.id for name, entity in names}

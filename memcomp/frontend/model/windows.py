@@ -15,7 +15,7 @@ from memcomp.tokens import Tokenizer
 
 _PAUSE = timedelta(hours=1)
 _LABEL_TOKENS = 4
-_OVERLAP_LINES = 2
+_OVERLAP_LINES = 6  # enough to show that a game is still going on
 _TOPIC_LINES = 3
 _MAX_NAME_CHARS = 40
 # Text that a tokenizer would take for a chat template's own markers.
@@ -33,6 +33,7 @@ class Line:
     text: str
     tokens: int
     after_pause: bool = False
+    is_person: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +61,16 @@ class Window:
         return [first, _window(self.lines, cut, len(self.lines), self.tokens // 8)]
 
 
-def cut_windows(conversation: Conversation, tokenizer: Tokenizer, size: int) -> list[Window]:
-    """Windows of at most `size` tokens. Appending turns changes only the last of them."""
+def cut_windows(
+    conversation: Conversation, tokenizer: Tokenizer, size: int, first_turn: int = 0
+) -> list[Window]:
+    """Windows of at most `size` tokens. Appending turns changes only the last of them.
+
+    The turns before `first_turn` only give context.
+    """
     lines = list(_lines(conversation, tokenizer, size // 2))
     windows: list[Window] = []
-    start = 0
+    start = sum(line.turn < first_turn for line in lines)
     while start < len(lines):
         overlap = _window(lines, start, start + 1, size // 8).lines[:-1]
         room, end = size - sum(line.tokens for line in overlap), start
@@ -127,7 +133,7 @@ def _lines(conversation: Conversation, tokenizer: Tokenizer, most_tokens: int) -
         speaker = _speaker(message)
         label_tokens = tokenizer.count(speaker) + _LABEL_TOKENS
         for part, tokens in _parts(text, tokenizer, max(8, most_tokens - label_tokens)):
-            yield Line(turn, speaker, part, tokens + label_tokens, paused)
+            yield Line(turn, speaker, part, tokens + label_tokens, paused, message.role == "user")
             paused = False
 
 

@@ -3,13 +3,13 @@
 import re
 
 from memcomp.language.cues import CJK, fold
-from memcomp.language.english.verbs import BASE_OF
+from memcomp.language.english.verbs import BASE_OF, BASE_VERBS
 from memcomp.language.function_words import ENGLISH, GERMAN, SPANISH, word_set
 
 _STEM_LETTERS = 5
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:'[a-z]+)?")
 _IDEOGRAPHS = re.compile(f"[{CJK}]")
-_ENDING = re.compile(r"(?<=...)(?:ing|ie[sd]|e[sd]|[sey])$")
+_ENDING = re.compile(r"(?<=...)(?:ing|ie[sd]|e[sd]|[se]|(?<![aeou])y)$")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 # Words such as "son" and "war" are function words elsewhere and content in English.
 _FUNCTION = ENGLISH | ((SPANISH | GERMAN) - word_set("son war hat soy die bin era mal man van"))
@@ -32,6 +32,13 @@ _NUMBERS = {
 }
 _LOOSE_NUMBERS = {"couple": "2", "pair": "2", "both": "2", "twice": "2", "两": "2", "dozen": "12"}
 _LOOSE_NUMBERS |= {"a": "1", "an": "1", "once": "1", "decade": "10", "thousand": "1000"}
+_AUXILIARIES = word_set("is was has had does did will would can could may might must no not never")
+_ADVERBS = word_set("also always still now just often usually recently already")
+_GERMAN_NAME = re.compile(r"\b(?:in|bei|nach|aus|heißt|namens) [A-ZÄÖÜ]\w+")
+DENIAL = re.compile(
+    r"\b(?:not?|never|cannot|without|nothing|none|\w+n't|dont|cant|nicht|nie|kein\w*|ohne|nunca|sin"
+    r"|pas|jamais|sans|não|non)\b|[不没无未别]|ない|ません"
+)
 
 
 def words(text: str) -> list[str]:
@@ -57,6 +64,20 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def denies(text: str) -> bool:
+    return DENIAL.search(fold(text)) is not None
+
+
+def opens_with_verb(text: str) -> bool:
+    """Whether an English note has no subject of its own, and so is about its speaker."""
+    first, second, *_ = [*(word for word in text.split()[:4] if word not in _ADVERBS), "", ""]
+    if first in _AUXILIARIES or first.endswith("n't") or first in BASE_OF or first in BASE_VERBS:
+        return True
+    is_inflected = first.islower() and first.endswith(("s", "ed", "ing")) and "'" not in first
+    is_subject = second in BASE_OF or second in ("are", "were", "have") or second.endswith("ed")
+    return is_inflected and not is_subject
+
+
 def share_within(part: frozenset[str], whole: frozenset[str] | set[str]) -> float:
     return len(part & whole) / len(part) if part else 0.0
 
@@ -76,14 +97,16 @@ def available_numbers(text: str) -> set[str]:
     return found
 
 
-def claimed_names(text: str) -> set[str]:
+def claimed_names(text: str, language: str = "en") -> set[str]:
     """The capitalised words of a note, but for a verb that opens a sentence."""
+    if language == "de":  # every noun has a capital
+        text = " ".join(_GERMAN_NAME.findall(text))
     names = set()
     for match in _WORD.finditer(text):
         written, word = match.group(), fold(match.group()).partition("'")[0]
         if not written[0].isupper() or word in _FUNCTION or len(word) < 2:
             continue
         opens = text[: match.start()].rstrip()[-1:] in ".!?;:"
-        if not (opens and (word in BASE_OF or word.endswith(("s", "ed", "ing", "ly")))):
+        if not (opens and (opens_with_verb(word) or word.endswith(("s", "ly")))):
             names.add(word)
     return names

@@ -8,6 +8,9 @@ from memcomp.errors import UsageError
 from memcomp.frontend.embedded import lower
 from memcomp.frontend.model import open_front_end, prompts
 from memcomp.frontend.model.counts import ModelCounts
+from memcomp.frontend.model.units import without_read
+from memcomp.frontend.model.windows import Line
+from memcomp.ir.units import Memory, Unit
 from memcomp.llm.batch_files import WaitingForBatch
 from memcomp.llm.chat import ModelFailure, Reply
 from memcomp.options import CompileOptions
@@ -47,14 +50,48 @@ def text_of(result, tokenizer, budget=500):
     return compile_memory(result.memory, source_tokens=1, tokenizer=tokenizer, options=options).text
 
 
-def test_notes_stand_beside_the_embedded_units_that_they_cover():
-    result, embedded = enrich(FakeBackend()), pair(diary())[1]
-    assert [unit for unit in result.memory.units if unit.origin != "model"] == list(embedded.units)
-    assert [unit.text for unit in model_units(result)] == DEEDS
-    cello = model_units(result)[2]
-    (covered,) = (unit for unit in embedded.units if unit.id in cello.covers)
-    assert "cello" in covered.text
-    assert (cello.speaker, cello.turns, cello.said) == (covered.speaker, (4,), covered.said)
+def test_an_accepted_reply_replaces_the_rule_made_notes():
+    result = enrich(FakeBackend(), summaries=False)
+    assert [unit.text for unit in result.memory.units] == DEEDS
+    cello = result.memory.units[2]
+    assert (cello.speaker, cello.turns, str(cello.said)) == ("user:Ada", (4,), "2024-03-03")
+
+
+def test_only_a_refused_window_keeps_its_rule_made_notes():
+    def balks(instructions, data):
+        return "no" if "library" in data else diligent(instructions, data)
+
+    result = enrich(FakeBackend(balks), window_tokens=128, summaries=False)
+    for word, origin in (("greyhound", "model"), ("library", "embedded")):
+        assert [unit.origin for unit in result.memory.units if word in unit.text] == [origin]
+    assert result.counts.fallbacks == 1 < result.counts.windows
+
+
+def test_of_a_long_turn_only_the_part_that_was_read_is_replaced():
+    lines = [Line(0, "Ada", "I keep bees.", 8), Line(0, "Ada", "I sold the boat.", 8)]
+    units = [Unit(text, "fact", "user", text, (0,)) for text in ("keeps bees", "sold boat")]
+    assert without_read(Memory(units=tuple(units)), lines[:1], lines).units == (units[1],)
+
+
+def test_an_empty_reply_replaces_nothing():
+    record = said(
+        "The old bridge across the river near the market square was painted bright green."
+    )
+    result = enrich(FakeBackend(lambda *_: notes()), record)
+    assert result.memory == pair(record)[1]
+    assert result.memory.units
+
+
+def test_tool_calls_and_results_stay():
+    call = {"id": "1", "function": {"name": "book", "arguments": '{"seat": "14C"}'}}
+    record = [
+        *said("I booked a flight to Lima."),
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": "confirmed as QX7Z2"},
+    ]
+    units = enrich(FakeBackend(), record).memory.units
+    assert [unit.origin for unit in units] == ["model", "embedded", "embedded"]
+    assert "QX7Z2" in units[-1].text
 
 
 def test_code_and_not_the_model_resolves_dates(tokenizer):
@@ -65,10 +102,10 @@ def test_code_and_not_the_model_resolves_dates(tokenizer):
     assert text_of(result, tokenizer).count("Lisbon") == 1
 
 
-def test_a_summary_is_an_alternative_to_its_notes_and_to_what_they_cover():
+def test_a_summary_is_an_alternative_to_its_notes():
     result = enrich(FakeBackend())
     (summary,), (first, second, *_) = model_units(result, summaries=True), model_units(result)
-    assert set(summary.covers) == {first.id, second.id, *first.covers, *second.covers}
+    assert set(summary.covers) == {first.id, second.id}
     assert (summary.turns, summary.tags) == ((0, 2), ("profile",))
 
 
@@ -147,10 +184,10 @@ def test_a_dead_engine_is_an_error_and_no_fallback():
 
 def test_every_request_leaves_room_for_its_reply():
     backend = FakeBackend()
-    with fake_front_end(backend, context_tokens=1024) as front_end:
+    with fake_front_end(backend, context_tokens=1536) as front_end:
         front_end.enrich([pair(diary())])
         count = front_end.client.profile.prompt_tokens
-    assert all(count(each) + each.max_tokens < 1024 for each in backend.requests)
+    assert all(count(each) + each.max_tokens < 1536 for each in backend.requests)
     with pytest.raises(UsageError, match="too short"):
         fake_front_end(backend, context_tokens=512)
 

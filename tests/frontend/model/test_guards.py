@@ -29,7 +29,7 @@ GOOD = [
     note([3, 2], "plays cello every day", 5),
     note([4], "doesn't eat meat", 7),
     note([4], "paid 1200 euros for new bike", 4, "event"),
-    note([5], "sister Ana works as nurse", 6, "relation"),
+    note([5], "sister Ana works as nurse", 6, "family"),
 ]
 
 
@@ -104,11 +104,18 @@ def test_scores_without_any_spread_are_ignored():
     assert {claim.salience for claim in check(flat).claims} == {None}
 
 
-def test_a_reply_without_judgement_keeps_only_what_its_cited_turns_say():
-    loose = note([3], "moved to Lisbon with cats")  # Ada said so, but two turns earlier
-    assert len(check(notes(*GOOD, loose)).claims) == len(GOOD) + 1
-    flat = check(notes(GOOD[1], loose))
-    assert ([claim.text for claim in flat.claims], flat.dropped) == ([GOOD[1]["text"]], 1)
+def test_a_kind_that_does_not_exist_costs_only_its_note():
+    checked = check(notes(*GOOD, note([8], "ran 42 kilometres", kind="sport")))
+    assert (len(checked.claims), checked.dropped) == (len(GOOD), 1)
+
+
+def test_marks_name_the_value_and_leave_the_text():
+    (claim,) = check(notes(note([1], "lives in [+Lisbon]", kind="place!"))).claims
+    assert (claim.text, claim.value, claim.label.change) == (
+        "lives in Lisbon",
+        "Lisbon",
+        "replacing",
+    )
 
 
 def test_the_overlap_is_left_to_the_window_before():

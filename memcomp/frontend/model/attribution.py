@@ -1,0 +1,172 @@
+"""Whether a note that is made of a window's own words also says what they said, and of whom."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from memcomp.frontend.model import wording
+from memcomp.frontend.model.clauses import Clause, clauses_of, relatives_in
+from memcomp.frontend.model.labels import Label, Marked
+from memcomp.frontend.model.support import MAX_NEW_WORDS, Source, find_slip
+from memcomp.frontend.model.windows import Line
+from memcomp.ir.topics import FIELD_OF
+from memcomp.language.cues import fold
+
+_NEAR = 2
+_LEAST_FOUND_SHARE = 1 / 3
+_REPORTS = re.compile(
+    r"ask|advis|recommend|suggest|told|tell|sa(?:id|y)|think|thought|wonder|offer|warn|explain"
+    r"|congratulat|prais|encourag|invit|promis|agree"
+)
+# The words with which a note states what its speaker only implied.
+_FRAMING = wording.stems(
+    """lives works owns uses takes goes wants plans prefers likes eats drinks drives plays named
+    called aged years old longer asked advised recommended suggested said told thinks answer reply
+    replies always new currently"""
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:it|its|that|there|them|they|those|these|this|one|he|him|his|she|her|too|same|ours|mine"
+    r"|das|es|dort|eso|allí|lo|la|ça)\b|[那这它他她]|それ|そこ"
+)
+_SAYS_NO = re.compile(
+    r"\b(?:non-|un(?!cle|der|i|til)\w{4}|dis(?:lik|agr|abl)|avoid|stop|quit|lack|fail|los[est]"
+    r"|miss(?:ed|ing)|skip|hate|refus|die[ds]|instead|gave up|rather|only|yet|former)"
+    r"|less\b|[- ]free\b"
+)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e)\b")
+
+
+def find_misreading(
+    marked: Marked, label: Label, cited: Sequence[int], lines: Sequence[Line]
+) -> str | None:
+    """The reason to refuse a note. `cited` are places in `lines`, the speaker's own first."""
+    note = _Note(marked, label, cited, lines)
+    if slip := find_slip(marked.text, Source(note.with_numbers(), note.context)):
+        return slip
+    if label.voice != "own" or label.change == "disowning":
+        return None if note.stems else "unsupported"  # it describes the words, and repeats none
+    checks = (note.is_invented, note.is_anothers, note.is_blend, note.affirms_the_denied)
+    return "unsupported" if any(check() for check in checks) else None
+
+
+class _Note:
+    def __init__(
+        self, marked: Marked, label: Label, cited: Sequence[int], lines: Sequence[Line]
+    ) -> None:
+        self.text, self.value, self.ended = marked
+        self.label, self.lines, self.at = label, lines, cited[0]
+        self.line, self.speakers = lines[self.at], {line.speaker.lower() for line in lines}
+        turns = {lines[at].turn for at in cited}
+        self.cited = [at for at, line in enumerate(lines) if line.turn in turns]
+        self.context = " ".join([*self.speakers, *(x.text for x in lines[: self.cited[-1] + 1])])
+        self.own = self._clauses(at for at in self.cited if self._is_own(at))
+        self.lent = self._clauses(at for at in self.cited if not self._is_own(at))
+        self.previous = self._clauses([self.at - 1] if self.at else [])
+        self.asked = [clause for clause in self.previous if clause.asks]
+        stems = wording.stems(self.text) - wording.stems(" ".join(self.speakers))
+        self.stems = stems - _FRAMING or stems
+        most = max((len(self.stems & clause.stems) for clause in self.own), default=0)
+        # The clauses that it is a note on.
+        self.anchors = [c for c in self.own if most and len(self.stems & c.stems) == most]
+
+    def with_numbers(self) -> str:
+        """The text that must hold its numbers."""
+        cited = " ".join(self.lines[at].text for at in self.cited)
+        return " ".join([cited, *(clause.sentence for clause in self.asked)])
+
+    def is_invented(self) -> bool:
+        found = self.stems & _stems(self._clauses(range(self.cited[-1] + 1)))
+        if len(self.stems - found) > max(MAX_NEW_WORDS, len(found)):
+            return True
+        marked = wording.stems(f"{self.value} {self.ended}")
+        if marked and marked <= _stems(self.own):
+            return False
+        if not found or len(found) < _LEAST_FOUND_SHARE * len(self.stems):
+            return True
+        return not self.anchors and self.stems.isdisjoint(_stems([*self.asked, *self.lent]))
+
+    def is_anothers(self) -> bool:
+        names = wording.claimed_names(self.text) & self.speakers
+        speaker = self.line.speaker.lower()
+        in_third_person = speaker in names and all(speaker not in c.sentence for c in self.own)
+        if in_third_person or (names and _FIRST_PERSON.search(self.text)):
+            return True  # "Ada and I": the model has lost track of who speaks
+        if names - {speaker} or _REPORTS.match(fold(self.text)):
+            return not self.anchors and not self._assents()
+        if not self.line.is_person and self.label.topic in FIELD_OF:
+            return True
+        return self._is_the_listeners() or self._is_a_third_partys()
+
+    def is_blend(self) -> bool:
+        """Whether it takes words from a turn that its own does not lead back to."""
+        earlier = self._clauses(
+            at for at in range(self.at) if self._is_own(at) or not self.line.is_person
+        )
+        loose = self.stems - _stems([*self.own, *self.lent, *self.asked, *earlier])
+        points_back = any(_POINTS_BACK.search(clause.sentence) for clause in self.anchors)
+        first = self.at if points_back else max(0, self.at - 2 * _NEAR)
+        for at in range(first, min(len(self.lines), self.at + _NEAR + 1)):
+            # An assistant says much, and often in the very words that a note would choose.
+            spared = 0 if self.lines[at].is_person else 1 + 2 * bool(self.label.change)
+            if len(loose & _stems(self._clauses([at]))) > spared:
+                return True
+        return False
+
+    def affirms_the_denied(self) -> bool:
+        if self.ended or wording.denies(self.text) or _SAYS_NO.search(fold(self.text)):
+            return False
+        stems = wording.stems(self.text)
+        affirmed = {
+            s for clause in self.own if not clause.asks for s in clause.stems - clause.denied
+        }
+        return any(
+            clause.denied and 2 * len(stems & clause.denied - affirmed) >= len(clause.denied)
+            for clause in self.anchors
+        )
+
+    def _is_the_listeners(self) -> bool:
+        if any(c.about == "speaker" and not c.asks for c in self.anchors) or self._assents():
+            return False
+        if self.anchors and all(c.about == "listener" or c.asks for c in self.anchors):
+            is_request = not all(line.is_person for line in self.lines)
+            if not is_request and wording.opens_with_verb(self.text):
+                return True
+        # Saying it back, as in "congratulations on the move", does not make it one's own.
+        before = range(max(0, self.at - _NEAR - 1), self.at)
+        said = self._clauses(
+            at for at in before if not self._is_own(at) and self.lines[at].is_person
+        )
+        theirs = self.stems & _stems(c for c in said if not c.asks)
+        mine = self.stems & _stems(c for c in self.own if not c.asks)
+        return 2 * len(theirs) >= len(self.stems) and len(mine - theirs) < len(theirs)
+
+    def _is_a_third_partys(self) -> bool:
+        if not self.anchors or any(clause.about != "other" for clause in self.anchors):
+            return False
+        # In "my wife is allergic to cats", the cats are not whom it is about.
+        objects = {word for c in self.anchors for word in relatives_in(c.sentence)[1:]}
+        has_no_subject = wording.opens_with_verb(self.text)
+        named = set(relatives_in(self.text)) - (objects if has_no_subject else set())
+        if named or FIELD_OF.get(self.label.topic) == "people":
+            return False
+        return has_no_subject or self.label.topic in FIELD_OF
+
+    def _assents(self) -> bool:
+        """Whether it is on an answer that takes up what the turn before asked or proposed."""
+        answers = self.own and not self.own[0].asks
+        proposed = [c for c in self.lent if c.about != "speaker" or not self._is_between_people()]
+        agrees = self.own and self.own[0].about == "speaker" and self.lent
+        taken = self.lent if agrees else [*self.asked, *proposed]
+        return bool(answers) and 2 * len(self.stems & _stems(taken)) >= len(self.stems)
+
+    def _is_between_people(self) -> bool:
+        return all(self.lines[at].is_person for at in self.cited)
+
+    def _is_own(self, at: int) -> bool:
+        return self.lines[at].speaker == self.line.speaker
+
+    def _clauses(self, places: Iterable[int]) -> list[Clause]:
+        return [clause for at in places for clause in clauses_of(self.lines[at].text)]
+
+
+def _stems(clauses: Iterable[Clause]) -> set[str]:
+    return {stem for clause in clauses for stem in clause.stems}
