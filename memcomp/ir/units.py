@@ -57,6 +57,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
     topics: tuple[str, ...] = ()  # of a lasting fact or a plan; see `memcomp.ir.topics`
     value: str = ""  # the words that name what is now true of its topics
     ended: str = ""  # the words that name what no longer is
+    ended_by: str = ""  # a model's verdict: the linked id of a later note, which may be gone
 
     @property
     def about(self) -> str:

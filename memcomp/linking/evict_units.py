@@ -34,7 +34,7 @@ def evict_units(
     """
     followers: dict[str, list[str]] = {}
     for remark in history:
-        if remark.into and remark.action in _HEIRS:
+        if remark.into and (remark.action in _HEIRS or remark.reason == "disowned"):
             followers.setdefault(remark.into, []).append(remark.unit)
     for unit in memory.units:
         for other in unit.needs:

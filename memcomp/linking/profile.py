@@ -30,8 +30,9 @@ def lasting_notes(memory: Memory) -> list[Unit]:
         if unit.kind == "fact"
         and unit.speaker in people
         and unit.id not in restated
+        and unit.voice == "own"
         and not unit.needs
-        and {"superseded", "request"}.isdisjoint(unit.tags)
+        and {"superseded", "request", "disowning"}.isdisjoint(unit.tags)
     ]
     facts.sort(key=lambda unit: (is_stable(unit), unit.turns[-1]), reverse=True)
     return sorted(facts[:_MOST_NOTES], key=lambda unit: unit.turns[-1])

@@ -4,15 +4,21 @@ from collections.abc import Sequence
 
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory, Unit
+from memcomp.ir.verdicts import JUDGED, ended_by_verdict
 
 _REACH_UNITS = 200
 
 
 def find_disowned(memory: Memory) -> list[Remark]:
     """A disowning reaches the last sitting in which a fact was stated under its speaker's name."""
-    remarks: dict[str, Remark] = {}
+    judged = ended_by_verdict(memory.units).items()
+    remarks = {
+        old: Remark("dropped", "disowned", old, new.id)
+        for old, new in judged
+        if "disowning" in new.tags
+    }
     for at, unit in enumerate(memory.units):
-        if "disowning" in unit.tags:
+        if "disowning" in unit.tags and JUDGED not in unit.tags:
             for other in _reached(unit, memory.units[max(0, at - _REACH_UNITS) : at], memory):
                 remarks.setdefault(other.id, Remark("dropped", "disowned", other.id, unit.id))
     return list(remarks.values())

@@ -9,6 +9,7 @@ from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
+from memcomp.ir.verdicts import ended_by_verdict, is_overruled
 from memcomp.language.english.claims import (
     are_at_other_times,
     are_day_and_hour,
@@ -36,6 +37,8 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     """
     disowned = find_disowned(memory)
     if disowned:
+        summaries = _summaries_of({remark.unit for remark in disowned}, memory.units)
+        disowned += [Remark("dropped", "stale_summary", summary) for summary in summaries]
         gone = dict.fromkeys(remark.unit for remark in disowned)
         memory = replace(memory, units=remove_units(memory.units, gone))
     units, remarks = mend_slips(memory)
@@ -47,7 +50,7 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     in_order = sorted(units, key=attrgetter("said")) if all(unit.said for unit in units) else units
     for unit in in_order:
         language = unit.language or memory.language
-        if unit.modality != "actual" or unit.kind in ("relation", "summary"):
+        if unit.modality != "actual" or unit.voice != "own" or unit.kind in ("relation", "summary"):
             continue
         if "superseded" in unit.tags or "doubtful" in unit.tags or not NOISE.isdisjoint(unit.tags):
             continue
@@ -70,7 +73,12 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
             if not _is_history(unit, older):
                 older.append(unit)
             current[slot] = older
+    successors = {old: new for old, new in successors.items() if not is_overruled(by_id[old], new)}
+    judged = ended_by_verdict(units).items()
+    successors |= {old: new for old, new in judged if "superseded" not in by_id[old].tags}
     for old, (outcome, new) in find_updates(in_order, memory).items():
+        if is_overruled(by_id[old], new):
+            continue
         if outcome == "ended":
             successors.setdefault(old, new)
         elif old not in successors and "overtaken" not in by_id[old].tags:

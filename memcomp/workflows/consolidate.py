@@ -43,8 +43,8 @@ from memcomp.tokens import AUTO, Tokenizer, load_tokenizer
 from memcomp.tracking.runs import track
 from memcomp.workflows.compress import JobFailed
 from memcomp.workflows.consolidate_admit import AdmitPart
+from memcomp.workflows.consolidate_model import UserStage
 from memcomp.workflows.consolidate_parts import LinkedPart, LinkPart, buckets_of
-from memcomp.workflows.consolidate_profiles import ProfileStage
 from memcomp.workflows.gather import Gathered, gather, require_records
 from memcomp.workflows.model_job import ModelJob
 from memcomp.workflows.model_stage import IfAnswered, ModelStage
@@ -234,12 +234,8 @@ class _Night:
         )
         if model is None:
             return [Stage(admit), Stage(link)]
-        pool = model.pool()
-        if job.refresh_profiles:
-            pool = replace(
-                pool, factory=ProfileStage(model, store, base, tombstones, self.settings).open
-            )
-        return [Stage(admit), pool, Stage(IfAnswered(link))]
+        users = UserStage(model, store, base, tombstones, self.settings, job.refresh_profiles)
+        return [Stage(admit), model.stage(users.open), Stage(IfAnswered(link))]
 
     def _add_up(self, parts: Sequence[LinkedPart]) -> tuple[Totals, Counter[str]]:
         totals, counts = Totals(), Counter(dict.fromkeys(_COUNTS, 0))

@@ -12,6 +12,7 @@ from memcomp.archives.records import Dropped, Note, Status, Whole, decode_record
 from memcomp.archives.totals import Totals
 from memcomp.conversation import Conversation
 from memcomp.frontend import embedded
+from memcomp.ir.verdicts import Verdicts
 from memcomp.linking.arrivals import Arrival, Joined, settle
 from memcomp.linking.parts.join import Join, continues
 from memcomp.linking.parts.seams import sanitize_joined
@@ -36,6 +37,7 @@ _PARTS_A_RUN = 1 << 32  # of one user
 class AdmittedPart(ExtractedPart):
     joined: dict[str, list[tuple[Extraction, Joined]]] = field(default_factory=dict)  # by user
     profiles: dict[str, tuple[ProfileLine, ...]] = field(default_factory=dict)
+    verdicts: dict[str, Verdicts] = field(default_factory=dict)
     totals: Totals = field(default_factory=Totals)  # of the conversations that change nothing
 
     def drop(self, whole: Whole, status: Status, reason: str, detail: str) -> None:

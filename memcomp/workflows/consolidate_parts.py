@@ -16,6 +16,7 @@ from memcomp.linking.erasures import Request
 from memcomp.linking.migration import with_topics_where_missing
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
+from memcomp.linking.verdicts import with_verdicts
 from memcomp.llm.embeddings import Embedder
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import (
@@ -109,6 +110,8 @@ class LinkPart:
             with admitted.rejecting_on_failure(together):
                 merged = merge(stored, self.tombstones.requests(name), admitted.arrivals(name))
                 sources, remarks = merged.sources, merged.remarks
+                if name in admitted.verdicts:
+                    sources = with_verdicts(sources, admitted.verdicts[name])
                 is_same = sources == list(stored.values())
                 rows = (
                     []

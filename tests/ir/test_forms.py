@@ -35,6 +35,11 @@ EVERY_FIELD = Unit(
     language="de",
     origin="model",
     salience=1e-05,
+    voice="quoted",
+    topics=("job", "employer"),
+    value="Acme",
+    ended="Ocado",
+    ended_by="0a1b.m4.0",
 )
 MEMORY = Memory((SPEAKER,), (FIRST, EVERY_FIELD), "zh", episodes=(2,))
 

@@ -7,7 +7,7 @@ import pytest
 from memcomp.evaluation.generation import characters, dialogues, diaries, questions
 from memcomp.evaluation.generation.authors import TemplateAuthor
 from memcomp.evaluation.generation.design import Design
-from memcomp.frontend.model.replies import notes_schema, summaries_schema
+from memcomp.frontend.model.replies import endings_schema, notes_schema, summaries_schema
 
 pytestmark = pytest.mark.vllm
 
@@ -50,3 +50,4 @@ def test_every_text_may_hold_an_escaped_quote():
         assert r"\"Middlemarch\"" in reply
         assert accepts(schema, reply), schema
         assert not accepts(schema, reply.replace(r"\"", '"')), schema
+    assert accepts(endings_schema(8), json.dumps(example(endings_schema(8))))

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import duckdb
 import polars as pl
@@ -15,7 +16,7 @@ from memcomp.options import CompileOptions
 from memcomp.store.memories.log import Conflict
 from memcomp.tracking.runs import open_client
 from memcomp.workflows.model_job import ModelJob
-from tests.fake_models import DEEDS, answer_batch, diary, stub_server
+from tests.fake_models import DEEDS, answer_batch, diary, note, notes, stub_server
 from tests.sample_runs import sentences
 from tests.sample_stores import Nights, WordEmbedder, chat, reply
 
@@ -259,8 +260,10 @@ def test_a_profile_is_refreshed_across_conversations_and_ends_with_its_notes(nig
 
 
 def profiler(instructions, data):
-    if "End of notes" not in data:
-        return json.dumps({"notes": []})
+    if hobby := re.search(r"really love (\w+)", data):
+        return notes(note([1], f"loves [+{hobby[1]}]", kind="likes"))
+    if "Which have ended" in data:
+        return json.dumps({"ended": []})
     line = {"notes": [1, 2], "level": "profile", "text": "loves chess, jazz", "score": 6}
     return json.dumps({"summaries": [line]})
 

@@ -22,6 +22,8 @@ class ModelCounts:
     dropped_notes: int = 0
     summaries: int = 0
     summary_fallbacks: int = 0
+    verdicts: int = 0
+    verdict_fallbacks: int = 0
     rewrites: int = 0
     rewrite_fallbacks: int = 0
     calls: int = 0
