@@ -17,6 +17,8 @@ SCRIPT = {
     "in Leeds": ["place!: lives in [+Leeds]"],
     "keep goats": ["pet: keeps [+goats]"],
     "my brother typing": ["disown: brother was typing about goats"],
+    "I'm pregnant": ["condition: is [+pregnant]"],
+    "Our baby": ["family: has [+baby]"],
     "see the dentist": ["plan: will see the dentist"],
     "cancelled the dentist": ["event: cancelled the dentist"],
 }
@@ -25,6 +27,7 @@ ENDINGS = [
     ("cycles", "badge"),
     ("bar", "pub"),
     ("Porto", "Leeds"),
+    ("pregnant", "baby"),
     ("keeps goats", "brother"),
     ("see the dentist", "cancelled"),
 ]
@@ -80,11 +83,18 @@ def test_what_the_model_leaves_open_no_rule_ends(judged):
     assert judged.profile() == {"works at Acme", "cycles to the office", "lives in Porto"}
 
 
+def test_news_in_another_field_ends_what_has_run_its_course(judged):
+    judged(chat("due", "I'm pregnant."))
+    judged(chat("born", "Our baby won't nap.", day=200))
+    assert judged.profile() == {"has baby"}
+
+
 def test_a_verdict_reaches_every_repeat(judged):
     judged(*(chat(f"c{day}", "I live in Porto.", day=day) for day in range(30)))
     judged(MOVE)
     assert judged.profile() == {"lives in Leeds"}
     assert judged.script.judged[-1].count("Porto") == 1
+    assert "lives in Leeds (a change)" in judged.script.judged[-1]
 
 
 def test_a_verdict_ends_a_rule_made_entry(judged):

@@ -12,6 +12,7 @@ from memcomp.ir.topics import FIELD_OF
 from memcomp.language.cues import fold
 
 _NEAR = 2
+_COUNTS = ("two", "three", "four")  # of the emails or options that a turn holds
 _LEAST_FOUND_SHARE = 1 / 3
 _REPORTS = re.compile(
     r"ask|advis|recommend|suggest|told|tell|sa(?:id|y)|think|thought|wonder|offer|warn|explain"
@@ -40,9 +41,11 @@ def find_misreading(
 ) -> str | None:
     """The reason to refuse a note. `cited` are places in `lines`, the speaker's own first."""
     note = _Note(marked, label, cited, lines)
-    if slip := find_slip(marked.text, Source(note.with_numbers(), note.context)):
+    describes = label.voice != "own" or label.change == "disowning"
+    numbers = " ".join([note.context, *_COUNTS]) if describes else note.with_numbers()
+    if slip := find_slip(marked.text, Source(numbers, note.context)):
         return slip
-    if label.voice != "own" or label.change == "disowning":
+    if describes:
         return None if note.stems else "unsupported"  # it describes the words, and repeats none
     checks = (note.is_invented, note.is_anothers, note.is_blend, note.affirms_the_denied)
     return "unsupported" if any(check() for check in checks) else None
@@ -61,7 +64,9 @@ class _Note:
         self.own = self._clauses(at for at in self.cited if self._is_own(at))
         self.lent = self._clauses(at for at in self.cited if not self._is_own(at))
         self.previous = self._clauses([self.at - 1] if self.at else [])
-        self.asked = [clause for clause in self.previous if clause.asks]
+        # What is typed to an assistant asks, with or without a question mark.
+        answers = not self.line.is_person and _REPORTS.match(fold(self.text))
+        self.asked = [clause for clause in self.previous if clause.asks or answers]
         stems = wording.stems(self.text) - wording.stems(" ".join(self.speakers))
         self.stems = stems - _FRAMING or stems
         most = max((len(self.stems & clause.stems) for clause in self.own), default=0)

@@ -6,7 +6,7 @@ from functools import partial
 
 from memcomp.frontend.model import wording
 from memcomp.frontend.model.asking import Asker, Question, together
-from memcomp.frontend.model.nearest import Neighbours, is_change
+from memcomp.frontend.model.nearest import Neighbours, is_change, may_outlive
 from memcomp.frontend.model.prompts import JUDGE
 from memcomp.frontend.model.replies import BadReply, endings_schema, read_endings
 from memcomp.frontend.model.summaries import window_tokens
@@ -23,6 +23,7 @@ _LINE_TOKENS = 14  # a note's number, its speaker and its share of the dates
 _ENDING_TOKENS = 16
 _MOST_LINES = 120
 _LIMITS = (8, 32, 128)
+_CHANGES = {"replacing": " (a change)", "additional": " (an addition)", "disowning": " (disowns)"}
 _ONE_AT_A_TIME = word_set("name age place partner language callme")
 
 
@@ -70,7 +71,7 @@ class Judge:
         for at, unit in enumerate(self._units):
             if unit.id not in self._new or not (near := self._near.of(at)):
                 continue
-            near.add(at)
+            near |= {at, *self._near.beside(at)}
             is_full = len(sitting.shown | near) > _MOST_LINES
             if sitting.new and (is_full or used + size(near - sitting.shown) > room):
                 yield sitting
@@ -99,7 +100,8 @@ class Judge:
             if unit.said != day:
                 rows.append(f"# {unit.said or 'undated'}")
             day, mark = unit.said, "*" * (unit.id in self._new)
-            rows.append(f"{number}{mark} {self._names[unit.speaker]}: {one_line(unit.text)}")
+            text = one_line(unit.text) + "".join(_CHANGES.get(tag, "") for tag in unit.tags)
+            rows.append(f"{number}{mark} {self._names[unit.speaker]}: {text}")
         most = next((limit for limit in _LIMITS if limit >= len(shown)), _LIMITS[-1])
         data = "\n".join([*rows, "", "End of notes. Which have ended?"])
         room = 64 + _ENDING_TOKENS * most
@@ -130,7 +132,8 @@ class Judge:
         if PLAN in new.topics and old.topics and PLAN not in old.topics:
             return False
         is_vital = any(tag in old.tags for tag in PRIORITY)
-        return bool(self._near.kinship(earlier, later)) or (is_change(new) and not is_vital)
+        is_implied = may_outlive(old, new) or (is_change(new) and not is_vital)
+        return is_implied or self._near.kinship(earlier, later) > 0
 
     def _must_end(self, earlier: int, later: int) -> bool:
         """Whether the notes' own labels leave no doubt of it."""

@@ -9,6 +9,8 @@ from memcomp.ir.units import Memory, Unit
 _NEAREST = 6
 _NEAREST_TO_A_CHANGE = 24  # it must find every wording of the old value, and what went with it
 _NEAREST_LATER = 3
+# These run their course, and news on any topic may show it: a baby ends a pregnancy.
+_PASSING = frozenset({"condition", "study", "work", "dwelling", "money", PLAN})
 
 
 class Neighbours:
@@ -40,7 +42,13 @@ class Neighbours:
             return 0
         if self._episodes[earlier] == self._episodes[later] and not is_change(new):
             return 0  # the model read them together, and saw no change
-        return self.kinship(earlier, later) + is_change(new)
+        return self.kinship(earlier, later) + (is_change(new) or may_outlive(old, new))
+
+    def beside(self, at: int) -> set[int]:
+        """The other notes of a change's turn, which often tell what it replaces."""
+        unit = self._units[at]
+        places = range(max(0, at - _NEAREST), min(len(self._units), at + _NEAREST + 1))
+        return {p for p in places if is_change(unit) and self._units[p].turns == unit.turns}
 
     def kinship(self, earlier: int, later: int) -> int:
         old, new = self._units[earlier], self._units[later]
@@ -54,6 +62,11 @@ class Neighbours:
 
 def is_change(unit: Unit) -> bool:
     return "replacing" in unit.tags or "disowning" in unit.tags
+
+
+def may_outlive(old: Unit, new: Unit) -> bool:
+    is_news = bool(new.topics) or new.kind == "event"
+    return is_news and new.modality == "actual" and not _PASSING.isdisjoint(old.topics)
 
 
 def _fields(unit: Unit) -> set[str]:

@@ -84,7 +84,8 @@ def share_within(part: frozenset[str], whole: frozenset[str] | set[str]) -> floa
 
 def claimed_numbers(text: str) -> set[str]:
     """The numbers that a note asserts. "One" and "first" are too often not numbers."""
-    spelled = {_NUMBERS[word] for word in words(text) if word in _NUMBERS} - {"0", "1"}
+    spoken = words(text.replace("-second", ""))
+    spelled = {_NUMBERS[word] for word in spoken if word in _NUMBERS} - {"0", "1"}
     return spelled | {number.replace(",", "") for number in _DIGITS.findall(text)}
 
 
