@@ -8,15 +8,13 @@ from msgspec.structs import replace
 from memcomp.ir.edit import joined_turns
 from memcomp.ir.tags import LEANING
 from memcomp.ir.units import Unit
-from memcomp.language.english.pointers import Pointer, can_mean, free_pointer
+from memcomp.language.english.pointers import Pointer, can_mean, free_pointer, is_thin
 from memcomp.language.english.questions import quote_question
-from memcomp.language.english.words import CAPITALISED, THING, Words, classes_in
+from memcomp.language.english.words import CAPITALISED, THING, Words, classes_in, keys_of
 from memcomp.language.terms import wording
 
-_IDENTIFYING = re.compile(
-    r"(?i:(?:it|that)'s|(?:this|it) (?:is|was)) (?:(?:an?|my|our) (?!bit|lot)|(?=[A-Z]))"
-)
-_ASKS_WHICH = re.compile(r"\b(?:what|which|who|where)\b", re.I)
+_IT_IS = r"(?i:(?:it|that)'s|(?:this|it) (?:is|was)) "
+_IDENTIFYING = re.compile(rf"{_IT_IS}(?:my |our |an? (?=\S+ \S+ \S+)(?!bit|lot)|(?=[A-Z]))")
 
 
 def with_context(
@@ -31,7 +29,7 @@ def with_context(
         near += recent if _asks_about(question, recent) else []
     pointer = free_pointer(words_of(unit)) if "dependent" not in unit.tags else None
     if not pointer:
-        return linked(unit, near[0]) if near and _goes_on(unit, near[0]) else None
+        return linked(unit, near[0]) if near and "verdict" not in near[0].tags else None
     meant = [each for each in near if can_mean(pointer, words_of(each))]
     shown = [
         each
@@ -44,27 +42,29 @@ def with_context(
             return replace(
                 unit, text=text, short="", tags=unit.tagged("own", "self", without=(*LEANING,))
             )
-        if ("own" in unit.tags or pointer.noun) and can_mean(pointer, words_of(shown[-1])):
+        if "own" in unit.tags and can_mean(pointer, words_of(shown[-1])):
             meant = shown[-1:]
     if not meant:
         return _with_question(unit, pointer, question)
     # Of several notes with the same "they", each needs only the one that says who they are.
-    nouns = [each for each in meant if not _has_same(pointer, each)]
-    return linked(unit, (nouns or meant)[0])
+    tied = linked(unit, meant[0])
+    repeats = meant[0].needs and pointer.key in keys_of(words_of(meant[0]))
+    return replace(tied, needs=meant[0].needs) if tied and repeats else tied
 
 
-def in_story(unit: Unit, recent: list[Unit]) -> Unit | None:
-    """A detail goes with the note that opened its story, not with the other details."""
-    story = next((each for each in recent if follows(each, unit) and not each.needs), None)
-    if (
-        not story
-        or unit.topics
-        or unit.predicate
-        or not classes_in(words_of(story)) & (THING | CAPITALISED)
-    ):
+def in_story(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None:
+    """A detail goes with the event that opened its story, unless it is news by itself."""
+    words = words_of(unit)
+    things = sum(bool(each.classes & THING) for each in words)
+    if unit.topics or unit.predicate or ("self" in unit.tags and things > 1):
         return None
-    is_news = unit.kind == "event" and "own" in unit.tags and story.kind != "event"
-    return None if is_news else linked(unit, story)
+    goes_on = question and _asks_about(question, recent)
+    near = (each for each in recent if (goes_on or follows(each, unit)) and not each.needs)
+    story = next(
+        (each for each in near if "self" in each.tags and "verdict" not in each.tags), None
+    )
+    is_told = story and (story.kind == "event" or "self" not in unit.tags or is_thin(words))
+    return linked(unit, story) if is_told else None
 
 
 def linked(unit: Unit, previous: Unit | None) -> Unit | None:
@@ -84,15 +84,6 @@ def words_of(unit: Unit) -> Words:
     return wording(unit.text, "en").words
 
 
-def _has_same(pointer: Pointer, earlier: Unit) -> bool:
-    own = free_pointer(words_of(earlier)) if earlier.needs else None
-    return own is not None and own.referent == pointer.referent
-
-
-def _goes_on(unit: Unit, previous: Unit) -> bool:
-    return "fragment" not in unit.tags or "verdict" not in previous.tags
-
-
 def _is_shown(picture: Unit, unit: Unit, question: Unit | None) -> bool:
     return unit.turns[-1] - picture.turns[-1] in ((0, 2) if question else (0,))
 
@@ -100,20 +91,19 @@ def _is_shown(picture: Unit, unit: Unit, question: Unit | None) -> bool:
 def _asks_about(question: Unit, recent: Sequence[Unit]) -> bool:
     """Whether it takes up one of the replier's last notes, or has no topic of its own."""
     asked = wording(question.text, "en")
-    said = {term for each in recent for term in wording(each.text, "en").weights}
-    return not said.isdisjoint(asked.weights) or not classes_in(asked.words[1:]) & (
-        THING | CAPITALISED
-    )
+    if free_pointer(asked.words) or not classes_in(asked.words[1:]) & (THING | CAPITALISED):
+        return True
+    return any(wording(each.text, "en").weights.keys() & asked.weights for each in recent)
 
 
 def _with_question(unit: Unit, pointer: Pointer, question: Unit | None) -> Unit | None:
     """The last resort for an answer: "who sang? it was Ana", "tried kayaking? loved it"."""
-    if not question or free_pointer(words_of(question)):
+    if not question or free_pointer(asked := words_of(question)):
         return None
-    if _ASKS_WHICH.search(question.text):
-        fits = unit.text.startswith(("it's ", "it was ")) and bool(wording(unit.text, "en").names)
-    else:
-        fits = can_mean(pointer, [each for each in words_of(question) if each.classes & THING])
+    is_named = unit.text.startswith(("it's ", "it was ")) and wording(unit.text, "en").names
+    fits = is_named or can_mean(
+        pointer, [each for each in asked if each.classes & (THING | CAPITALISED)]
+    )
     if not fits or not (text := quote_question(question.text, unit.text)):
         return None
     tags = unit.tagged(without=("own", *LEANING))

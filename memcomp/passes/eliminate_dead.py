@@ -9,6 +9,7 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import LEANING, NOISE, PRIORITY
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.decisions import is_decision
+from memcomp.language.english.pointers import is_thin
 from memcomp.language.terms import wording
 
 _NEVER_DEAD = frozenset({*PRIORITY, "replacing", "disowning"})
@@ -72,7 +73,8 @@ def _cause_of_death(unit: Unit, language: str, needed: bool, between_people: boo
     if unit.predicate or LEANING.isdisjoint(unit.tags):
         return None
     if "detail" in unit.tags and "fragment" not in unit.tags:
-        stands = not between_people or "self" in unit.tags or len(said.weights) >= _FULL_TERMS
+        is_full = "self" in unit.tags or len(said.weights) >= _FULL_TERMS
+        stands = not between_people or (is_full and not is_thin(said.words))
     elif language == "en" and (between_people or "anaphoric" in unit.tags):
         stands = bool(said.numbers) and not between_people
     else:

@@ -12,7 +12,6 @@ from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english import decisions, references
 from memcomp.language.english.claims import read_claim
-from memcomp.language.english.questions import question_topic
 from memcomp.language.english.revisions import with_what_changed
 from memcomp.language.terms import wording
 from memcomp.passes.antecedents import follows, in_story, linked, with_context
@@ -60,7 +59,9 @@ def _resolved(memory: Memory, at: int, recent: list[Unit], question: Unit | None
         return linked(unit, previous) if previous and (asked or follows(previous, unit)) else None
     if LEANING.intersection(unit.tags) == {"detail"}:
         return (
-            in_story(unit, recent) if "self" not in unit.tags or memory.is_between_people else None
+            in_story(unit, recent, asked)
+            if "self" not in unit.tags or memory.is_between_people
+            else None
         )
     before = memory.units[max(0, at - _REACH_UNITS) : at]
     decides = opens_reply and decisions.is_decision(unit.text)
@@ -76,28 +77,20 @@ def _is_near(previous: Unit, unit: Unit) -> bool:
 
 
 def _named(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None:
-    if "anaphoric" not in unit.tags or "dependent" in unit.tags:
+    pronoun = references.person_pronoun(unit.text)
+    if not pronoun or "anaphoric" not in unit.tags or "dependent" in unit.tags:
         return None
-    if pronoun := references.person_pronoun(unit.text):
-        sources = [question] if question else [each for each in recent if follows(each, unit)]
-        if question and _brings_up_nobody(question, pronoun):
-            sources = recent
-        for distance, source in enumerate(sources):
-            if source is question and "your" not in source.text.lower():
-                break
-            words = wording(source.text.replace("your ", "").replace("Your ", ""), "en").words
-            person = references.person_meant(words, pronoun, as_subject=distance > 0)
-            if person:
-                short = references.with_person(unit.short, person)
-                return _reworded(unit, references.with_person(unit.text, person), short, source)
-            if person is not None:
-                break
-        return None
-    if question and (topic := question_topic(question.text)):
-        text = references.with_thing(unit.text, topic)
-        if text != unit.text:
-            short = references.with_thing(unit.short, topic)
-            return _reworded(unit, text, short if short != unit.short else "", question)
+    sources = [question] if question else [each for each in recent if follows(each, unit)]
+    if question and _brings_up_nobody(question, pronoun):
+        sources = recent
+    for distance, source in enumerate(sources):
+        if source is question and "your" not in source.text.lower():
+            break
+        words = wording(source.text.replace("your ", "").replace("Your ", ""), "en").words
+        person = references.person_meant(words, pronoun, as_subject=distance > 0)
+        if person is not None:
+            text = references.with_person(unit.text, person)
+            return _reworded(unit, text, source) if person else None
     return None
 
 
@@ -111,7 +104,7 @@ def _as_news(unit: Unit, previous: Unit) -> Unit | None:
         person = references.person_meant(words, death[1].lower(), as_subject=False)
         person = person or references.pet_meant(words)
         text = references.with_person(unit.text, person) if person else None
-    return _reworded(unit, text, "", previous) if text else None
+    return _reworded(unit, text, previous) if text else None
 
 
 def _decided(unit: Unit, before: Sequence[Unit], previous: Unit | None) -> Unit | None:
@@ -124,7 +117,7 @@ def _decided(unit: Unit, before: Sequence[Unit], previous: Unit | None) -> Unit 
     if len(offers) != 1 or not NOISE.isdisjoint(offers[0].tags):
         return None
     text = decisions.decided_on(unit.text, offers[0].text)
-    return _reworded(unit, text, "", offers[0]) if text else None
+    return _reworded(unit, text, offers[0]) if text else None
 
 
 def _brings_up_nobody(question: Unit, pronoun: str) -> bool:
@@ -134,9 +127,9 @@ def _brings_up_nobody(question: Unit, pronoun: str) -> bool:
     return question.speaker.startswith("assistant") and meant is None
 
 
-def _reworded(unit: Unit, text: str, short: str, source: Unit) -> Unit:
+def _reworded(unit: Unit, text: str, source: Unit) -> Unit:
     tags = unit.tagged("self", without=("anaphoric",))
     if unit.modality == "actual" and not unit.negated and not unit.predicate:
         predicate, value = read_claim(text, has_person=False)
         unit = replace(unit, predicate=predicate, object=value)
-    return replace(unit, text=text, short=short, tags=tags, turns=joined_turns(source, unit))
+    return replace(unit, text=text, short="", tags=tags, turns=joined_turns(source, unit))

@@ -96,7 +96,7 @@ def test_no_budget_parts_a_claim_from_what_limits_it(said, claim, limit):
             [user("My mom called. She lives in Ohio. Takes oxycodone.")],
             "User: mom called; mom lives in Ohio; mom takes oxycodone",
         ),
-        ([user("Tom likes the bike. Has 21 gears.")], "User: Tom likes bike; has 21 gears"),
+        ([user("Tom likes the bike. Has 21 gears.")], "User: Tom likes bike - has 21 gears"),
         ([user("My flight is on Tuesday."), user("Sorry, Friday.")], "User: flight is on Friday"),
         (
             [user("I have 2 kids and 3 dogs."), user("Sorry, I meant 4 dogs.")],

@@ -10,6 +10,8 @@ from memcomp.ir.tags import NOISE
 from memcomp.ir.topics import PLAN
 from memcomp.language.clause import Clause
 from memcomp.language.english import sequels
+from memcomp.language.english.pointers import free_pointer
+from memcomp.language.terms import wording
 
 _MATCHING_SHARE = 0.5
 _MOST_FURTHER_TERMS = 1  # that a fact's note may have beyond the fact's span
@@ -80,7 +82,10 @@ def _says_more(clause: Clause, telling: Telling) -> bool:
 
 
 def _verbatim(telling: Telling) -> Clause:
-    return Clause(telling.as_note(), frozenset({"self"}), negated=denies(telling.text))
+    text = telling.as_note()
+    leans = telling.field != "instructions" and free_pointer(wording(text, "en").words)
+    tags = frozenset({"self", "anaphoric"} if leans else {"self"})
+    return Clause(text, tags, negated=denies(telling.text))
 
 
 def as_fact(clause: Clause, telling: Telling) -> Clause:

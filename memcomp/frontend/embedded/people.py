@@ -44,7 +44,9 @@ def read_person_turn(
 
     clauses, captions = read(())
     labelled, unmatched = with_topics(clauses, told)
-    if unmatched:  # the grammar left it in one note with something else
+    # The grammar left a fact in one note with something else. Between people that is mostly a
+    # story, which cutting would leave in fragments.
+    if any(audience.is_assistant or each.span.change for each in unmatched):
         clauses, captions = read(unmatched)
         labelled, _ = with_topics(clauses, told, quoting=True)
     if captions:

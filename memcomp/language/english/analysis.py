@@ -28,7 +28,6 @@ from memcomp.language.english.words import (
     join_words,
     keys_of,
     split_words,
-    word,
 )
 
 _PLEASANTRY = re.compile(
@@ -47,13 +46,15 @@ _PLEASANTRY = re.compile(
         |how\ (?:are|have)\ (?:you|things)|(?:i\ am\ )?here\ for\ you|(?:best|kind)\ regards)""",
     re.X,
 )
-_COMPLIMENT = re.compile(r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*")
+_COMPLIMENT = re.compile(
+    r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*"
+    r"|(?:i )?love (?:all )?(?:the|that|those|how) (?!.*\b(?:i|my|of)\b).*"
+)
 _WRONG = re.compile(
     r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
 )
 _STOCK_CHARACTERS = 24  # "Thanks!" and "That sounds great." come again and again
 _POINTED = FIRST_PERSON | vocabulary.MEANING_VERBS
-_PLURAL_VERBS = (["are"], ["were"], ["have"], ["do"])
 _TELLING = CAPITALISED | NEGATION | TIME
 _CORRECTION_CUES = grammar.word_set(
     "actually correction mean meant mistake bad instead make sorry oops typo"
@@ -102,16 +103,9 @@ def _read_sentence(sentence: str, audience: Audience) -> Sequence[Clause]:
         opened = []  # "Thanks, Mell!", however the name is spelt
     if len(words) < 7 and (value := mended_value(sentence)):
         return [Clause(f"meant {value}", frozenset({"correction", "self"}))]
-    if audience.is_assistant and len(words) < 16 and (rule := stance.softened_rule(sentence)):
-        return [Clause(f"instruction: {rule}", frozenset({"instruction", *tags}))]
     if not (says_something(opened) or asks or tags or _says_in_plain_words(opened, audience)):
         greets = words and words[0].key in vocabulary.INTERJECTIONS
         return [Clause(sentence, frozenset({"greeting" if greets else "filler", *reply}))]
-    if audience.is_assistant and stance.is_standing_instruction(join_words(opened)):
-        kept = [each for each in strip_closers(opened, audience.people) if each.key != "please"]
-        order = join_words(kept)
-        order = order[:1].lower() + order[1:] if order[1:2].islower() else order
-        return [Clause(f"instruction: {order}", frozenset({"instruction", *tags}))]
     if asks and not audience.is_assistant and len(opened) < 16 and is_question(opened):
         asked = join_words(strip_closers(opened, audience.people))
         return [Clause(f"{asked}?", frozenset({"question", *reply}))]
@@ -171,43 +165,34 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
         is_empty = not says_something(words) and not _says_in_plain_words(words, audience)
         if is_empty or _is_platitude(words, audience):
             return Clause(join_words(words), frozenset({"filler", *tags}))
-    if words[0].key == "which" and keys_of(words[1:3]) == ["is", "why"] and len(words) > 3:
-        words = words[3:]
-    elif words[0].key == "which":
-        words = [word("they" if keys_of(words[1:2]) in _PLURAL_VERBS else "it"), *words[1:]]
-    elif words[0].key == "because" and "," not in keys_of(words):
+    if words[0].key == "because" and "," not in keys_of(words):
         tags.add("dependent")
     elif words[0].key in _SHOWING.first_words and (showing := _SHOWING.match(words, 0)):
         words = showing[0] + words[showing[1] :]
     note = make_note(words, audience, tags)
     if "order" not in note.tags or not note.tags.isdisjoint(("correction", "pinned")):
         return note
-    return _as_task(note) if audience.is_assistant else _as_advice(note, audience.name)
+    return _as_told(note, audience)
 
 
 def _is_platitude(words: Words, audience: Audience) -> bool:
     """Between people: a compliment, or a remark in general words that is not about the speaker."""
-    if not audience.is_assistant and _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))):
-        return True
-    if audience.is_assistant or len(words) < 4 or classes_in(words[1:]) & _TELLING:
+    if audience.is_assistant or classes_in(words[1:]) & _TELLING:
         return False
+    if _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))):
+        return True
     general = max([each.weight for each in words]) <= GENERAL_WEIGHT
-    return general and _POINTED.isdisjoint(keys_of(words))
+    return general and len(words) > 3 and _POINTED.isdisjoint(keys_of(words))
 
 
-def _as_task(order: Clause) -> Clause:
-    if order.text.startswith(("let's ", "don't ")):
-        return order
-    text, short = (f"asked to {each}" if each else "" for each in (order.text, order.short))
-    return replace(order, text=text, short=short, tags=order.tags - {"order"} | {"request"})
-
-
-def _as_advice(order: Clause, listener: str) -> Clause:
+def _as_told(order: Clause, audience: Audience) -> Clause:
     """Under its speaker's name, a bare "try yoga" would pass for their own plan."""
-    if not listener[:1].isupper() or order.text.startswith("let's "):
-        return order
-    text, short = (each and f"told {listener}: {each}" for each in (order.text, order.short))
-    return replace(order, text=text, short=short)
+    if audience.is_assistant and not order.text.startswith(("let's ", "don't ")):
+        tags = order.tags - {"order"} | {"request"}
+        return replace(order, text=f"asked to {order.text}", short="", tags=tags)
+    if audience.name[:1].isupper() and not order.text.startswith("let's "):
+        return replace(order, text=f"told {audience.name}: {order.text}", short="")
+    return order
 
 
 def _thanks(opening: Words, first: Word) -> bool:

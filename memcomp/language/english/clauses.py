@@ -1,9 +1,8 @@
 """A sentence to clauses that can be kept or dropped alone without changing what each claims."""
 
-from memcomp.language.english import grammar, verbs, vocabulary
+from memcomp.language.english import grammar, vocabulary
 from memcomp.language.english.edges import strip_openers
 from memcomp.language.english.shapes import (
-    PERSONAL,
     has_verb,
     is_question,
     says_something,
@@ -12,17 +11,12 @@ from memcomp.language.english.shapes import (
 from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
-    DETERMINER,
     GERUND,
     KIN,
     NEGATION,
-    NUMBER,
     PAST,
     PREPOSITION,
-    PRESENT,
-    THING,
     TIME,
-    Word,
     Words,
     classes_in,
     is_range_dash,
@@ -38,7 +32,7 @@ _SCOPES = grammar.word_set(
 _JOINERS = grammar.word_set("and but so plus yet because")
 _DASHES = grammar.word_set("- ; :")
 _PAUSES = vocabulary.INTERJECTIONS - grammar.word_set("well ok okay please sorry yes welcome")
-_MARKS = _SCOPES | _JOINERS | _DASHES | _PAUSES | {",", "(", ")", "i"}
+_MARKS = _SCOPES | _JOINERS | _DASHES | _PAUSES | {",", "(", ")"}
 _STATES = frozenset({"live in", "work at", "work as", "work for"})
 _GOVERNORS = grammar.MODALS | grammar.SUBJECTS | grammar.word_set("to who that")
 _FRONTED = grammar.word_set("when whenever while after before once since although")
@@ -54,11 +48,7 @@ def split_clauses(words: Words) -> list[Words]:
         key = current.key
         if key not in _MARKS or current.text == "ER":
             continue
-        if key == "i":
-            if not depth and not scoped and _runs_on(words, start, at):
-                clauses.append(words[start:at])
-                start = at
-        elif key in _SCOPES:
+        if key in _SCOPES:
             scoped = True
         elif key == "and" and not scoped and not depth and _adds_own_fact(words, start, at):
             clauses.append(words[start:at])
@@ -91,28 +81,6 @@ def _adds_own_fact(words: Words, start: int, at: int) -> bool:
     )
 
 
-def _runs_on(words: Words, start: int, at: int) -> bool:
-    """As in "i shoveled snow i cant lift my arms". In "the book I read", the verb has no object."""
-    if (
-        at - start < 3
-        or not words[at - 1].classes & (THING | NUMBER)
-        or words[at - 1].classes & PRESENT
-    ):
-        return False
-    ahead = words[at + 2 : at + 5]
-    if len(ahead) == 2 and ahead[0].classes & NEGATION:
-        return False  # "a charge I don't recognise"
-    has_object = any(each.classes & (DETERMINER | NUMBER | NEGATION) for each in ahead[:2])
-    if ahead and (ahead[0].key == "that" or ahead[0].classes & PREPOSITION):
-        has_object &= (
-            not classes_in(words[max(start, at - 4) : at - 1]) & DETERMINER
-        )  # "a job I like that"
-    before = strip_openers(words[max(start, at - _MOST_WORDS) : at])
-    if not has_object or not before or before[0].key in grammar.SUBORDINATORS:
-        return False
-    return not classes_in(ahead) & TIME and not classes_in(before) & NEGATION and has_verb(before)
-
-
 def _is_boundary(words: Words, start: int, at: int) -> bool:
     key = words[at].key
     if key == "-" and is_range_dash(words, at):
@@ -122,16 +90,12 @@ def _is_boundary(words: Words, start: int, at: int) -> bool:
         return _is_break(before, key, words[at + 1 : at + _LONG_WORDS])
     after = words[at + 1 : at + 12]
     if key == ",":
-        if after and after[0].key == "which":
-            is_subject = len(after) > 1 and not _opens_subject(after[1])
-            return is_subject and has_verb(before)
         after = strip_openers(after)
     elif before[-1].key in _JOINERS or before[-1].key == ",":
         return False
     if key == "and" and keys_of(after[:1]) == ["i"] and _ends_in_companion(before):
         return False
-    starts = starts_clause(after) or _opens_with_adverbial(words, at)
-    if not starts and not _gives_order(words[at + 1 : at + 4]):
+    if not starts_clause(after) and not _opens_with_adverbial(words, at):
         asks = is_question(after) and after[1].key in ("you", "is", "are", "do")
         return asks and has_verb(before) and before[0].key not in grammar.SUBORDINATORS
     if key == "," and before[0].key in vocabulary.THANKS:
@@ -157,10 +121,6 @@ def _is_boundary(words: Words, start: int, at: int) -> bool:
 
 def _leaves_verb_out(words: Words) -> bool:
     return bool(words) and words[-1].key in grammar.AUXILIARIES and words[-2:-1] != [word("to")]
-
-
-def _opens_subject(current: Word) -> bool:
-    return current.key in grammar.SUBJECTS or bool(current.classes & DETERMINER)
 
 
 def _ends_in_companion(words: Words) -> bool:
@@ -220,30 +180,11 @@ def _is_break(before: Words, key: str, after: Words) -> bool:
     opened = strip_openers(after)
     if key == ";" or starts_clause(opened) or is_question(opened):
         return True
-    if opened and opened[0].classes & GERUND and _is_about_others(before):
+    if opened and opened[0].classes & GERUND and key == "-" and opened[0].key != "going":
         return has_verb(opened[1:])  # "the pup is fine - learning tricks"
     acts = bool(opened) and len(opened) > 2 and bool(opened[0].classes & (PAST | GERUND))
     return key != ":" and (
         (acts and key != "-")
         or opened[:1] == [word("going")]
         or (has_verb(before) and has_verb(after))
-    )
-
-
-def _is_about_others(words: Words) -> bool:
-    """Whether the subject is people or animals, and not the speaker alone."""
-    subject = strip_openers(words)[:3]
-    keys = keys_of(subject)
-    if not keys or "i" in keys or not has_verb(words):
-        return False
-    return (
-        keys[0] in PERSONAL or keys[1:] == ["little", "one"] or bool(classes_in(subject[:2]) & KIN)
-    )
-
-
-def _gives_order(words: Words) -> bool:
-    """As in ", so keep that in mind" and ", please call"."""
-    keys = keys_of(words)
-    return "please" in keys[:2] or (
-        keys[:1] == ["so"] and len(keys) > 1 and keys[1] in verbs.BASE_VERBS
     )

@@ -38,7 +38,6 @@ _OPENING_VERBS = grammar.word_set("love hate want need have")
 class Condensed(NamedTuple):
     words: Words
     own: bool  # whether the speaker is the subject
-    time_words: int = 0  # how many words at the end are a time that was moved there
     elided: bool = False  # no subject was said, and the speaker is assumed
 
 
@@ -56,8 +55,7 @@ def condense(words: Words) -> Condensed:
     time = lead[:-1] if lead and lead[-1].key == "," else lead
     is_time = time and time[-1].classes & TIME and not has_verb(time)
     if is_time and _OPENS_CLAUSE.isdisjoint(keys_of(predicate)):
-        moved = trim(time)
-        return Condensed(trim(predicate) + moved, True, len(moved))
+        return Condensed(trim(predicate) + trim(time), True)
     return Condensed(trim(lowered(lead) + predicate), True)
 
 

@@ -10,18 +10,11 @@ from memcomp.language.english.sentences import split_sentences
 
 def analyse(text: str, audience: Audience) -> list[Clause]:
     clauses: list[Clause] = []
-    previous = ""
-    subject = ""  # whom the last sentence was about, if it left them out
     for sentence in split_sentences(text):
         claims = clauses and NOISE.isdisjoint(clauses[-1].tags)
         if claims and (denial := sequels.bare_denial(sentence)):
             clauses[-1] = sequels.denied(clauses[-1], denial)
         else:
-            continues = previous and sequels.lacks_person(sentence)
-            subject = (subject or sequels.only_subject(previous)) if continues else ""
-            whole = f"{subject} {sentence[0].lower()}{sentence[1:]}" if subject else sentence
-            for clause in analyse_sentence(whole, audience):
-                follows = clauses and sequels.is_about_another(clause, clauses[-1])
-                clauses.append(sequels.as_sequel(clause, "third_party") if follows else clause)
-        previous = sentence
+            for clause in analyse_sentence(sentence, audience):
+                clauses.append(sequels.after(clauses[-1], clause) if clauses else clause)
     return clauses

@@ -10,7 +10,6 @@ from memcomp.language.english.claims import read_claim
 from memcomp.language.english.condense import condense, in_first_person
 from memcomp.language.english.pointers import free_pointer, is_detail
 from memcomp.language.english.shapes import has_verb
-from memcomp.language.english.shorten import shorten
 from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
@@ -38,6 +37,7 @@ _SIDELINES = grammar.word_set(
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _REPORTING_FIRST = grammar.word_set("cost hurt")  # at the start, these are in the past
 _OF_ANY_PERSON = grammar.MODALS | grammar.word_set("was wasn't had didn't couldn't can't won't")
+_JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
 _AGREED = grammar.word_map("are=is have=has were=was")
 _OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
 _GENERALISATION = re.compile(r"it's (?:been |always |like )*(?:\w+ )?(?:to|how|when|that|what)\b")
@@ -53,7 +53,7 @@ class Audience(Struct, frozen=True):
 
 def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     spoken = set(keys_of(words))
-    note, own, time_words, elided = condense(words)
+    note, own, elided = condense(words)
     note = note or words
     if own:
         tags.update(("own", "elided") if elided else ("own",))
@@ -84,18 +84,14 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
         predicate, value = "", ""
     if predicate and not spoken.isdisjoint(_SIDELINES):
         tags.add("additional")
-    whole = negated or "health" in tags or "pinned" in tags  # less of a denial denies more
-    shorter = None if whole else shorten(note, own, time_words)
     is_event = _is_event(note, own)
     if own and _mixes_persons(note, spoken):
         note = in_first_person(words, elided)
         note = _name_listener(note, audience.name) if audience.name else note
-        if shorter and _mixes_persons(shorter, spoken):
-            shorter = shorten(note, False)
     return Clause(
         join_words(note),
         frozenset(tags),
-        short=join_words(shorter) if shorter else "",
+        short=join_words(note[1:]) if _is_own_too(note) else "",
         negated=negated,
         modality=modality,
         is_event=is_event,
@@ -113,6 +109,12 @@ def _mixes_persons(note: Words, spoken: set[str]) -> bool:
     return not fits_both or any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
 
 
+def _is_own_too(note: Words) -> bool:
+    """Whoever says "we went camping" went camping, but cannot have "met each other"."""
+    is_past = len(note) > 2 and note[0].key == "we" and note[1].classes & PAST
+    return bool(is_past) and not classes_in(note) & NEGATION and _JOINTLY.isdisjoint(keys_of(note))
+
+
 def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
     tags = []
     if not own:
@@ -126,7 +128,7 @@ def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
         tags.append("generic")
     elif free_pointer(split_words(text)):
         tags.append("anaphoric")
-    elif is_detail(spoken, note, own):
+    elif is_detail(spoken, note):
         tags.append("detail")
     return tags
 

@@ -26,6 +26,7 @@ from memcomp.language.english.words import (
     Words,
     classes_in,
     keys_of,
+    stem,
     word,
 )
 
@@ -57,6 +58,10 @@ _KINDS = grammar.word_set(
     tip suggestion recommendation resource method approach tool feature type kind model issue
     problem situation activity hobby exercise experience view language"""
 )
+_VAGUE = grammar.word_set("recent latest young new")
+_NEED_OBJECT = {
+    stem(key) for key in ("start", "finish", "play", "try", "watch", "read", "make", "show")
+}
 _LOCATIVE = grammar.word_set("in at to from into near visit visited visiting")
 _RESTRICTING = grammar.word_set("i we that which who where called named by ( :")
 _TITLE = CAPITALISED | QUOTED
@@ -103,29 +108,22 @@ def can_mean(pointer: Pointer, words: Words) -> bool:
     return any(_agrees(pointer.referent, each) for each in nouns)
 
 
-def is_detail(spoken: Words, note: Words, own: bool) -> bool:
-    """Whether it only adds to a story, as "the sky was clear" and "added sage" do."""
-    if classes_in(note) & _TITLE:
-        return False
+def is_detail(spoken: Words, note: Words) -> bool:
+    """Whether it may only add to a story, as "the sky was clear" and "added sage" do."""
     keys = keys_of(spoken)
-    if any(key == "the" and _is_bare_kind(spoken[at + 1 :]) for at, key in enumerate(keys)):
-        return True
-    if own and not any(_is_noun(each, at) for at, each in enumerate(note) if at):
-        return not classes_in(note[1:2]) & (THING | GERUND) and note[0].key != "is"
-    if classes_in(note) & (TIME | NUMBER) or "my" in keys[:2] or "also" in keys:
+    if classes_in(note) & _TITLE or "my" in keys[:2] or "also" in keys:
         return False
+    if is_thin(note) and (len(note) > 2 or "the" in keys):
+        return True
     is_told = classes_in(note[:4]) & PAST or not {"was", "were", "had"}.isdisjoint(keys[:5])
-    return keys[0] in ("the", "we", "each") or bool(is_told)
+    return bool(is_told or keys[0] in ("the", "we")) and not classes_in(note) & (TIME | NUMBER)
 
 
-def _is_bare_kind(words: Words) -> bool:
-    phrase = _noun_phrase(words)
-    after = keys_of(words[len(phrase) : len(phrase) + 1])
-    return (
-        len(phrase) == 1
-        and _is_kind(phrase[0])
-        and after != ["of"]
-        and _RESTRICTING.isdisjoint(after)
+def is_thin(note: Words) -> bool:
+    """Whether its verb lacks an object that says anything: "started young", "showed recipe"."""
+    told = (each for each in note[1:] if each.term and not each.classes & (LIGHT | TIME | NUMBER))
+    return note[0].term in _NEED_OBJECT and all(
+        _is_kind(each) or each.key in _VAGUE for each in told
     )
 
 
@@ -157,7 +155,7 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     if not phrase:
         return Pointer(key, _REFERENT_OF[key])
     is_restricted = not _RESTRICTING.isdisjoint(keys_of(rest[: len(phrase) + 1]))
-    if is_restricted or classes_in(rest[: len(phrase) + 2]) & _TITLE:
+    if is_restricted or classes_in(rest) & _TITLE or classes_in(rest[1:2]) & TIME:
         return None
     is_open = _is_kind(phrase[-1]) or (not classes_in(phrase) & (THING | KIN) and len(phrase) == 1)
     return Pointer(key, _REFERENT_OF[key], phrase[-1].term) if is_open else None
@@ -165,7 +163,9 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
 
 def _noun_phrase(words: Words) -> Words:
     for at, each in enumerate(words):
-        is_verb = each.classes & PAST or (each.classes & PRESENT and not each.classes & THING)
+        is_verb = (at and each.classes & PAST) or (
+            each.classes & PRESENT and not each.classes & THING
+        )
         if not each.term or each.classes & TIME or is_verb:
             return words[:at]
     return words
@@ -173,7 +173,7 @@ def _noun_phrase(words: Words) -> Words:
 
 def _is_bound(words: Words, at: int, pointer: Pointer) -> bool:
     """In "kids loved it" the noun cannot be meant: a pronoun's own is in an earlier clause."""
-    if pointer.key in _POSSESSIVES or pointer.key in ("one", "ones"):
+    if pointer.key in _POSSESSIVES:
         return can_mean(pointer, words[:at])
     joint = next((end for end in range(at - 1, 0, -1) if _is_joint(words, end)), 0)
     return can_mean(pointer, words[:joint])

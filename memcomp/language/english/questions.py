@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from memcomp.language.english import grammar, verbs, vocabulary
+from memcomp.language.english import grammar, verbs
 from memcomp.language.english.condense import condensed_text
 from memcomp.language.english.edges import strip_closers, strip_openers
 from memcomp.language.english.replies import plain_answer
@@ -11,15 +11,10 @@ from memcomp.language.english.shapes import says_something
 from memcomp.language.english.trim import lowered, trim
 from memcomp.language.english.words import (
     AUXILIARY,
-    CAPITALISED,
-    FUNCTION,
     GERUND,
-    KIN,
     LIGHT,
-    PAST,
     PREPOSITION,
     PRESENT,
-    THING,
     Words,
     join_words,
     keys_of,
@@ -163,27 +158,3 @@ def _without(words: Words, dropped: Set[str]) -> Words:
     if len(words) > 2 and words[-1].key in dropped and words[-2].classes & PREPOSITION:
         words = words[:-2]
     return [each for each in words if each.key not in dropped]
-
-
-def question_topic(question: str) -> str | None:
-    """The one noun phrase that a reply's "it" can stand for: "How's your new job?" -> "new job"."""
-    words = split_words(question)
-    phrases = []
-    for at, current in enumerate(words):
-        if current.key not in ("your", "the", "that", "this", "those"):
-            continue
-        if current.key == "that" and at and not words[at - 1].classes & (PREPOSITION | AUXILIARY):
-            continue  # "a moment that sticks"
-        phrase: Words = []
-        for each in words[at + 1 : at + 5]:
-            verb = phrase and (each.classes & PAST or each.key in vocabulary.VAGUE)
-            if each.classes & FUNCTION or not each.term or verb:
-                break
-            phrase.append(each)
-        if (
-            phrase
-            and phrase[-1].classes & (THING | KIN | CAPITALISED)
-            and not phrase[-1].classes & LIGHT
-        ):
-            phrases.append(join_words(phrase))
-    return phrases[0] if len(phrases) == 1 else None

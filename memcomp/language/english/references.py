@@ -27,7 +27,6 @@ _BEFORE_PLACE = grammar.word_set("in at to from near on")
 _SPEAKING = grammar.word_set("yelled shouted screamed laughed talked spoke said wrote lied")
 _TITLE_JOINTS = grammar.word_set("of de")
 _PERSON_PRONOUN = re.compile(r"^(he|she)(?:('s)( been)?)?\b|^(his|her)\b", re.I)
-_THING_PRONOUN = re.compile(r"^(it|they|that)(?:('s|'re)( been)?)?(?= )|(?<= )(it|them)$", re.I)
 
 
 class Name(Struct, frozen=True):
@@ -144,15 +143,3 @@ def with_person(note: str, person: str) -> str:
         return note
     verb = " has been" if match[3] else " is" if match[2] else "'s" if match[4] else ""
     return person + verb + note[match.end() :]
-
-
-def with_thing(note: str, thing: str) -> str:
-    """The note with `thing` for its "it" or "they", if their number agrees; else as it was."""
-    match = _THING_PRONOUN.search(note)
-    if not match:
-        return note
-    plural = (match[1] or match[4]).lower() in ("they", "them")
-    if plural != (thing.endswith("s") and not thing.endswith("ss")):
-        return note
-    verb = " has been" if match[3] else (" are" if plural else " is") if match[2] else ""
-    return note[: match.start()] + thing + verb + note[match.end() :]

@@ -5,19 +5,9 @@ import re
 from msgspec.structs import replace
 
 from memcomp.language.clause import Clause
-from memcomp.language.english import vocabulary
-from memcomp.language.english.edges import strip_openers
+from memcomp.language.english.asked_about import opens_with_third_person_verb
 from memcomp.language.english.stance import is_about_health
-from memcomp.language.english.words import (
-    CAPITALISED,
-    KIN,
-    NAME,
-    PRESENT,
-    THING,
-    Word,
-    join_words,
-    split_words,
-)
+from memcomp.language.english.words import CAPITALISED, PRESENT, THING, split_words
 
 _DENIAL = re.compile(
     r"(?:(?:but|well|except|apparently|luckily|thankfully|(?:it )?turn(?:s|ed) out),? )*"
@@ -27,12 +17,8 @@ _DENIAL = re.compile(
     re.I,
 )
 _LONGEST_DENIAL = 44
-_SAID_OF_PEOPLE = re.compile(
-    r"(?:has|lives|works|takes|smokes|drinks|studies|teaches|loves|hates|likes|needs|wants|plays"
-    r"|owns|speaks|uses|drives|eats|doesn't) (?!(?:me|us|you|it|that|any\w+|\w+ time|time|work"
-    r"|forever|ages|a while|matter|for me|great|well|fine|to be|make|mean|seem|sound|help)\b)",
-    re.I,
-)
+_NOT_SUBJECT = CAPITALISED | PRESENT
+_OF_THE_SUBJECT = frozenset({"self", "third_party", "anaphoric"})
 
 
 def bare_denial(sentence: str) -> str:
@@ -49,36 +35,21 @@ def denied(clause: Clause, denial: str) -> Clause:
     return replace(clause, text=text, short="", negated=True, predicate="", object="")
 
 
-def lacks_person(sentence: str) -> bool:
-    """As in "Has dementia.", after "My dad is 82."."""
-    return _SAID_OF_PEOPLE.match(sentence) is not None
-
-
-def only_subject(sentence: str) -> str:
-    """The person that it opens with, unless it brings up more, as "My dad bought a car" does."""
-    words = strip_openers(split_words(sentence))
-    if len(words) > 2 and words[0].key in ("my", "our") and words[1].key in vocabulary.KIN:
-        length = 3 if words[2].classes & CAPITALISED else 2
-    elif len(words) > 1 and (words[0].key in ("he", "she") or words[0].classes & NAME):
-        length = 1
-    else:
-        return ""
-    return "" if any(map(_brings_up_more, words[length:])) else join_words(words[:length])
-
-
-def _brings_up_more(each: Word) -> bool:
-    is_thing = each.classes & THING and not each.classes & (CAPITALISED | PRESENT)
-    return bool(is_thing or each.classes & KIN) or each.key in ("and", "i")
-
-
-def is_about_another(clause: Clause, previous: Clause) -> bool:
-    """As in "My dad had a stroke. Can't walk. Allergic to penicillin."."""
+def after(previous: Clause, clause: Clause) -> Clause:
+    """As in "My dad had a stroke. Can't walk. Takes warfarin.", which is all about him."""
     if "third_party" not in previous.tags:
-        return False
+        return clause
+    if "own" not in clause.tags and opens_with_third_person_verb(clause.text):
+        person, *rest = split_words(previous.text)
+        others = any(each.classes & THING and not each.classes & _NOT_SUBJECT for each in rest)
+        if others or "dependent" in previous.tags or "'" in person.key:
+            return as_sequel(clause, "third_party")
+        tags = (clause.tags - {"fragment", "order"}) | (previous.tags & _OF_THE_SUBJECT)
+        tags |= {"health"} if is_about_health(set(clause.text.lower().split())) else set()
+        return replace(clause, text=f"{person.text} {clause.text}", tags=tags)
     is_bare = "fragment" in clause.tags and "self" not in clause.tags
-    return "elided" in clause.tags or (
-        is_bare and is_about_health(set(clause.text.lower().split()))
-    )
+    ails = is_bare and is_about_health(set(clause.text.lower().split()))
+    return as_sequel(clause, "third_party") if ails or "elided" in clause.tags else clause
 
 
 def as_sequel(clause: Clause, *tags: str) -> Clause:

@@ -21,28 +21,6 @@ _HEALTH_WORDS = grammar.word_set(
     dementia alzheimer's alzheimers parkinson's parkinsons sclerosis lupus crohn's leukemia tumor
     leukaemia tumour schizophrenia anemia anaemia fainted concussion overdose miscarriage biopsy"""
 )
-_INSTRUCTION = re.compile(
-    r"""^(?:please\W+)?(?:(?:always|never)(?!\ (?:\w+ed|been|had|seen|done|thought|mind)\b)
-        |in\ (?:the\ )?future,(?!\ i\b)|by\ default|(?:whenever|every\ time)\ (?:i\ ask|you)
-        |do\ not\ (?:ever|use|call|mention|suggest|recommend|include|send|add|give|touch|change
-            |modify|push|delete|run|share)
-        |stop\ \w+ing|only\ (?:use|answer|reply|respond)|call\ me|address\ me|refer\ to\ me
-        |(?:answer|reply|respond|write\ to\ me)\ (?:only\ )?in
-        |you\ (?:must|should)\ (?:always|never)
-        |keep\ (?:your|all|the)?\ ?(?:answers|replies|responses))\b
-      | ^(?!i\b|we\b).*\b(?:from\ now\ on|going\ forward)\b(?!,?\ (?:i|we)\ (?:am|are|will))
-      | \bi(?:\ would)?\ (?:want|like|need|prefer)\ (?:that\ )?you\ (?:to\ )?(?:always|never|only)\b
-      | \bi\ prefer\ (?:\w+\ ){0,2}(?:answers|replies|responses|units)\b""",
-    re.I | re.X,
-)
-_SOFTENED_RULE = re.compile(
-    r"""(?:(?:can|could|would|will)\ you\ (?:please\ )?(?P<asked>(?:always|never(?!\ mind)
-            |stop(?=\ \w+ing))\ [^,?]+)
-        |(?:please|pls|plz),?\ (?P<led>no\ [\w -]+)
-        |(?P<followed>no\ [\w -]+?|\w+\ only),?\ (?:please|pls|plz))(?:,\ please)?[.!?]*""",
-    re.I | re.X,
-)
-_AFTER_NO = grammar.word_set("thanks thank need preference worries problem rush hurry")
 _PIN_REQUEST = re.compile(
     r"""^(?:(?:and|also|oh|ok|okay|just|please|important)\W+){0,3}
         (?:(?:can|could|will)\ you\ (?:please\ )?|i\ (?:want|need)\ you\ to\ )?
@@ -61,18 +39,6 @@ def pinned_part(sentence: str) -> str:
     rest = sentence[request.end() :]
     asks = "?" in rest and not re.search(r"(?i)\b(?:can|could|will) you", request[0])
     return "" if asks or re.match(r"(?:time|day|night)\b", rest) else rest
-
-
-def softened_rule(sentence: str) -> str:
-    """The standing instruction in "No emojis, please" or "Could you always use metric?"."""
-    match = _SOFTENED_RULE.fullmatch(sentence)
-    if not match:
-        return ""
-    rule = match["asked"] or match["led"] or match["followed"]
-    second = rule.split()[1].lower() if rule.lower().startswith("no ") else ""
-    if second in grammar.FUNCTION_WORDS or second in _AFTER_NO:
-        return ""  # a reply: "no that is all please"
-    return rule[0].lower() + rule[1:] if rule[1].islower() else rule
 
 
 def is_personal(sentence: str) -> bool:
@@ -95,9 +61,3 @@ def is_preference(keys: set[str]) -> bool:
 
 def is_about_health(keys: set[str]) -> bool:
     return not keys.isdisjoint(_HEALTH_WORDS)
-
-
-def is_standing_instruction(sentence: str) -> bool:
-    # Only a sentence with one of these words can have its instruction further in.
-    is_cued = any(map(sentence.lower().__contains__, ("prefer", "always", "never", "only")))
-    return (_INSTRUCTION.search if is_cued else _INSTRUCTION.match)(sentence) is not None

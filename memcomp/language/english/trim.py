@@ -1,11 +1,6 @@
-"""Removes the words of a clause that carry no claim: articles, intensifiers, gush."""
+"""Removes the words of a clause that carry no claim: articles and intensifiers."""
 
-from memcomp.language.english import grammar, lexicon, vocabulary
-from memcomp.language.english.modifiers import (
-    adverb_is_the_point,
-    praise_is_the_point,
-    some_is_not_all,
-)
+from memcomp.language.english import grammar, lexicon, stance, vocabulary
 from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.words import (
     AUXILIARY,
@@ -39,8 +34,8 @@ _PHRASES = PhraseTable(
     work as well as > work as well as, just as well as > as well as,
     on a regular basis > regularly, on a daily basis > daily,
     we are planning to > we plan to, we are hoping to > we hope to,
-    all of the > all, all of my > all my, helps me > helps, helped me > helped,
-    helping me > helping, due to the fact that > because, a big fan of > a fan of,
+    all of the > all, all of my > all my,
+    due to the fact that > because, a big fan of > a fan of,
     a huge fan of > a fan of, do not > don't, does not > doesn't, did not > didn't, is not > isn't,
     are not > aren't, was not > wasn't, were not > weren't, have not > haven't, has not > hasn't,
     had not > hadn't, can not > can't, could not > couldn't, will not > won't,
@@ -60,15 +55,26 @@ _EQUATING = grammar.COPULAS | grammar.word_set("it's that's he's she's they're i
 _BEFORE_PERSON = grammar.word_set("with met told gave showed")
 _BEFORE_PERMITTING = grammar.SUBJECTS | {"to", "not", "never"}
 _PEOPLE = grammar.word_set("he she they him her them you your he's she's they're")
-_NOT_BEFORE_GUSH = grammar.word_set("had is was it's not most more has")
+# As in "seriously injured" and "basically vegan".
+_MAY_MATTER = grammar.word_set(
+    "seriously completely highly deeply basically essentially kinda sorta"
+)
+_GUSH = grammar.word_set(
+    """some amazing awesome wonderful fantastic incredible lovely beautiful gorgeous stunning nice
+    cute"""
+)
+_LIMITING = _SINGULAR_COPULAS | grammar.word_set(
+    "can only prefers prefer likes like loves love hates hate avoids avoid thinks think allergic"
+)
+_THING_WEIGHT = 0.3
 _TIME_OPENERS = grammar.word_set("last next this on in yesterday today tomorrow tonight")
 _MAY_CHANGE = (
     _PHRASES.first_words
     | vocabulary.INTENSIFIERS
-    | vocabulary.PRAISE
+    | _GUSH
     | grammar.ARTICLES
     | grammar.DEMONSTRATIVES
-    | grammar.word_set(", - so pretty real my some such")
+    | grammar.word_set(", - so pretty real my such")
 )
 _PLAIN = FUNCTION | LIGHT | PRESENT | PAST | GERUND | KIN | NUMBER
 
@@ -117,7 +123,7 @@ def _is_intensifier(words: Words, at: int) -> bool:
     after = words[at + 1] if at + 1 < len(words) else word(",")
     if before.classes & NEGATION or (at and current.classes & CAPITALISED):
         return False
-    if adverb_is_the_point(before, current, after):
+    if key in _MAY_MATTER or stance.is_about_health({after.key}):
         return False
     if key == "so" and keys_of(words[at + 2 : at + 4]) == ["that", "i"]:
         return False  # "so busy that I forgot"
@@ -137,7 +143,7 @@ def _is_intensifier(words: Words, at: int) -> bool:
     if key == "just":
         return not after.classes & NUMBER and after.key not in ("one", "like", "as", "in")
     if key == "even":
-        return after.key not in ("if", "though", "when") and before.key not in ("an", "break")
+        return bool(after.classes & PAST) and not after.classes & THING
     return not (key == "super" and after.classes & CAPITALISED)
 
 
@@ -158,11 +164,9 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
         equates = before.key in _EQUATING
         identifies = equates and after.key not in ("favorite", "favourite")
         return after.key != "own" and not identifies and not _names_someone(kept)
-    if key == "some":
-        is_subject = classes_in(words[at + 2 : at + 3]) & AUXILIARY  # "some dogs are" is not all
-        counts = after.classes & TIME or after.key in ("point", "people") or before.key == "for"
-        counts = counts or is_subject or some_is_not_all(kept)
-        return bool(kept and after.term and not counts)
+    if key in _GUSH:  # "prefers nice hotels", "can eat some nuts" and "is a nice man" need theirs
+        is_limited = classes_in(kept) & NEGATION or not _LIMITING.isdisjoint(keys_of(kept))
+        return bool(kept and after.weight > _THING_WEIGHT and not is_limited)
     if key == "such":
         return after.key in ("a", "an")
     if key in grammar.DEMONSTRATIVES:
@@ -177,14 +181,6 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
             and introduces
             and after.key not in ("past", "coming", "time")
         )
-    if key in vocabulary.PRAISE and after.weight > 0.3 and not after.classes & (GERUND | TIME):
-        if before.key in ("doing", "did", "does", "like"):
-            return False  # "doing a great job"
-        # "is a great teacher" praises him, and "is a teacher" would give him a job
-        judges = before.key in ("a", "an") and len(kept) > 1 and kept[-2].key in _SINGULAR_COPULAS
-        attributive = at > 0 and words[at - 1].key not in grammar.COPULAS and not judges
-        is_gush = attributive and before.key not in _NOT_BEFORE_GUSH
-        return is_gush and not praise_is_the_point(kept, current, after)
     return False
 
 

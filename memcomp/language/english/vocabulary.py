@@ -18,7 +18,7 @@ THANKS = word_set("thanks thank thx congrats congratulations welcome sorry")
 AFFIRMATIONS = word_set("yes yeah yea yep yup yeh yah definitely absolutely correct")
 DENIALS = word_set("no nope nah naw never")
 
-# Dropping one of these leaves the claim as it is, but for a negation and the cases in `modifiers`.
+# Dropping one of these leaves the claim as it is, but for a negation and the cases in `trim`.
 INTENSIFIERS = word_set(
     """really very super totally definitely absolutely actually honestly literally basically truly
     seriously certainly surely obviously simply incredibly extremely completely utterly genuinely
