@@ -55,7 +55,7 @@ def notes(text, audience=TO_BO):
         ("LED lamps for the greenhouse.", ["LED lamps for greenhouse"]),
         (
             "I sold the kayak, but when my knee healed, I bought skis.",
-            ["sold kayak", "when knee healed, I bought skis"],
+            ["sold kayak", "when knee healed, bought skis"],
         ),
         (
             "I sold the kayak, Samantha and I have bought a yacht.",
