@@ -49,8 +49,8 @@ available_node_types:
   gpu:
     min_workers: 0
     max_workers: 8
-    # The model's worker takes the one CPU, so that no tasks crowd it.
-    resources: {CPU: 1, GPU: 1}
+    # With no CPU, no tasks crowd the model, and the autoscaler rents none of these to run them.
+    resources: {CPU: 0, GPU: 1}
     node_config:
       InstanceType: g6e.2xlarge
       ImageId: *ami

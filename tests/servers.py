@@ -34,7 +34,7 @@ def _is_free(port):
     return True
 
 
-def wait_for(condition, what, timeout_s=120):
+def wait_for(condition, what, timeout_s=120, pause_s=0.05):
     """The first true value of `condition`, for which an OSError means "not yet"."""
     deadline, last_error = time.monotonic() + timeout_s, None
     while time.monotonic() < deadline:
@@ -43,7 +43,7 @@ def wait_for(condition, what, timeout_s=120):
                 return value
         except OSError as error:
             last_error = error
-        time.sleep(0.05)
+        time.sleep(pause_s)
     raise TimeoutError(f"waited {timeout_s} s for {what}") from last_error
 
 

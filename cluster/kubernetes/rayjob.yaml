@@ -75,8 +75,8 @@ spec:
         minReplicas: 0
         maxReplicas: 8
         rayStartParams:
-          # The model's worker takes this one, so that no tasks crowd it.
-          num-cpus: "1"
+          # So no tasks crowd the model, and the autoscaler starts none of these to run them.
+          num-cpus: "0"
         template:
           spec:
             restartPolicy: Never

@@ -20,8 +20,9 @@ from memcomp.cli.model_options import (
     with_model_job_settings,
     with_model_options,
 )
-from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress
+from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress, WorkerWait
 from memcomp.cli.read_options import with_read_options
+from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
 
@@ -54,6 +55,7 @@ def compress_command(
     ] = None,
     address: RayAddress = None,
     cpus: LocalCpus = None,
+    worker_wait: WorkerWait = WORKER_WAIT_S,
     *,
     engine: "EngineSpec",
     compile_options: CompileOptions,
@@ -95,7 +97,10 @@ def compress_command(
         print_forecast(forecast(job))
         return
     try:
-        with RayRunner(address, num_cpus=cpus) as runner, show_progress() as progress:
+        with (
+            RayRunner(address, num_cpus=cpus, worker_wait_s=worker_wait) as runner,
+            show_progress() as progress,
+        ):
             summary = compress(job, runner, progress)
     except JobFailed as failure:
         print_summary(failure.summary)

@@ -16,9 +16,10 @@ from memcomp.cli.model_options import (
     with_model_job_settings,
     with_model_options,
 )
-from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress
+from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress, WorkerWait
 from memcomp.cli.read_options import with_read_options
 from memcomp.cli.store_options import StorePath, with_embedder
+from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.linking.settings import DEFAULT_HALF_LIFE_DAYS, DEFAULT_MAX_UNITS, Retention
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
@@ -52,6 +53,7 @@ def consolidate_command(
     ] = None,
     address: RayAddress = None,
     cpus: LocalCpus = None,
+    worker_wait: WorkerWait = WORKER_WAIT_S,
     *,
     compile_options: CompileOptions,
     front_end_options: FrontEndOptions,
@@ -101,7 +103,10 @@ def consolidate_command(
         print_forecast(forecast(alike))
         return
     try:
-        with RayRunner(address, num_cpus=cpus) as runner, show_progress() as progress:
+        with (
+            RayRunner(address, num_cpus=cpus, worker_wait_s=worker_wait) as runner,
+            show_progress() as progress,
+        ):
             summary = consolidate(job, runner, progress)
     except JobFailed as failure:
         _print_summary(failure.summary)

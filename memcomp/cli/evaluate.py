@@ -23,8 +23,9 @@ from memcomp.cli.model_options import (
     with_evaluated_model_settings,
     with_model_options,
 )
-from memcomp.cli.ray_options import LocalCpus, RayAddress
+from memcomp.cli.ray_options import LocalCpus, RayAddress, WorkerWait
 from memcomp.cli.read_options import with_read_options
+from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.errors import MemcompError
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
@@ -60,6 +61,7 @@ def evaluate_command(
     ray: UseRay = None,
     address: RayAddress = None,
     cpus: LocalCpus = None,
+    worker_wait: WorkerWait = WORKER_WAIT_S,
     front_end_options: FrontEndOptions,
     read_options: ReadOptions,
     model: ModelName = None,
@@ -98,8 +100,9 @@ def evaluate_command(
     data_bytes = check_dataset(job.dataset)
     with claim_output(default_output() if out is None else out) as folder:
         shelf = None if out is None else shelf_in(folder)  # no later run finds a default folder
+        read_bytes = 0 if job.dataset.limit else data_bytes
         with (
-            open_runner(address, cpus, ray, 0 if job.dataset.limit else data_bytes) as runner,
+            open_runner(address, cpus, worker_wait, ray, read_bytes) as runner,
             show_progress() as progress,
         ):
             [evaluation] = evaluate_cells(job, [cell], runner, progress, shelf)

@@ -121,7 +121,7 @@ with_evaluate_job = flag_group("job", _evaluate_job)
 
 @contextmanager
 def open_runner(
-    address: str | None, cpus: int | None, ray: bool | None, data_bytes: int = 0
+    address: str | None, cpus: int | None, wait_s: float, ray: bool | None, data_bytes: int = 0
 ) -> Iterator["Runner | None"]:
     """Ray, or None for this process."""
     if ray is False and (address or cpus):
@@ -134,5 +134,5 @@ def open_runner(
         return
     from memcomp.dataflow.ray_runner import RayRunner
 
-    with RayRunner(address, num_cpus=cpus) as runner:
+    with RayRunner(address, num_cpus=cpus, worker_wait_s=wait_s) as runner:
         yield runner

@@ -9,8 +9,9 @@ import typer
 from memcomp.cli.flag_groups import flag_group
 from memcomp.cli.job_report import show_progress
 from memcomp.cli.model_options import model_job, with_backend_options, with_pool_settings
-from memcomp.cli.ray_options import LocalCpus, RayAddress
+from memcomp.cli.ray_options import LocalCpus, RayAddress, WorkerWait
 from memcomp.cli.runner_options import NoRay, Overwrite, job_runner, print_closing
+from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.errors import UsageError
 from memcomp.evaluation.generation.design import STAGES, Design
 from memcomp.llm.options import ModelOptions
@@ -73,6 +74,7 @@ def generate_command(
     overwrite: Overwrite = False,
     address: RayAddress = None,
     cpus: LocalCpus = None,
+    worker_wait: WorkerWait = WORKER_WAIT_S,
     no_ray: NoRay = False,
     model_options: ModelOptions,
     model_job_settings: dict[str, Any],
@@ -96,7 +98,7 @@ def generate_command(
     chosen = model_job(model, model_options, model_job_settings)
     job = GenerateJob(out, design, chosen, until, max_drop_rate, overwrite)
     try:
-        with job_runner(address, cpus, no_ray) as runner, show_progress() as progress:
+        with job_runner(address, cpus, worker_wait, no_ray) as runner, show_progress() as progress:
             summary = generate(job, runner, progress)
     except JobFailed as failure:
         _print_summary(failure.summary)

@@ -25,17 +25,22 @@ def _cluster() -> None:
 
 @cluster_app.command("up")
 def up_command(
+    node: Annotated[
+        str | None, typer.Argument(metavar="[NODE]", help="Start only the head and this node.")
+    ] = None,
     jobs_port: Annotated[
         int,
         typer.Option(metavar="PORT", min=0, max=65535, help="Of the Jobs API; 0 for any free one."),
     ] = 8265,
     worker_cpus: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="For each worker.  [default: half of the cores]"),
+        typer.Option(metavar="N", min=0, help="For each worker.  [default: half of the cores]"),
     ] = None,
     worker_gpus: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, help="Declared on worker-2.  [default: the real ones]"),
+        typer.Option(
+            metavar="N", min=0, help="Declared on NODE, or worker-2.  [default: the real ones]"
+        ),
     ] = None,
 ) -> None:
     """Start the nodes that are not running, and print the cluster's URL.
@@ -43,15 +48,16 @@ def up_command(
     Jobs get the environment of this command, such as AWS_* and MLFLOW_TRACKING_URI.
 
     \b
-    Example:
+    Examples:
       memcomp cluster up --worker-cpus 2 --worker-gpus 1
+      memcomp cluster up head
     """
     from memcomp.dataflow.local_cluster import LocalCluster
 
     cluster = LocalCluster()
-    cpus = worker_cpus or max(1, (os.cpu_count() or 1) // 2)
-    state, started = cluster.up(jobs_port, cpus, worker_gpus)
-    logger.info("started %s", ", ".join(started) or "nothing: every node is running")
+    cpus = max(1, (os.cpu_count() or 1) // 2) if worker_cpus is None else worker_cpus
+    state, started = cluster.up(jobs_port, cpus, worker_gpus, node)
+    logger.info("started %s", ", ".join(started) or "nothing: it is running")
     logger.info("the token is in %s, and Ray's logs are in %s", cluster.token_file, state.temp_dir)
     print(state.url)
 

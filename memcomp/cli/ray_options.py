@@ -16,3 +16,7 @@ RayAddress = Annotated[
 LocalCpus = Annotated[
     int | None, typer.Option(metavar="N", min=1, help="The cores of a local Ray.  [default: all]")
 ]
+WorkerWait = Annotated[
+    float,
+    typer.Option(metavar="SECONDS", min=0, help="How long a cluster may take to add workers."),
+]

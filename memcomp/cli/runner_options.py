@@ -25,11 +25,13 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def job_runner(address: str | None, cpus: int | None, no_ray: bool) -> Iterator["Runner"]:
+def job_runner(
+    address: str | None, cpus: int | None, wait_s: float, no_ray: bool
+) -> Iterator["Runner"]:
     from memcomp.dataflow.stages import InProcessRunner
 
     try:
-        with open_runner(address, cpus, not no_ray) as runner:
+        with open_runner(address, cpus, wait_s, not no_ray) as runner:
             yield runner or InProcessRunner()
     except KeyboardInterrupt:
         logger.warning("interrupted; the same command, without --overwrite, goes on from here")

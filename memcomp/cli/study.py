@@ -10,9 +10,10 @@ from memcomp.cli.evaluate_options import named_model
 from memcomp.cli.flag_groups import flag_group
 from memcomp.cli.job_report import show_progress
 from memcomp.cli.model_options import ModelName, model_job, with_model_options, with_pool_settings
-from memcomp.cli.ray_options import LocalCpus, RayAddress
+from memcomp.cli.ray_options import LocalCpus, RayAddress, WorkerWait
 from memcomp.cli.runner_options import NoRay, Overwrite, job_runner, print_closing
 from memcomp.cli.store_options import with_embedder
+from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.errors import UsageError
 from memcomp.linking.settings import DEFAULT_HALF_LIFE_DAYS, DEFAULT_MAX_UNITS, Retention
 from memcomp.llm.options import ModelOptions
@@ -67,6 +68,7 @@ def study_command(
     overwrite: Overwrite = False,
     address: RayAddress = None,
     cpus: LocalCpus = None,
+    worker_wait: WorkerWait = WORKER_WAIT_S,
     no_ray: NoRay = False,
     *,
     compile_options: CompileOptions,
@@ -124,7 +126,7 @@ def study_command(
         )
     job = StudyJob(data, out, subject, judging, overwrite)
     try:
-        with job_runner(address, cpus, no_ray) as runner, show_progress() as progress:
+        with job_runner(address, cpus, worker_wait, no_ray) as runner, show_progress() as progress:
             summary = study(job, runner, progress)
     except JobFailed as failure:
         if failure.summary.get("job") == "study":  # a night of consolidation may fail too

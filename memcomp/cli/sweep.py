@@ -9,7 +9,8 @@ import typer
 
 from memcomp.cli.evaluate_options import UseRay, open_runner
 from memcomp.cli.job_report import show_progress
-from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress
+from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress, WorkerWait
+from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.errors import MemcompError
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ def sweep_command(
     ray: UseRay = None,
     address: RayAddress = None,
     cpus: LocalCpus = None,
+    worker_wait: WorkerWait = WORKER_WAIT_S,
 ) -> None:
     """Score a grid of engines, budgets, passes and models, and report which is best.
 
@@ -65,7 +67,10 @@ def sweep_command(
     from memcomp.workflows.sweep_folder import REPORT
 
     try:
-        with open_runner(address, cpus, ray, data_bytes) as runner, show_progress() as progress:
+        with (
+            open_runner(address, cpus, worker_wait, ray, data_bytes) as runner,
+            show_progress() as progress,
+        ):
             location = default_output() if out is None else out
             outcome = sweep(plan, location, runner, progress, overwrite=overwrite)
     except KeyboardInterrupt:

@@ -62,8 +62,14 @@ class LocalCluster:
                     return True
         return False
 
-    def up(self, port: int, cpus: int, gpus: int | None) -> tuple[ClusterState, list[str]]:
-        """Start the nodes that are not running, and name them. `gpus` are all on one worker."""
+    def up(
+        self, port: int, cpus: int, gpus: int | None, only: str | None = None
+    ) -> tuple[ClusterState, list[str]]:
+        """Start the head and the workers, or `only` one, and name those that were not running.
+
+        `gpus` are all on one worker: `only`, or else the last.
+        """
+        _check_name(only)
         with self._locked():
             state, started = self.state(), []
             try:
@@ -72,9 +78,9 @@ class LocalCluster:
                     started.append(HEAD)
                     state = self._start_head(port)
                 for node in NODES[1:]:
-                    if not self.is_running(node):
+                    if only in (None, node) and not self.is_running(node):
                         started.append(node)
-                        own_gpus = gpus if node == GPU_WORKER else 0
+                        own_gpus = gpus if node == (only or GPU_WORKER) else 0
                         self._start(
                             node, gcs_address=state.address, num_cpus=cpus, num_gpus=own_gpus
                         )
@@ -85,8 +91,7 @@ class LocalCluster:
 
     def down(self, node: str | None = None) -> list[str]:
         """Kill one worker, or else the whole cluster. Returns the nodes that were running."""
-        if node is not None and node not in NODES:
-            raise UsageError(f"there is no node {node!r}; choose from {', '.join(NODES)}")
+        _check_name(node)
         nodes = list(NODES) if node in (None, HEAD) else [str(node)]
         with self._locked():
             running = [each for each in nodes if self.is_running(each)]
@@ -134,6 +139,8 @@ class LocalCluster:
         parameters |= {
             "node_name": node,
             "node_ip_address": _HOST,
+            # A node unpacks a job's code afresh, and would delete it under the others.
+            "runtime_env_dir_name": f"code-{node}",
             "object_store_memory": _OBJECT_STORE_BYTES,
             "include_log_monitor": node == HEAD,
             "dashboard_agent_listen_port": _free_ports(0)[0],
@@ -177,6 +184,11 @@ class LocalCluster:
             raise MemcompError(f"cannot write {self._folder}: {error.strerror}") from error
         with filelock.FileLock(self._folder / "lock"):
             yield
+
+
+def _check_name(node: str | None) -> None:
+    if node is not None and node not in NODES:
+        raise UsageError(f"there is no node {node!r}; choose from {', '.join(NODES)}")
 
 
 def _free_ports(*wanted: int) -> list[int]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pyarrow as pa
 
 from memcomp.dataflow.cluster import connect, resolve_address
-from memcomp.dataflow.placement import most_cpus, node_groups, require_gpu_workers
+from memcomp.dataflow.placement import TASK_WORKER, WORKER_WAIT_S, model_workers, require
 from memcomp.dataflow.stages import PoolStage, Stage, Step, tune_worker
 from memcomp.dataflow.visibility import (
     Locations,
@@ -23,7 +23,7 @@ from memcomp.dataflow.visibility import (
     require_seen_by_workers,
     witnesses_of,
 )
-from memcomp.errors import MemcompError, UsageError
+from memcomp.errors import MemcompError
 
 if TYPE_CHECKING:
     from ray import ObjectRef
@@ -37,11 +37,21 @@ _TASKS_A_CPU = 3
 
 
 class RayRunner:
-    """Connects when there is first something to run, and disconnects when its block is left."""
+    """Connects when there is first something to run, and disconnects when its block is left.
 
-    def __init__(self, address: str | None = None, *, num_cpus: int | None = None) -> None:
+    A cluster that it joins may grow, and is given `worker_wait_s` to gain the nodes that it lacks.
+    """
+
+    def __init__(
+        self,
+        address: str | None = None,
+        *,
+        num_cpus: int | None = None,
+        worker_wait_s: float = WORKER_WAIT_S,
+    ) -> None:
         self._connection = connect(address, num_cpus=num_cpus)
         self._has_other_nodes = resolve_address(address) != "local"
+        self._wait_s = worker_wait_s if self._has_other_nodes else 0
         self._cleanup: ExitStack | None = None
 
     def __enter__(self) -> Self:
@@ -59,7 +69,8 @@ class RayRunner:
 
     def gpu_workers(self, least: int, gpus: float, accelerator_type: str | None) -> int:
         self._connect()
-        return require_gpu_workers(node_groups(), least, gpus, accelerator_type)
+        room = require(model_workers(least, gpus, accelerator_type), self._wait_s)
+        return sys.maxsize if self._has_other_nodes else room
 
     def run(self, items: Sequence[Any], stages: Sequence[Stage | PoolStage]) -> Iterator[Any]:
         if not items:
@@ -67,6 +78,11 @@ class RayRunner:
         self._connect()
         import ray.data
 
+        for stage in stages:  # an autoscaler takes back the nodes that an earlier phase left idle
+            if isinstance(stage, Stage):
+                require(TASK_WORKER, self._wait_s)
+            elif stage.num_gpus:
+                self.gpu_workers(stage.min_size, stage.num_gpus, stage.accelerator_type)
         locations = Locations()
         blocks = [_to_block([locations.dumps(item)]) for item in items]
         work = [(pool, locations.dumps(payload)) for pool, payload in _fused(stages)]
@@ -78,9 +94,10 @@ class RayRunner:
             for pool, pickled in work:
                 shared = ray.put((pickled, witnesses))
                 if pool:
-                    dataset = self._add_pool(dataset, pool, shared)
-                elif len(work) == 1:
-                    dataset = _add_queued_tasks(dataset, shared, len(blocks))
+                    dataset = _add_pool(dataset, pool, shared)
+                elif len(work) == 1 and not self._has_other_nodes:
+                    most = min(len(blocks), _TASKS_A_CPU * int(self.resources()["CPU"]))
+                    dataset = _add_queued_tasks(dataset, shared, most)
                 else:
                     dataset = _add_tasks(dataset, shared)
             yield from self._outcomes(dataset)
@@ -125,34 +142,30 @@ class RayRunner:
             self._cleanup.enter_context(self._connection)
             _configure_ray_data()
 
-    def _add_pool(self, dataset: "Dataset", stage: PoolStage, factory: "Shared") -> "Dataset":
-        import ray.data
 
-        cpus = most_cpus(node_groups())
-        # Actors start first, and would leave the tasks that feed them waiting (ray#44687).
-        if cpus and stage.min_size * stage.num_cpus > cpus - 1:
-            raise UsageError(
-                f"{stage.min_size} model workers with {stage.num_cpus:g} CPUs each leave none of "
-                f"the cluster's {cpus:g} to feed them: ask for fewer"
-            )
-        return dataset.map_batches(
-            _PoolWorker,
-            fn_constructor_args=(factory,),
-            batch_size=1,  # a block's one item; with GPUs, Ray refuses None
-            batch_format="pyarrow",
-            compute=ray.data.ActorPoolStrategy(
-                min_size=stage.min_size,
-                max_size=stage.max_size,
-                max_concurrent_calls_per_actor=stage.concurrent_calls,
-                enable_true_multi_threading=True,
-            ),
-            num_cpus=stage.num_cpus,
-            num_gpus=stage.num_gpus,
-            accelerator_type=stage.accelerator_type,
-            runtime_env={"env_vars": dict(stage.env)},
-            max_restarts=RETRIES,
-            max_task_retries=RETRIES,
-        )
+def _add_pool(dataset: "Dataset", stage: PoolStage, factory: "Shared") -> "Dataset":
+    import ray.data
+
+    return dataset.map_batches(
+        _PoolWorker,
+        fn_constructor_args=(factory,),
+        batch_size=1,  # a block's one item; with GPUs, Ray refuses None
+        batch_format="pyarrow",
+        compute=ray.data.ActorPoolStrategy(
+            min_size=stage.min_size,
+            max_size=stage.max_size,
+            max_concurrent_calls_per_actor=stage.concurrent_calls,
+            enable_true_multi_threading=True,
+        ),
+        # Actors start first, and with CPUs could starve the tasks that feed them (ray#44687). It
+        # also lets GPU nodes declare none, so that no autoscaler rents them to run tasks.
+        num_cpus=0,
+        num_gpus=stage.num_gpus,
+        accelerator_type=stage.accelerator_type,
+        runtime_env={"env_vars": dict(stage.env)},
+        max_restarts=RETRIES,
+        max_task_retries=RETRIES,
+    )
 
 
 def _configure_ray_data() -> None:
@@ -181,18 +194,18 @@ def _fused(stages: Sequence[Stage | PoolStage]) -> Iterator[tuple[PoolStage | No
             yield None, [stage.step for stage in group]
 
 
-def _add_queued_tasks(dataset: "Dataset", steps: "Shared", count: int) -> "Dataset":
+def _add_queued_tasks(dataset: "Dataset", steps: "Shared", most: int) -> "Dataset":
     """Keep tasks waiting for each CPU, where no later stage needs them held back.
 
     Ray Data would submit a task only once it has seen another end. It looks every 0.1 s, and
-    needs two looks, during which the CPU is idle.
+    needs two looks, during which the CPU is idle. The cap is fixed, so this is for a local Ray:
+    on a cluster, Ray Data's own limit follows the nodes as they come and go.
     """
     from ray.data import TaskPoolStrategy
     from ray.data._internal.execution import backpressure_policy as policies
 
     only_a_cap = [policies.ConcurrencyCapBackpressurePolicy]
     dataset.context.set_config(policies.ENABLED_BACKPRESSURE_POLICIES_CONFIG_KEY, only_a_cap)
-    most = min(count, _TASKS_A_CPU * max(1, int(most_cpus(node_groups()))))
     return _add_tasks(dataset, steps, compute=TaskPoolStrategy(size=most))
 
 

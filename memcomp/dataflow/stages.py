@@ -22,7 +22,6 @@ class PoolStage:
     factory: Callable[[], Step]
     min_size: int = 1
     max_size: int = 1
-    num_cpus: float = 0
     num_gpus: float = 0
     accelerator_type: str | None = None
     concurrent_calls: int = 1  # threads that share a worker's step
@@ -40,7 +39,7 @@ class Runner(Protocol):
         """What there is to run on, such as `{"CPU": 16.0, "GPU": 2.0}`."""
 
     def gpu_workers(self, least: int, gpus: float, accelerator_type: str | None) -> int:
-        """How many workers with `gpus` each it can hold or grow to. Below `least` is an error."""
+        """The most workers with `gpus` each that it may come to hold. It has `least`, or raises."""
 
 
 def tune_worker() -> None:

@@ -50,7 +50,7 @@ class ModelPool:
         return ModelClient(replace(self.profile, options=shared), dry_run=self.job.dry_run)
 
     def reserve(self, runner: Runner) -> None:
-        """Size the pool, and raise at once if the cluster can never hold its workers."""
+        """Size the pool. It raises if the cluster neither has nor gains room for its workers."""
         job = self.job
         if gpus := self._gpus():
             capacity = runner.gpu_workers(job.min_workers, gpus, job.accelerator_type)
@@ -59,13 +59,12 @@ class ModelPool:
             raise UsageError("--accelerator-type needs workers with GPUs, and these have none")
 
     def stage(self, factory: Callable[[], Step]) -> PoolStage:
-        job, gpus = self.job, self._gpus()
+        job = self.job
         return PoolStage(
             factory,
             min_size=job.min_workers,
             max_size=self._most_workers,
-            num_cpus=1 if gpus else 0,
-            num_gpus=gpus,
+            num_gpus=self._gpus(),
             accelerator_type=job.accelerator_type,
             concurrent_calls=PARTS_AT_ONCE,
         )

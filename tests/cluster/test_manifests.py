@@ -17,7 +17,7 @@ import typer
 import yaml
 
 from memcomp.cli.main import app
-from memcomp.dataflow.placement import NodeGroup, most_cpus, require_gpu_workers
+from memcomp.dataflow.placement import model_workers
 from tests.cluster.manifests import (
     CLUSTER,
     KUBERNETES,
@@ -35,6 +35,22 @@ RAY_CLUSTER = RAY_JOB["spec"]["rayClusterSpec"]
 RAY_GROUPS = [RAY_CLUSTER["headGroupSpec"], *RAY_CLUSTER["workerGroupSpecs"]]
 SCHEDULER = find("CronJob")["spec"]["jobTemplate"]["spec"]
 VMS = yaml.safe_load((CLUSTER / "aws.yaml").read_text())
+
+
+def worker_groups():
+    """What a node of each group tells Ray that it has, and the most nodes."""
+    groups = {}
+    for group in RAY_CLUSTER["workerGroupSpecs"]:
+        limits = group["template"]["spec"]["containers"][0]["resources"]["limits"]
+        cpus = group["rayStartParams"].get("num-cpus", limits["cpu"])
+        offered = {"CPU": float(cpus), "GPU": float(limits.get("nvidia.com/gpu", 0))}
+        groups[group["groupName"]] = offered, group["maxReplicas"]
+    return groups
+
+
+def vm_groups():
+    types = VMS["available_node_types"].items()
+    return {name: (each["resources"], each.get("max_workers")) for name, each in types}
 
 
 def closed(schema):
@@ -155,16 +171,17 @@ def test_the_nightly_command_parses_and_its_model_fits_the_gpu_group(tmp_path):
     flags = typer.main.get_command(app).commands[name].make_context(name, arguments).params
     assert flags["archives"][0] in [f"s3://logs/chats/{day:%F}/" for day in days]
     assert flags["store"] == "s3://memories/store"
-
-    groups = []
-    for group in RAY_CLUSTER["workerGroupSpecs"]:
-        limits = group["template"]["spec"]["containers"][0]["resources"]["limits"]
-        cpus = group["rayStartParams"].get("num-cpus", limits["cpu"])
-        offered = {"CPU": float(cpus), "GPU": float(limits.get("nvidia.com/gpu", 0))}
-        groups.append(NodeGroup(offered, group["maxReplicas"], is_running=False))
-    most = require_gpu_workers(groups, flags["min_workers"], flags["tensor_parallel"], None)
     assert flags["model"]
-    assert 1 < most < most_cpus(groups)
+    need = model_workers(flags["min_workers"], flags["tensor_parallel"], flags["accelerator_type"])
+    for groups in (worker_groups(), vm_groups()):
+        offered, most = groups["gpu"]
+        assert need.room([offered] * most) > need.count
+
+
+@pytest.mark.parametrize("groups", [worker_groups(), vm_groups()], ids=["kubernetes", "ec2"])
+def test_no_gpu_node_is_started_to_run_tasks(groups):
+    assert groups["cpu"][0]["CPU"] > 1
+    assert groups["gpu"][0] == {"CPU": 0, "GPU": 1}
 
 
 def test_rays_own_commands_parse():

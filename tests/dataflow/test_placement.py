@@ -1,40 +1,27 @@
 import pytest
 
-from memcomp.dataflow.placement import NodeGroup, most_cpus, require_gpu_workers
-from memcomp.errors import UsageError
+from memcomp.dataflow.placement import TASK_WORKER, model_workers
 
 A100 = {"GPU": 4, "accelerator_type:A100": 1}
-HEAD = NodeGroup({"CPU": 8})
+HEAD = {"memory": 8e9}
 
 
 @pytest.mark.parametrize(
-    ("groups", "gpus", "accelerator", "most"),
+    ("nodes", "gpus", "accelerator", "room"),
     [
-        ([HEAD, NodeGroup(A100), NodeGroup(A100)], 2, None, 4),
-        ([NodeGroup(A100), NodeGroup({"GPU": 8, "accelerator_type:L4": 1})], 1, "A100", 4),
-        ([NodeGroup({"GPU": 1})], 0.5, None, 2),
-        ([HEAD, NodeGroup({"GPU": 1}, 6, is_running=False)], 1, "L4", 6),
-        ([NodeGroup(A100), NodeGroup(A100, 3, is_running=False)], 4, None, 3),
+        ([HEAD, A100, A100], 2, None, 4),
+        ([A100, {"GPU": 8, "accelerator_type:L4": 1}], 1, "A100", 4),
+        ([{"GPU": 1}], 0.5, None, 2),
+        ([{"GPU": 2}], 0.4, None, 4),
+        ([HEAD], 1, None, 0),
+        ([{"GPU": 1}, {"GPU": 1}], 2, None, 0),
+        ([A100], 1, "H100", 0),
     ],
 )
-def test_workers_that_fit_now_or_after_scaling(groups, gpus, accelerator, most):
-    assert require_gpu_workers(groups, 1, gpus, accelerator) == most
+def test_a_workers_gpus_are_on_one_node(nodes, gpus, accelerator, room):
+    assert model_workers(1, gpus, accelerator).room(nodes) == room
 
 
-@pytest.mark.parametrize(
-    ("groups", "workers", "gpus", "accelerator"),
-    [
-        ([HEAD], 1, 1, None),
-        ([NodeGroup({"GPU": 1}), NodeGroup({"GPU": 1})], 1, 2, None),
-        ([NodeGroup(A100)], 1, 1, "H100"),
-        ([HEAD, NodeGroup(A100, 1, is_running=False)], 5, 1, None),
-    ],
-)
-def test_workers_that_could_never_start(groups, workers, gpus, accelerator):
-    with pytest.raises(UsageError, match="the cluster can hold"):
-        require_gpu_workers(groups, workers, gpus, accelerator)
-
-
-def test_cpus_that_the_autoscaler_can_add_count():
-    assert most_cpus([HEAD, NodeGroup({"CPU": 4})]) == 12
-    assert most_cpus([HEAD, NodeGroup({"CPU": 8}, 16, is_running=False)]) == 128
+def test_a_task_needs_a_whole_cpu():
+    assert TASK_WORKER.room([HEAD, A100, {"CPU": 0.5}, {"CPU": 0.5}]) == 0
+    assert TASK_WORKER.room([HEAD, {"CPU": 8}]) == 8

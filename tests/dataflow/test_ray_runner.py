@@ -46,14 +46,18 @@ def test_an_expected_error_reaches_the_driver_as_itself(runner, where):
         list(runner.run([1], [stage, Stage(lambda n: n + 1)]))
 
 
-def test_an_error_stops_the_items_that_are_still_waiting(runner, tmp_path):
+@pytest.mark.parametrize("is_local", [True, False])
+def test_an_error_stops_the_items_that_are_still_waiting(ray_address, tmp_path, is_local):
+    runner = RayRunner("local" if is_local else ray_address)
+
     def fail(number):
         (tmp_path / str(number)).touch()
         raise InputError("the disk is full")
 
-    with pytest.raises(InputError) as held:  # its traceback keeps the dataset from being collected
-        list(runner.run(range(200), [Stage(fail)]))
-    assert list(runner.run([-1], [Stage(abs)])) == [1]
+    with runner:
+        with pytest.raises(InputError) as held:  # its traceback keeps the dataset alive
+            list(runner.run(range(200), [Stage(fail)]))
+        assert list(runner.run([-1], [Stage(abs)])) == [1]
     assert not [thread for thread in threading.enumerate() if "StreamingExecutor" in thread.name]
     assert len(list(tmp_path.iterdir())) < 200
     assert held.value.exit_code == 1
@@ -75,9 +79,24 @@ def test_an_item_that_kills_every_worker_ends_the_job(runner, tmp_path):
     assert len(list(tmp_path.iterdir())) == 1 + RETRIES
 
 
-def test_a_pool_that_would_take_every_cpu_is_refused(runner):
-    with pytest.raises(UsageError, match="leave none"):
-        list(runner.run([1], [Stage(abs), PoolStage(lambda: abs, 2, 2, num_cpus=1)]))
+def test_gpus_that_never_come_are_asked_for_and_given_up(ray_address, caplog):
+    from ray.util import placement_group_table
+
+    caplog.set_level("INFO", "memcomp")
+    with (
+        RayRunner(ray_address, worker_wait_s=0.5) as runner,
+        pytest.raises(UsageError, match=r"can hold 0 after 0.5 s.*--worker-wait"),
+    ):
+        runner.gpu_workers(2, 64, "H100")
+    assert "asked the cluster for 2 model worker(s) with 64 H100 GPU(s)" in caplog.text
+    [request] = placement_group_table().values()
+    assert list(request["bundles"].values()) == [{"GPU": 64, "accelerator_type:H100": 0.001}] * 2
+    assert request["state"] == "REMOVED"
+
+
+def test_a_local_ray_cannot_grow_so_nothing_is_waited_for(ray_address):
+    with RayRunner("local") as runner, pytest.raises(UsageError, match="can hold 0: add GPUs"):
+        runner.gpu_workers(1, 64, None)
 
 
 def test_a_node_that_joins_later_checks_its_folders_before_any_work(

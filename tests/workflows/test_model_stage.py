@@ -159,7 +159,8 @@ def test_gpus_that_the_cluster_cannot_have_fail_before_any_work(
     run_job, archive, tmp_path, ray_address, model_folder, tokenizer
 ):
     model = ModelJob(model_folder, ModelOptions(tokenizer=tokenizer.name, tensor_parallel=64))
-    with RayRunner(ray_address) as runner, pytest.raises(UsageError, match="can hold 0"):
+    runner = RayRunner(ray_address, worker_wait_s=0)
+    with runner, pytest.raises(UsageError, match="can hold 0"):
         run_job(archive, runner=runner, model=model)
     assert not (tmp_path / "out").exists()
 

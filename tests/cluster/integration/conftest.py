@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 import requests
 
-from memcomp.dataflow.local_cluster import LocalCluster
 from tests.cluster.manifests import mlflow_container
 from tests.servers import free_ports, running, unshare, wait_for
 
@@ -53,14 +52,6 @@ class Cluster:
         return subprocess.run(
             command, cwd=self.laptop, env=environment, capture_output=True, text=True
         )
-
-    def listed(self, kind):
-        local = LocalCluster()
-        headers = {"Authorization": f"Bearer {local.token_file.read_text()}"}
-        answer = requests.get(
-            f"{local.state().url}/api/v0/{kind}?detail=1", headers=headers, timeout=60
-        )
-        return answer.json()["data"]["result"]["result"]
 
 
 @pytest.fixture(scope="session")

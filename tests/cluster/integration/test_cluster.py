@@ -20,6 +20,7 @@ from memcomp.tracking.code_version import git_commit
 from memcomp.workflows.compress import CompressJob, compress
 from memcomp.workflows.consolidate import ConsolidateJob, consolidate
 from memcomp.workflows.submit import Submission, pack
+from tests.cluster.growing import listed
 from tests.connections import assert_stays_on_loopback
 from tests.fake_models import diary, stub_server
 from tests.sample_runs import (
@@ -129,8 +130,8 @@ def test_model_workers_land_only_where_the_gpus_are(cluster, tokenizer, tmp_path
         api.submit("gpus", command, api.upload(pack(Submission([]))), {})
         assert api.follow("gpus", log.append).exit_code == 0, "".join(log)
     assert "model" in table(tmp_path / "out", "units")["origin"]
-    names = {node["node_id"]: node["node_name"] for node in cluster.listed("nodes")}
-    workers = [actor for actor in cluster.listed("actors") if "PoolWorker" in actor["class_name"]]
+    names = {node["node_id"]: node["node_name"] for node in listed("nodes")}
+    workers = [actor for actor in listed("actors") if "PoolWorker" in actor["class_name"]]
     placed = [(names[each["node_id"]], each["required_resources"]["GPU"]) for each in workers]
     assert placed == [("worker-2", 1)] * 2
 
