@@ -18,6 +18,7 @@ from memcomp.llm.chat import Finish, ModelFailure, Reply, Request
 from memcomp.llm.profile import ModelProfile
 from memcomp.llm.thinking_room import ThinkingRoom
 from memcomp.llm.thoughts import open_thought, without_thoughts
+from memcomp.llm.vllm_compilers import NO_BUILT_SAMPLER, avoid_nvcc, missing_build_tools
 
 _FINISHES: dict[str, Finish] = {"stop": "stop", "length": "cut_off", "repetition": "loop"}
 _WHERE_LOGGED = "in a job, the engine's own log is among Ray's, in session_latest/logs/worker-*.err"
@@ -35,6 +36,7 @@ _DEFAULTS = {
     "VLLM_LOGGING_STREAM": "ext://sys.stderr",
     # A fork of this process would inherit the locks of its other threads.
     "VLLM_WORKER_MULTIPROC_METHOD": "spawn",
+    **NO_BUILT_SAMPLER,
 }
 
 
@@ -182,15 +184,16 @@ def _start_engine(arguments: dict[str, Any]) -> Any:
         from vllm.v1.engine.async_llm import AsyncLLM
 
         try:
-            parsed = AsyncEngineArgs(**_typed(arguments))
+            parsed = AsyncEngineArgs(**_typed(avoid_nvcc(arguments)))
         except (TypeError, ValueError) as error:
             raise UsageError(f"vLLM does not take these engine arguments: {error}") from error
         try:
             return AsyncLLM.from_engine_args(parsed)
         except Exception as error:
             cause = " ".join(str(error).split())[:400]
+            hint = missing_build_tools() or _WHERE_LOGGED
             raise ModelFailure(
-                f"vLLM could not load {arguments['model']}: {cause} ({_WHERE_LOGGED})"
+                f"vLLM could not load {arguments['model']}: {cause} ({hint})"
             ) from error
 
 
