@@ -17,6 +17,8 @@ docker:
   container_name: memcomp
   run_options:
     - --ulimit nofile=65536:65536
+    # On a machine with GPUs, Ray picks NVIDIA's runtime, which hands over only those named here.
+    - --env NVIDIA_VISIBLE_DEVICES=all
     - --env AWS_REGION=us-east-1
     - --env MLFLOW_TRACKING_URI=https://mlflow.example.com
 

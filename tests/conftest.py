@@ -6,6 +6,8 @@ every skip is a failure.
 """
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,9 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 if (SHARED / "tiktoken").is_dir():
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "tiktoken"))
+# A test that moves HOME or XDG_CACHE_HOME still finds the models that were downloaded.
+_CACHES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+os.environ.setdefault("HF_HOME", str(_CACHES / "huggingface"))
 # No test may ask a cloud's metadata service for credentials.
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 # Nor may it run on the developer's own settings.
@@ -53,6 +58,13 @@ def tokenizer():
     from memcomp.tokens import load_tokenizer
 
     return load_tokenizer()
+
+
+@pytest.fixture(scope="session")
+def downloaded(tokenizer):
+    """What a job needs by default is in the caches, for a test that then cuts off the network."""
+    command = [sys.executable, "-m", "memcomp", "download", "--tokenizer", tokenizer.name]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
 def _fail_if_skipped(report):

@@ -24,7 +24,7 @@ def download_command(
         ),
     ] = None,
     tokenizer: Annotated[list[str] | None, _names("A tokenizer.", "auto")] = None,
-    embedder: Annotated[list[str] | None, _names("An embedder, or none.", "MiniLM")] = None,
+    embedder: Annotated[list[str] | None, _names("An embedder besides MiniLM.")] = None,
     model: Annotated[list[str] | None, _names("A Hugging Face model, with its weights.")] = None,
     base_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The model is served here, so it is skipped.")
@@ -35,7 +35,7 @@ def download_command(
 ) -> None:
     """Fetch what later runs need, and print the variables that make them run offline.
 
-    Without flags it fetches the tokenizer, embedder and model of the settings.
+    It fetches MiniLM and, without flags, the tokenizer, embedder and model of the settings.
 
     \b
     Examples:
@@ -53,7 +53,8 @@ def download_command(
         logger.warning("without --to, tiktoken keeps its vocabularies in a temporary folder")
     for name in tokenizers:
         logger.info("the tokenizer %s is ready", load_tokenizer(name).name)
-    for name in () if embedder_url else embedder or [DEFAULT_EMBEDDER]:
+    # The front end uses MiniLM, whichever embedder a store has.
+    for name in dict.fromkeys([DEFAULT_EMBEDDER, *(() if embedder_url else embedder or ())]):
         if name != NO_EMBEDDER:
             download_embedder(name)
             logger.info("the embedder %s is ready", name)

@@ -33,7 +33,7 @@ def download(*flags):
 
 def test_a_copy_of_the_folder_serves_a_machine_without_a_network(tmp_path, tokenizer):
     isolated = unshare("--net")
-    fetched = download("--to", tmp_path / "here", "--model", MODEL)
+    fetched = download("--to", tmp_path / "here", "--embedder", "none", "--model", MODEL)
     if "cannot be" in fetched.stderr and fetched.returncode == 1:
         pytest.skip("needs the Hugging Face Hub")
     assert fetched.returncode == 0, fetched.stderr
@@ -48,9 +48,9 @@ def test_a_copy_of_the_folder_serves_a_machine_without_a_network(tmp_path, token
     assert [path.stat().st_size > 50e6 for path in weights] == [True]
 
 
-def test_a_model_that_cannot_be_had_is_one_line(tmp_path, tokenizer, monkeypatch):
+def test_a_model_that_cannot_be_had_is_one_line(tmp_path, tokenizer, downloaded, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    failed = download("--embedder", "none", "--tokenizer", tokenizer.name, "--model", "a/b")
+    failed = download("--tokenizer", tokenizer.name, "--model", "a/b")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert failed.stderr.splitlines()[-1].startswith("memcomp: model 'a/b' cannot be downloaded")
 

@@ -97,6 +97,14 @@ def test_the_vm_launcher_puts_the_token_where_the_images_user_looks():
     assert "RAY_AUTH_TOKEN" not in " ".join(VMS["docker"]["run_options"])
 
 
+def test_the_image_downloads_as_the_user_whose_caches_the_jobs_read():
+    as_user = (CLUSTER / "Dockerfile").read_text().partition("\nUSER 1000\n")[2]
+    [command] = re.findall(r"(?s)ENV HOME=.*\nRUN memcomp (download [^\n]*)", as_user)
+    name, *arguments = command.split()
+    flags = typer.main.get_command(app).commands[name].make_context(name, arguments).params
+    assert (list(flags["tokenizer"]), flags["to"]) == (["o200k_base"], None)
+
+
 def test_no_vm_has_rays_default_ami_whose_driver_is_too_old():
     assert all(each["node_config"].get("ImageId") for each in VMS["available_node_types"].values())
 
@@ -182,6 +190,13 @@ def test_the_nightly_command_parses_and_its_model_fits_the_gpu_group(tmp_path):
 def test_no_gpu_node_is_started_to_run_tasks(groups):
     assert groups["cpu"][0]["CPU"] > 1
     assert groups["gpu"][0] == {"CPU": 0, "GPU": 1}
+
+
+def test_only_a_vm_is_given_all_its_gpus():
+    """In the image or a pod, this would give a pod the GPUs that Kubernetes gave to others."""
+    assert "--env NVIDIA_VISIBLE_DEVICES=all" in VMS["docker"]["run_options"]
+    files = [CLUSTER / "Dockerfile", *KUBERNETES.iterdir()]
+    assert not [file for file in files if re.search(r"(?m)^[^#]*NVIDIA_VISIBLE", file.read_text())]
 
 
 def test_rays_own_commands_parse():

@@ -22,8 +22,7 @@ def test_ray_workers_read_and_write_s3_with_the_users_credentials_file(
     s3_folder, tmp_path, tokenizer
 ):
     Folder(s3_folder).write("in/chats.jsonl.gz", gzip.compress(SAMPLE.read_bytes()))
-    hub_cache = os.environ.get("HF_HOME") or os.path.expanduser("~/.cache/huggingface")  # noqa: PTH111
-    environment = {**os.environ, "HOME": str(tmp_path), "HF_HOME": hub_cache}
+    environment = {**os.environ, "HOME": str(tmp_path)}
     (tmp_path / ".aws").mkdir()
     (tmp_path / ".aws/credentials").write_text(
         f"[default]\naws_access_key_id = {environment.pop('AWS_ACCESS_KEY_ID')}\n"
