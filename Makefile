@@ -3,9 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 IN_PARALLEL := --numprocesses 2 --dist loadfile
+# uv is quick but does not read pip's settings, so it is told of pip's mirror, if there is one.
+USE_MIRROR := index="$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}"; \
+	if [ -n "$$index" ]; then export UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$index}"; fi;
 
-.PHONY: demo test test-slow test-vllm test-cluster lint format ui cluster-up cluster-down submit \
-	bench lock install
+.PHONY: demo test test-slow test-vllm test-cluster test-install lint format ui cluster-up \
+	cluster-down submit bench lock install
 .DEFAULT_GOAL := demo
 
 demo: $(READY)  ## run the Ray job on the sample archive, and show one before and after
@@ -22,6 +25,9 @@ test-vllm: $(READY)  ## run the job against real vLLM on the CPU, in an environm
 
 test-cluster: $(READY)  ## submit jobs to three nodes, with MLflow and S3 servers, and kill a node
 	$(BIN)/python -m pytest tests/cluster/integration $(ARGS)
+
+test-install: $(READY)  ## install the wheel elsewhere, without the lock, and run its commands
+	@$(USE_MIRROR) $(BIN)/python -m pytest tests/install/fresh $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -55,16 +61,13 @@ lock: $(BIN)/uv  ## make lock ARGS=--upgrade also moves the pins that still fit
 
 install: $(READY)
 
-# uv is quick but does not read pip's settings, so it is told of pip's mirror, if there is one.
 $(READY): pyproject.toml requirements.lock | $(BIN)/uv
 	@echo "Installing memcomp and its locked dependencies into .venv"
-	@index="$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}"; \
-	if [ -n "$$index" ]; then export UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$index}"; fi; \
-	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python \
-		--constraints requirements.lock --editable ".[dev]"
+	@$(USE_MIRROR) $(BIN)/uv pip install --quiet --system-certs --compile-bytecode \
+		--python $(BIN)/python --constraints requirements.lock --editable ".[dev]"
 	@touch $@
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memcomp needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.13"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.13,<1"
