@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 IN_PARALLEL := --numprocesses 2 --dist loadfile
+# Tests start hundreds of processes, each of which would else compile memcomp anew.
+PYTEST := $(BIN)/python -m compileall -q memcomp && $(BIN)/python -m pytest
 # uv is quick but does not read pip's settings, so it is told of pip's mirror, if there is one.
 USE_MIRROR := index="$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}"; \
 	if [ -n "$$index" ]; then export UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$index}"; fi;
@@ -15,16 +17,17 @@ demo: $(READY)  ## run the Ray job on the sample archive, and show one before an
 	$(BIN)/python jobs/demo.py
 
 test: $(READY)  ## make test ARGS="-m 'not ray and not vllm'" passes arguments to pytest
-	$(BIN)/python -m pytest $(IN_PARALLEL) $(ARGS)
+	$(PYTEST) $(IN_PARALLEL) $(ARGS)
 
 test-slow: $(READY)  ## run each job on Ray, and kill, interrupt and trace it
-	$(BIN)/python -m pytest $(IN_PARALLEL) -m slow $(ARGS)
+	$(PYTEST) $(IN_PARALLEL) -m slow $(ARGS)
 
+# xdist would begin with the files that have most tests, and leave the longest test to run alone.
 test-vllm: $(READY)  ## run the job against real vLLM on the CPU, in an environment of its own
-	bash tests/vllm/run.sh $(IN_PARALLEL) $(ARGS)
+	bash tests/vllm/run.sh $(IN_PARALLEL) --no-loadscope-reorder $(ARGS)
 
 test-cluster: $(READY)  ## submit jobs to three nodes, with MLflow and S3 servers, and kill a node
-	$(BIN)/python -m pytest tests/cluster/integration $(ARGS)
+	unset PYTHONDONTWRITEBYTECODE; $(PYTEST) tests/cluster/integration $(ARGS)
 
 test-install: $(READY)  ## install the wheel elsewhere, without the lock, and run its commands
 	@$(USE_MIRROR) $(BIN)/python -m pytest tests/install/fresh $(ARGS)
