@@ -143,6 +143,33 @@ def test_a_turn_is_read_with_its_neighbours(script):
 
 
 @cases("""
+The streaming app throws me out although I put in ‹nachos4two› as always
+My inbox got hacked, and ‹arsenal2004› was on every site
+The label on the router says ‹9TRW4KXB27›
+I can't sign in || a: Did you reset it? || Yes, now it's ‹green-finch-58› and still no luck
+a: I need the passcode. || one moment || a: Take your time. || found it, ‹771903›
+For the cat sitter: the back gate is ‹5830›, and she eats at 6
+My PIN? ‹7142›. Laugh if you like
+My passport runs out in May. The number's ‹561204987›.
+Would ‹walnut otter canyon trumpet› do as a passphrase?
+The app password, ‹wkqd mzpr tvbx hnlj›, fails in my mail client
+It will not activate with ‹4KQ7N-PX9MD-R2TWB-H36VC-J8YFG›
+Moje heslo je ‹jezek1977›
+I can't log in as rpatel42 on staging2
+My password works, but not on my kobo22 || a: Which printer is it? || OfficeJet-8020
+I need the wifi password for the hotel conference room projector
+9fceb02 broke the password form
+I forgot my password and must check in, XK42P9, tonight
+Login broke, and git log shows 9fceb02d0ae598e95dc970b74767f19372d61af8
+I forgot my PIN || a: How much did you want to take out? || 1250
+The garage door cost 1850, and the side door is 2040 mm tall
+The Jira key is CORE-20419
+""")
+def test_what_a_user_types_near_a_cue_goes_unless_it_names_something(script):
+    check(script)
+
+
+@cases("""
 docker login -u ada -p ‹swordfish› registry.example.com
 sshpass -p '‹two words›' ssh -p 2222 ada@db01
 redis-cli -h cache01 -a ‹swordfish› ping

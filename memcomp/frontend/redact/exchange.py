@@ -7,21 +7,13 @@ from functools import cached_property
 
 from memcomp.conversation import Message
 from memcomp.frontend.redact.cues import Cue, Kind
-from memcomp.frontend.redact.labels import has_label, is_listed_after_label
-from memcomp.frontend.redact.nearby import (
-    REACH_CHARS,
-    SENTENCE_END,
-    Context,
-    Found,
-    Tie,
-    find_nearby,
-)
-from memcomp.frontend.redact.stated import find_stated, names_a_thing
+from memcomp.frontend.redact.labels import has_label
+from memcomp.frontend.redact.nearby import REACH_CHARS, Context, Found, Tie, find_nearby
+from memcomp.frontend.redact.stated import SENTENCE_END, find_stated, names_a_thing
 from memcomp.language.cues import fold
 
-_CORRECTION_TURNS = 3
+_EXCHANGE_TURNS = 3
 _SHORT_REPLY_CHARS = 100
-_BARE_REPLY_WORDS = 4
 _NO_CONTEXT = Context({})
 _ASKING = re.compile(
     r"[?？]|\b(?:enter|provide|tell|give|send|share|confirm|type|paste|read|need|choose|please"
@@ -29,21 +21,16 @@ _ASKING = re.compile(
 )
 _ASKING_FOR_VALUE = re.compile(
     r"\b(?:what(?:'s| is| was| would| should| password)|which|enter|provide|tell me|give me|type"
-    r"|choose|cuál|introdu\w+|dime|wie lautet|geben sie|gib)\b|什么|多少|输入|入力|教えて"
+    r"|choose|cuál|introdu\w+|dime|wie lautet|geben sie|gib|security question)\b"
+    r"|什么|多少|输入|入力|教えて"
 )
-_SECURITY_QUESTION = re.compile(r"(?:security|secret) question|sicherheitsfrage")
-_SENT_TO = re.compile(r"[a-z ]{0,20} (?:to|by) (?:your )?(?:phone|mobile|e-?mail)")
+_WHICH = re.compile(r"\b(?:which(?! one)|how much|how many|where|who)\b")
 _RULED_OUT = re.compile(
     r"(?:\b(?:never|not|no|nunca|nie|nicht)|n't)"
     r"(?: (?:need|send|share|give|tell|type|post|paste|ask for|compartas?|envíes?)(?: me| us)?)?"
     r" (?:your|su|tu|dein|ihr) \Z"
 )
-_CORRECTING = re.compile(
-    r"\b(?:sorry|oops|meant?|typo|wait|actually|correction|wrong|instead|make (?:it|that)|mistyped"
-    r"|swapped|mixed up"
-    r"|perdón|decir|equivoqué|meinte|vertippt|falsch|entschuldigung|korrektur)\b|^(?:no|nein)\b|^\*|\*$"
-    r"|错|錯|不对|应该是|間違|訂正|正しくは|ではなく|じゃなく"
-)
+_CORRECTING = re.compile(r"\b(?:sorry|oops|meant|typo|wait|actually|perdón|meinte)\b|\*|错|間違")
 _OPENING = re.compile(
     r"\W*(?:(?:sure|yes|yeah|ok|okay|sí|claro|ja|klar|sorry|oops|no|wait)\W{1,3}){0,2}"
     r"(?:it's|it is|its|i meant|make it|es|e[sr] ist|sie lautet|是)?\W{0,3}(\w{4,40})\W*"
@@ -81,7 +68,7 @@ def find_in_exchanges(turns: Sequence[Turn]) -> None:
             caller = callers.get(turn.message.tool_call_id) or callers.get(None)
             if caller and caller.cues:
                 context = _from_call(caller, turn)
-        elif not marked.isdisjoint(range(at - _CORRECTION_TURNS, at + 2)):
+        elif not marked.isdisjoint(range(at - _EXCHANGE_TURNS, at + 2)):
             context = _from_neighbours(turns, at)
         if turn.message.tool_calls:
             callers.update({call.id: turn for call in turn.message.tool_calls} | {None: turn})
@@ -139,54 +126,38 @@ def _from_neighbours(turns: Sequence[Turn], at: int) -> Context:
     is_short = len(turn.text) <= _SHORT_REPLY_CHARS
     ties: dict[Kind, Tie] = {}
     name_first = False
+    by_user = turn.message.role == "user"
+    asked_other = at > 0 and is_short and _asks_for_other(turns[at - 1])
     if is_short and at + 1 < len(turns):  # "That was my password"
         ties.update((cue.kind, Tie.EXCHANGE) for cue in turns[at + 1].cues[:3] if cue.start < 100)
-    for back in range(min(at, _CORRECTION_TURNS), 0, -1):
+    for back in range(min(at, _EXCHANGE_TURNS), 0, -1):
         earlier = turns[at - back]
         for secret in earlier.found[-8:]:
             corrects = is_short and _CORRECTING.search(turn.folded)
-            ties[secret.kind] = Tie.POINTED if corrects else Tie.EXCHANGE
+            kind: Kind = "pin" if secret.kind == "code" else secret.kind
+            ties[kind] = Tie.POINTED if corrects else Tie.EXCHANGE
             if corrects and earlier.text[secret.start : secret.end].isalpha():
                 _take_plain_word(turn)
-        if back == 1 or (back == 2 and turn.message.role == earlier.message.role == "user"):
-            for cue in _open_cues(earlier):
-                tie = _tie_to_reply(earlier, cue, turn) if back == 1 and is_short else Tie.EXCHANGE
+        if asked_other or (back > 1 and not (by_user and (is_short or back == 2))):
+            continue
+        for cue in earlier.cues[-8:]:
+            if len(earlier.text) - cue.end <= REACH_CHARS:
+                is_reply = back == 1 and is_short
+                tie = _tie_to_reply(earlier, cue, turn) if is_reply else Tie.EXCHANGE
                 ties[cue.kind] = max(tie, ties.get(cue.kind, tie))
-                name_first |= tie == Tie.POINTED and is_listed_after_label(
-                    earlier.folded, cue.start
-                )
-        elif _is_late_answer(turns[at - back + 1 : at + 1]):
-            for cue in _open_cues(earlier):
-                is_credential = earlier.folded.startswith(("cred", "zugang"), cue.start)
-                kind: Kind = "password" if is_credential else cue.kind
-                ties[kind] = max(Tie.SENTENCE, ties.get(kind, Tie.SENTENCE))
-    return Context(ties, name_first)
+                is_second = has_label(earlier.folded, cue.start - 25, cue.start)
+                name_first |= tie == Tie.POINTED and is_second
+    return Context(ties, name_first, by_user and not asked_other)
 
 
-def _is_late_answer(since: Sequence[Turn]) -> bool:
-    """One token from the user, after short turns that asked for nothing else."""
-    *_, question, answer = since
-    return (
-        answer.message.role == "user"
-        and all(len(turn.text) <= _SHORT_REPLY_CHARS for turn in since)
-        and len(answer.text.split()) == 1
-        and not has_label(question.folded, 0, len(question.text))
-    )
-
-
-def _open_cues(turn: Turn) -> Iterator[Cue]:
-    """Those near the end of a turn, unless it went on to ask about something else."""
-    for cue in turn.cues[-8:]:
-        if len(turn.text) - cue.end <= REACH_CHARS:
-            end = SENTENCE_END.search(turn.folded, cue.end)
-            rest = end.end() if end else len(turn.text)
-            moved_on = has_label(turn.folded, rest, len(turn.text)) and _ASKING.search(
-                turn.folded, rest
-            )
-            if not moved_on:
-                yield cue
-            elif cue.kind == "password":
-                yield cue._replace(kind="login")
+def _asks_for_other(turn: Turn) -> bool:
+    """Whether it goes on, after its last cue, to ask for a booking code or the like."""
+    start = max(0, len(turn.text) - REACH_CHARS)
+    if turn.cues:
+        end = SENTENCE_END.search(turn.folded, turn.cues[-1].end)
+        start = end.end() if end else len(turn.text)
+    is_named = has_label(turn.folded, start, len(turn.text)) or _WHICH.search(turn.folded, start)
+    return bool(is_named and _ASKING.search(turn.folded, start))
 
 
 def _tie_to_reply(question: Turn, cue: Cue, reply: Turn) -> Tie:
@@ -199,18 +170,11 @@ def _tie_to_reply(question: Turn, cue: Cue, reply: Turn) -> Tie:
     stop = end.end() if end else len(folded)
     if _RULED_OUT.search(folded, start, cue.start):
         return Tie.EXCHANGE
-    if _ASKING.search(folded, start, stop):
-        if cue.kind == "code" and has_label(folded, start - 100, stop):
-            return Tie.EXCHANGE
-        if cue.kind == "password" and _ASKING_FOR_VALUE.search(folded, start, stop):
-            _take_plain_word(reply)
-        return Tie.POINTED
-    is_bare = reply.message.role == "user" and len(reply.text.split()) <= _BARE_REPLY_WORDS
-    if is_bare and cue.kind == "password" and _SECURITY_QUESTION.search(folded, start, stop):
+    if cue.kind == "password" and _ASKING_FOR_VALUE.search(folded, start, stop):
         _take_plain_word(reply)
-    sent = _SENT_TO.match(folded, cue.end)
-    names_another = has_label(folded, sent.end() if sent else cue.end, len(folded))
-    return Tie.POINTED if is_bare and not names_another else Tie.EXCHANGE
+    is_other_code = cue.kind == "code" and has_label(folded, start - 100, stop)
+    is_asked = _ASKING.search(folded, start, stop) and not is_other_code
+    return Tie.POINTED if is_asked else Tie.EXCHANGE
 
 
 def _take_plain_word(reply: Turn) -> None:

@@ -9,7 +9,7 @@ from memcomp.frontend.redact.shapes import is_stand_in, looks_made_up, may_be_ke
 from memcomp.language.cues import Span
 
 _CUES = CueSet(
-    "pass", "pwd", "secret", "token", "key", "credential", "signature=", "sig=", "session="
+    "pass", "pw", "secret", "token", "key", "credential", "signature=", "sig=", "session="
 )
 _NAME_START = re.compile(r"[\w.-]{0,40}\Z", re.ASCII)
 _ASSIGNMENT = re.compile(
@@ -20,7 +20,7 @@ _ASSIGNMENT = re.compile(
 _QUOTED = re.compile(r"""(\\?["'`])([^\n]{0,4000}?)(?<!\\)\1""")
 _BARE = re.compile(r"""(?:[^\s"'`<\\&;,]|[&;,](?![\w -]{1,30}=))+""")
 _CERTAIN = re.compile(
-    r"(?:pass(?:word|wd|phrase|code)|(?:^|db|user|admin|smtp|mail|mysql|redis)pwd"
+    r"(?:pass(?:word|wd|phrase|code)|(?:^(?=pwd)|db|user|admin|smtp|mail|mysql|redis)pwd?"
     r"|(?:db|smtp|mail|mysql|redis|admin|user|ssh|store|key)pass"
     r"|(?:api|access|secret|private|auth|signing|encryption|license|master|account|subscription)key"
     r"|(?:api|access|auth|refresh|bearer|bot|session|private|github|slack|hf)token"

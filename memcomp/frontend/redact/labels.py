@@ -14,8 +14,7 @@ _NAMES = r"""(?<![a-zà-ÿ])(?:
       |server|database|network|ssid|user|username|user\ name|handle|e-?mail|name|member|membership
       |company|contract|customer|employee|student|loyalty|flyer|plate|balance|amount|total|salary
       |fee|limit|price|budget|rent|baud|timestamp)s?
-    |usps|ups|fedex|dhl|device|called|named|ending|ends|expires?|expiry|exp|issued|born
-    |logged\ in\ as
+    |ssh-\w+|gamer\ ?tag|nickname|meeting|usps|ups|fedex|dhl|device
     |pedido|reserva|localizador|seguimiento|factura|referencia|confirmación|vuelo|billete|usuario
     |teléfono|versión|expediente|habitación|red|cliente|saldo
     |(?:bestell|buchung|reservierung|sendung|rechnung|auftrag|vorgang|referenz|kunden|flug|zimmer
@@ -28,18 +27,28 @@ _GLUE = r"""(?:[\s"'`*:=\#(_.：「-]|(?:number|code|no|nr|id|is|was|in|with|es|
     |nummer|número|de)(?![a-z])
     |[号號码碼是为は]|番号|コード){0,12}+"""
 _LABEL = re.compile(_NAMES, re.VERBOSE)
-_LABEL_BEFORE = re.compile(rf"(?:{_NAMES}){_GLUE}\Z", re.VERBOSE)
+# These speak only for the token right after them: "it expires in June, the number is ...".
+_VERBS = r"\b(?:called|named|ending|ends|expires?|expiry|exp|issued|born|fail(?:s|ed)|in\ as)"
+_LABEL_BEFORE = re.compile(rf"(?:{_NAMES}|{_VERBS}){_GLUE}\Z", re.VERBOSE)
 _LABEL_AFTER = re.compile(
     rf"""["'`]?(?:\ (?:is|was|as|es|ist|als)\ (?:my|the|your|mi|el|la|meine?|die|der)[ ]
       |\ \(|是我?的?|が)
     (?:{_NAMES})(?!\w*\ (?:pass|pin|key|token))""",
     re.VERBOSE,
 )
-_LISTED_BEFORE = re.compile(
-    rf"""(?:{_NAMES}){_GLUE}(?:,|/|,?\ ?(?:and|y|e|und|&)\ |和|と|、)\ ?
-    (?:(?:your|the|my|su|tu|la|el|dein|ihr|ihre|das|die)\ )?\Z""",
+_AS_NAME = re.compile(
+    r"""\b(?:an?|the|my|our|your|his|her|their|this|on|in|into|onto|at|as|since|by|of|for|about|than
+      |running|account|ha(?:ve|s|d)|took|costs?|paid|owe|spent|charged|prints|returns|moved\ to
+      |(?<=-)h|el|la|un|una|mi|en|der|die|das|dem|mein\w*|auf|im|seit
+      |(?:my|our|his|her)\ (?P<owner>[a-z]+(?:\ [a-z]+)?)(?:\ is|'s))\ \Z""",
     re.VERBOSE,
 )
+
+
+def is_used_as_name(folded: str, start: int, cue_end: int) -> bool:
+    """After an article or a preposition, or said to be something that is no cue: "my alias is"."""
+    found = _AS_NAME.search(folded, max(0, start - 40), start)
+    return found is not None and not (found["owner"] and cue_end > found.start())
 
 
 def is_labelled(folded: str, start: int, end: int, after: int = 0) -> bool:
@@ -50,8 +59,3 @@ def is_labelled(folded: str, start: int, end: int, after: int = 0) -> bool:
 
 def has_label(folded: str, start: int, end: int) -> bool:
     return _LABEL.search(folded, max(start, 0), end) is not None
-
-
-def is_listed_after_label(folded: str, start: int) -> bool:
-    """Whether what starts here comes second, as "password" does in "username and password"."""
-    return _LISTED_BEFORE.search(folded, max(0, start - _REACH_CHARS), start) is not None

@@ -52,15 +52,16 @@ _MEASURE = re.compile(
 _TECHNICAL = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:(?:sha|aes|rsa|md|utf|base|wpa|tls|ssl|o?auth|argon"
     r"|pbkdf|fido|ipv|http|pkcs|ed|[ehr]s|chacha|secp|iso|rfc|cve|python|py|java|php|node|win|windows"
-    r"|office|microsoft|iphone|ipad|pixel|galaxy|ios|macos|android|ubuntu"
+    r"|office|outlook|microsoft|iphone|ipad|pixel|galaxy|ios|macos|android|ubuntu|centos|debian"
     r"|chrome|firefox|safari|macbook(?:pro|air)?|u?int|float|gpt|boto"
     r"|sqlite|psycopg|postgres|mysql|covid|route|log(?=4j)|[xk](?=509|86|8s))v?-?\d"
     r"|1password|2fa|2-?factor|i18n|c(?:\+\+|#)|ctrl\+|alt\+|cmd\+)"
 )
 _HASH = re.compile(
     r"(?i:(?:0x|sha\d+[:-])?[0-9a-f]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
-    r"|sha\d+-[\w+/=]{40,}|(?:call|toolu|chatcmpl|msg|req|resp|run|thread|asst|file|org|proj|user"
-    r"|cus|pi|pm|ch|sub|evt|acct|price|prod|txn|ord|job|pk)[_-](?:live_|test_)?[A-Za-z0-9]{14,}"
+    r"|(?:i|vol|sg|ami|vpc|subnet)-[0-9a-f]{8,17}|sha\d+-[\w+/=]{40,}|(?:call|toolu|chatcmpl|msg|req"
+    r"|resp|run|thread|asst|file|org|proj|user|cus|pi|pm|ch|sub|evt|acct|price|prod|txn|ord|job|pk)"
+    r"[_-](?:live_|test_)?[A-Za-z0-9]{14,}"
 )
 _SHORT_HASH = re.compile(r"(?=.*\d[a-f])[0-9a-f]{7,31}")
 _MODEL_OR_STATUS = re.compile(r"[A-Z]{1,4}-?\d{2,4}[A-Za-z]{0,2}\+|0x[0-9A-Fa-f]{2,16}")
@@ -151,7 +152,7 @@ def shape_of(token: str) -> Shape | None:
         return "code"
     if len(token) < 32 and len(_TECHNICAL.findall(token)) > 1:
         return None
-    if is_generated(token) and not (token.islower() and _longest_run(token) < _SHORTEST_KEY):
+    if is_generated(token) and (not token.islower() or re.search(r"[^\W_]{16}", token)):
         return "generated"
     return None if _EXPRESSION.search(token) else _invented_shape(token)
 
@@ -171,8 +172,8 @@ def _invented_shape(token: str) -> Shape | None:
     if _TECHNICAL.search(token) or _is_camel_case(token, words, numbers):
         return "slug"
     if not token.isalnum():
-        is_title = all(word.istitle() and len(word) > 2 for word in words)
-        return "coined" if is_title and "." not in token else "slug"
+        is_phrase = all(len(word) > 3 - word.istitle() for word in words)
+        return "coined" if is_phrase and "." not in token else "slug"
     if token.islower():
         return "mixed" if numbers > 1 else "coined"
     return "mixed" if len(token) > 7 or numbers > 1 else "coined"
@@ -200,18 +201,19 @@ def _is_english(piece: str) -> bool:
 
 def _is_run_of_words(token: str) -> bool:
     """Three English words or more, and no fewer will do."""
-    if not 12 <= len(token) <= 48 or _DERIVED.search(token):
+    if not 9 <= len(token) <= 48 or _DERIVED.search(token):
         return False
     fewest = {0: 0}  # an offset -> how many words reach it
-    for end in range(4, len(token) + 1):
-        counts = [n for at, n in fewest.items() if end - at > 3 and _is_english(token[at:end])]
+    for end in range(1, len(token) + 1):
+        counts = [n for at, n in fewest.items() if _is_link(token[at:end])]
         if counts:
             fewest[end] = min(counts) + 1
     return fewest.get(len(token), 0) >= 3
 
 
-def _longest_run(token: str) -> int:
-    return max(map(len, re.split(r"[\W_]", token)))
+def _is_link(piece: str) -> bool:
+    """A short word must be common, as the list holds most short strings."""
+    return frequencies().get(piece, 0) > (6.5 if len(piece) < 3 else 4.6 if len(piece) < 4 else 0)
 
 
 def _entropy_bits(token: str) -> float:

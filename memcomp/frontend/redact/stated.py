@@ -25,8 +25,8 @@ _JUDGED_CHARS = 200
 _NOUN = r"(?:s|[ _-]?(?:numbers?|nummer|codes?|no\b\.?|nr\b\.?|#)|号码|[号號码碼]|の?番号)?"
 # "for my bank account", "I use at work": all that may stand between a name and its verb.
 _QUALIFIER = (
-    r"(?: (?:for|to|of|on|at|in|that|(?:i|we|you) (?:use|set|chose)|del?|para|für|von|vom|zu[mr]?"
-    r"|meine[sr]|des|der)(?: (?!and |but |y |und )[\w'@.-]{1,30}){0,8}?)?"
+    r"(?: (?:for|to|of|on|at|in|that|itself|here|(?:i|we|you) (?:use|set|chose)|del?|para|für|von"
+    r"|vom|zu[mr]?|meine[sr]|des|der)(?: (?!and |but |y |und )[\w'@.-]{1,30}){0,8}?)?"
     r"(?:, [a-z ]{3,30},| \([^()\n]{1,30}\))?"
 )
 _FILLER = (
@@ -55,7 +55,6 @@ _DIGITS = re.compile(
     r"[#*]?\d(?:[ -]?\d){2,11}[#*]?(?![a-zA-Z\d%]|[.,:/-]\d| ?(?:digit|char|times|位|桁))"
     rf"|(?:(?:{_DIGIT_WORD}),?[ -]){{2,11}}(?:{_DIGIT_WORD})\b|[〇零一二三四五六七八九幺]{{4,12}}"
 )
-_BASE32_GROUPS = re.compile(r"[A-Z2-7]{4}(?: [A-Z2-7]{4}\b){3,}|[a-z2-7]{4}(?: [a-z2-7]{4}\b){3,}")
 _WORD_RUN = re.compile(r"[a-zß-ÿ]+(?:,? [a-zß-ÿ]+){2,23}")
 _CLAUSE_END = (
     rf"""["'`*]*\s{{0,9}}(?:$|[\n.,;!?()，。—–{CJK}]| -"""
@@ -63,6 +62,7 @@ _CLAUSE_END = (
     r"|y|pero|und|aber|oder)\b)"
 )
 CLAUSE_END = re.compile(_CLAUSE_END)
+SENTENCE_END = re.compile(r"(?<!\bno)(?<!\bnr)[.?!]\s|[。！？]|(?<![:：\n])\n")
 _FEW_WORDS = re.compile(rf"[a-z]+(?: [a-z]+){{1,5}}?(?={_CLAUSE_END})")
 _WORDS_AND_NUMBER = re.compile(rf"((?:[a-zß-ÿ]{{3,20}} ){{1,4}})\d{{2,6}}!?(?={_CLAUSE_END})")
 _FUNCTION_WORDS = function_words.ENGLISH | function_words.SPANISH | function_words.GERMAN
@@ -79,7 +79,12 @@ _DESCRIPTION = re.compile(
     |falsch|schwach|stark|lang|kurz|weg|abgelaufen|neu|alt|geheim|vergessen|leer|einfach""",
     re.VERBOSE,
 )
-_DIGIT = re.compile(r"\d")
+QUANTITY = re.compile(
+    r" ?(?:[%€$£年月日元円块个位桁次回]|(?:[a-z]{3,}[^su\W]s|usd|eur|gbp|euro|yen|people"
+    r"|[kmg]b|[ap]m|ms|[mck]m|[mk]g|digit|bit|char|mal|tage|jahre|zeichen)\b(?<!works)(?<!fails)(?<!opens)"
+    r"(?<!expires)(?<!gives)(?<!unlocks)(?<!thanks)(?<!gracias)(?<!always))"
+    r"| (?:[a-z]+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive)\b"
+)
 _DATE = re.compile(r"(?:19|20)\d\d(?:[./-]\d\d?){2}|(?:\d\d?[./-]){1,2}(?:19|20)\d\d|\d{4}-20\d\d")
 
 
@@ -96,10 +101,6 @@ def find_stated(text: str, folded: str, cues: Iterable[Cue]) -> Iterator[tuple[i
 def _stated_value(text: str, folded: str, cue: Cue) -> Span | None:
     if cue.kind in ("login", "phrase"):
         return None
-    if cue.kind in ("code", "account", "document") and not _DIGIT.search(
-        text, cue.end, cue.end + 120
-    ):
-        return None
     if cue.kind == "code" and has_label(folded, cue.start - 100, cue.start):
         return None
     if (link := _STATES.match(folded, cue.end)) and (
@@ -109,7 +110,8 @@ def _stated_value(text: str, folded: str, cue: Cue) -> Span | None:
     if link := _SETS.match(folded, cue.end):
         stated = bool(link["past"] or _SETTING.search(folded, max(0, cue.start - 32), cue.start))
         # "Reset the password to continue" sets nothing.
-        stated &= not _is_verb(folded, link.end())
+        word = CHUNK.match(folded, link.end(), link.end() + 40)
+        stated &= word is not None and names_a_thing(word.group().rstrip(".,!"))
         if span := _value_at(text, folded, cue.kind, link.end(), stated):
             return span
     link = _BESIDE.match(folded, cue.end)
@@ -140,11 +142,6 @@ def is_word_list(words: list[str], at_least: int) -> bool:
     return len(words) >= at_least and grammar <= len(words) // 5
 
 
-def _is_verb(folded: str, at: int) -> bool:
-    word = CHUNK.match(folded, at, at + 40)
-    return not word or not names_a_thing(word.group().rstrip(".,!"))
-
-
 def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span | None:
     """`stated`: the sentence says that the value comes next, so a plain word may be it."""
     quoted = QUOTED.match(text, at)
@@ -152,9 +149,8 @@ def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span
     if kind in ("document", "account"):
         return _serial_at(text, at, fewest_digits=4 if kind == "document" else 8)
     if kind in ("pin", "code") and (digits := _DIGITS.match(folded, at)):
-        return digits.span() if kind == "pin" or len(digits.group()) > 3 else None
-    if kind in ("key", "token") and (groups := _BASE32_GROUPS.match(text, at)):
-        return None if groups.group().replace(" ", "").isalpha() else groups.span()
+        is_code = len(digits.group()) > 3 and not QUANTITY.match(folded, digits.end())
+        return digits.span() if kind == "pin" or is_code else None
     chunk = CHUNK.match(text, at, at + _JUDGED_CHARS)
     if not chunk or kind == "code":
         return None
@@ -164,8 +160,14 @@ def _value_at(text: str, folded: str, kind: Kind, at: int, stated: bool) -> Span
         return None
     if kind == "pin":
         return span if stated and shape_of(value) in ("code", "coined", "mixed", "slug") else None
+    if kind == "token" and shape_of(value) in (None, "code", "slug") and len(value) < 20:
+        return None  # a key in a database or a tracker
     if kind != "password":
-        return span if may_be_key(value) and (stated or shape_of(value) != "hash") else None
+        return (
+            span
+            if may_be_key(value) and (stated or kind == "key" or shape_of(value) != "hash")
+            else None
+        )
     if quoted:
         return span if stated or (" " not in value and value.strip(",:") == value) else None
     if looks_made_up(value) and not is_date(value):

@@ -31,6 +31,7 @@ _COMMON_KEY = re.compile(
       | (?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b | LTAI[A-Za-z0-9]{16,}
       | (?:dapi|key-|SK)[0-9a-f]{32}\b | [0-9a-f]{32}-us\d\d?\b
       | [MN][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}   # Discord
+      | [A-Z\d]{5}(?:-(?=\d{0,4}[A-Z])[A-Z\d]{5}){4}(?![\w-])   # a product key
       | eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w.-]*[\w-]   # JSON Web Token
       | (?<=hooks\.slack\.com/services/)[\w/]{20,} | (?<=/api/webhooks/)\d{1,20}/[\w-]{20,}
     )""",
