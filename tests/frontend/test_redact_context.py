@@ -154,9 +154,12 @@ My passport runs out in May. The number's ‹561204987›.
 Would ‹walnut otter canyon trumpet› do as a passphrase?
 The app password, ‹wkqd mzpr tvbx hnlj›, fails in my mail client
 It will not activate with ‹4KQ7N-PX9MD-R2TWB-H36VC-J8YFG›
+The till login is ‹6093›, and the float is in the drawer
+A man on the phone wanted the code, so I said ‹640 118›
+Press ‹2#5519› on the keypad
 Moje heslo je ‹jezek1977›
 I can't log in as rpatel42 on staging2
-My password works, but not on my kobo22 || a: Which printer is it? || OfficeJet-8020
+My password works, but not on my XPS-9310 || a: Which printer is it? || OfficeJet-8020
 I need the wifi password for the hotel conference room projector
 9fceb02 broke the password form
 I forgot my password and must check in, XK42P9, tonight

@@ -42,7 +42,7 @@ _WORDS: dict[Kind | None, str] = {
         phishing, i/you type/enter/put, what/one i use, typed, typing, entered, eingegeben,
         eingeben, tippe, escribo, parola, magic word""",
     "pin": """pin, pins, pin code/number/nummer, cvv, cvv2, cvc, cvc2, otp, totp, mpin, puk, 2fa,
-        mfa, digits/numbers/code on the back, authenticator,
+        mfa, digits/numbers/code/three on the back, authenticator,
         door/gate/alarm/garage/safe/lock/padlock/lockbox/locker/keypad/entry/access/unlock/security
         code/codes/combination/combo,
         2fa/mfa/verification/authentication/authenticator/auth/backup/recovery/sms/login/digit/reset
@@ -74,7 +74,7 @@ _WORDS: dict[Kind | None, str] = {
         passport/licence/license/dl/ni/nhs/medicare/visa/permit number/no/numbers/num,
         driver/drivers/driving licence/license, driver s licence/license, my/your licence/license,
         medicare, medicaid, national/state/government/tax/taxpayer/citizen/resident/personal id,
-        national/social insurance/security/identity, identity card/number/document,
+        national/social insurance/security/identity, identity card/number/document, travel document,
         my/your/his/her id card/number, id card, green card, residence permit/card,
         tax number/file/reference/identification, ssn, itin, ein number, our/my ein/tin/sin/pan,
         nino, utr, tfn, aadhaar, aadhar, pan card/number, sin number, pps, ppsn, bsn, cpf, curp,

@@ -7,13 +7,13 @@ _NAMES = r"""(?<![a-zà-ÿ])(?:
     (?:order|booking|reservation|confirmation|reference|ref|pnr|locator|tracking|shipment|parcel
       |invoice|receipt|ticket|case|claim|application|policy|flight|train|seat|room|flat|apartment
       |unit|suite|serial|model|imei|isbn|sku|part|item|product|promo|coupon|discount|voucher|zip
-      |postal|postcode|phone|mobile|tel|fax|call|extension|ext|error|status|exit|port|line|page
-      |version|build|release|firmware|commit|revision|rev-parse|hash|sha\d*|md5|checksum|digest
-      |fingerprint|uuid|guid|id|request|trace|transaction|job|issue|pr|branch|tag|file|folder|table
-      |column|class|function|method|variable|module|package|repo|bucket|container|pod|host|hostname
-      |server|database|network|ssid|user|username|user\ name|handle|e-?mail|name|member|membership
-      |company|contract|customer|employee|student|loyalty|flyer|plate|balance|amount|total|salary
-      |fee|limit|price|budget|rent|baud|timestamp)s?
+      |postal|postcode|(?<!on\ the\ )phone|mobile|tel|fax|call|extension|ext|error|status|exit|port
+      |line|page|version|build|release|firmware|commit|revision|rev-parse|hash|sha\d*|md5
+      |checksum|digest|fingerprint|uuid|guid|id|request|trace|transaction|job|issue|pr|branch|tag|file
+      |folder|table|column|class|function|method|variable|module|package|repo|bucket|container|pod
+      |host|hostname|server|database|network|ssid|user|username|user\ name|handle|e-?mail|name
+      |member|membership|company|contract|customer|employee|student|loyalty|flyer|plate|balance
+      |amount|total|salary|fee|limit|price|budget|rent|baud|timestamp)s?
     |ssh-\w+|gamer\ ?tag|nickname|meeting|usps|ups|fedex|dhl|device
     |pedido|reserva|localizador|seguimiento|factura|referencia|confirmación|vuelo|billete|usuario
     |teléfono|versión|expediente|habitación|red|cliente|saldo

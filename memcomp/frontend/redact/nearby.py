@@ -77,7 +77,7 @@ _POINTER = re.compile(
     r"""(?:\b(?:(?:it|that|one|mine|they|which|number|answer|hers|his|new|old|\w+'s)
       (?:'?s|'re|\ is|\ was|\ are|\ \w+(?:\ to)?\ be)(?:\ (?:\w+ly|now|still|either|maybe|just))?
     |(?:it|one|mine|me|yours?|(?:re)?set)\ to|(?:went|unlocks|in)\ with|opens\ (?:with|on)
-    |meant?|make\ (?:it|that)|(?:found|got)\ it|says|reads|shows|(?:how|what)\ about|sorry|oops
+    |meant?|make\ (?:it|that)|(?:found|got)\ it|says|said|reads|shows|(?:how|what)\ about|sorry|oops
     |tr(?:y|ied|ying)|typ(?:e|ed|ing)|enter(?:ed|ing)?|(?:put|punch|punched)(?:\ in)?|pass
     |(?:value|result|output|stdout|data)"|est|é|è|es|era|son|(?:es|er|sie)\ (?:ist|war)|lautet
     )|[是成为為は试入]|\w\ /(?=\ ))[\s:,"'`*“「：，、]{0,6}\Z""",

@@ -65,7 +65,7 @@ _HASH = re.compile(
 )
 _SHORT_HASH = re.compile(r"(?=.*\d[a-f])[0-9a-f]{7,31}")
 _MODEL_OR_STATUS = re.compile(r"[A-Z]{1,4}-?\d{2,4}[A-Za-z]{0,2}\+|0x[0-9A-Fa-f]{2,16}")
-_NUMBER = re.compile(r"[#*]?\d+(?:[ ./-]\d+)*[#*]?")
+_NUMBER = re.compile(r"[#*]?\d+(?:[ ./#-]\d+)*[#*]?")
 _CODE = re.compile(r"(?:[A-Z]{0,4}#)?[A-Z0-9]+(?:[ ./_-][A-Z0-9]+)*")
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
 _DERIVED = re.compile(r"(?:ally|[st]ions?|ity|ness|ments?|[ai]ble|ing|ed|ive|ous|ical|is[mt]s?)\Z")

@@ -44,7 +44,7 @@ _SETS = re.compile(
     rf"| ?= ?(?=\d+\b)){_FILLER}"
 )
 _SETTING = re.compile(r"\b(?:set|changed?|reset|updated?|cambié|cambiado|habe) ")
-_BESIDE = re.compile(rf"{_NOUN}(?:[ #(*–-]{{1,3}}|\n(?=\d{{3}}))?")
+_BESIDE = re.compile(rf"{_NOUN}(?:[ #(*–-]{{1,3}}|, (?=\d{{3}},)|\n(?=\d{{3}}))?")
 QUOTED = re.compile(r"""["“„«「『'‘`]([^\n"“”»」』'’`]{1,200})["“”»」』'’`]""")
 _CODE = re.compile(r"[A-Za-z_][\w.]{2,}[(\[=]\D|\w+\.[a-z_]+$|[a-z]+(?:_[a-z]+)+$|[-)/]")
 _DIGIT_WORD = (
@@ -99,6 +99,8 @@ def find_stated(text: str, folded: str, cues: Iterable[Cue]) -> Iterator[tuple[i
 
 
 def _stated_value(text: str, folded: str, cue: Cue) -> Span | None:
+    if cue.kind == "login" and folded.endswith("login", 0, cue.end):  # "the till login is 8814"
+        cue = cue._replace(kind="code")
     if cue.kind in ("login", "phrase"):
         return None
     if cue.kind == "code" and has_label(folded, cue.start - 100, cue.start):
