@@ -17,6 +17,8 @@ docker:
   container_name: memcomp
   run_options:
     - --ulimit nofile=65536:65536
+    # On a machine with GPUs, Ray picks NVIDIA's runtime, which hands over only those named here.
+    - --env NVIDIA_VISIBLE_DEVICES=all
     - --env AWS_REGION=us-east-1
     - --env MLFLOW_TRACKING_URI=https://mlflow.example.com
 
@@ -49,8 +51,8 @@ available_node_types:
   gpu:
     min_workers: 0
     max_workers: 8
-    # The model's worker takes the one CPU, so that no tasks crowd it.
-    resources: {CPU: 1, GPU: 1}
+    # With no CPU, no tasks crowd the model, and the autoscaler rents none of these to run them.
+    resources: {CPU: 0, GPU: 1}
     node_config:
       InstanceType: g6e.2xlarge
       ImageId: *ami
