@@ -22,7 +22,7 @@ _REPORTS = re.compile(
 _FRAMING = wording.stems(
     """lives works owns uses takes goes wants plans prefers likes eats drinks drives plays named
     called aged years old longer asked advised recommended suggested said told thinks answer reply
-    replies always new currently"""
+    replies always new currently loves enjoys feels finds hopes people"""
 )
 _POINTS_BACK = re.compile(
     r"\b(?:it|its|that|there|them|they|those|these|this|one|he|him|his|she|her|too|same|ours|mine"

@@ -35,6 +35,7 @@ _SPEAKER = re.compile(
     r"\b(?:i|im|ive|me|my|myself|we|us|our|ich|mich|mir|mein\w*|wir|uns|yo|mis?|nos"
     r"|je|j|mon|ma|nous)\b|[我私僕]"
 )
+_I_LEFT_OUT = re.compile(r"(?:just )?(?:love|like|hate|prefer|miss|been|got|had|went|took) ")
 _LISTENER = re.compile(r"\b(?:you|your|yours|du|dein\w*|tú|tus?|vous)\b|[你您]")
 _BREAK = re.compile(
     r"(?:[,;:(]| [-–—]) |[，、；]| (?=(?:and|but|so|because|since|until|though|while|when|und|aber"
@@ -84,7 +85,9 @@ def _about(words: str) -> Person | None:
         return "speaker"
     if other or _opens_with_name(words):
         return "other"
-    return "listener" if _LISTENER.search(folded) else None
+    if _LISTENER.search(folded):
+        return "listener"
+    return "speaker" if _I_LEFT_OUT.match(folded) else None
 
 
 def _opens_with_name(words: str) -> bool:
