@@ -95,6 +95,7 @@ def _model_lines(metrics: Mapping[str, Any]) -> dict[str, str]:
     counts = model_counts(metrics)
     cost = (counts.prompt_tokens + counts.output_tokens) / max(1, metrics["source_tokens"])
     others = {"summary calls": counts.summary_fallbacks, "rewrites": counts.rewrite_fallbacks}
+    others["verdict calls"] = counts.verdict_fallbacks
     return {
         "model calls": f"{counts.calls:,}, and {counts.cached_calls:,} from the cache",
         "model tokens": f"{counts.prompt_tokens:,} in, {counts.output_tokens:,} out "

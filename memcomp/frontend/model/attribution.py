@@ -46,7 +46,9 @@ def find_misreading(
     if slip := find_slip(marked.text, Source(numbers, note.context)):
         return slip
     if describes:
-        return None if note.stems else "unsupported"  # it describes the words, and repeats none
+        # It says what the words are, so it need share only one with the window.
+        is_grounded = any(note.stems & wording.stems(line.text) for line in lines)
+        return None if is_grounded else "unsupported"
     checks = (note.is_invented, note.is_anothers, note.is_blend, note.affirms_the_denied)
     return "unsupported" if any(check() for check in checks) else None
 

@@ -1,17 +1,19 @@
 """Asks for the notes of each window, and retries with a change until the guards pass them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from memcomp.frontend.model.asking import Asker, Question, together
-from memcomp.frontend.model.guards import Claim, check_notes
+from memcomp.frontend.model.guards import CheckedNotes, Claim, check_notes
 from memcomp.frontend.model.prompts import EXTRACT
 from memcomp.frontend.model.replies import BadReply, notes_schema
 from memcomp.frontend.model.windows import Line, Window
 from memcomp.frontend.model.wording import stems
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory
+from memcomp.llm.chat import Reply
 
 # With its JSON around it, a note is about this long.
 NOTE_TOKENS = 32
@@ -24,33 +26,38 @@ _DENSE_NOTES, _DENSE_TOKENS_A_NOTE = 12, 6
 _NOTE_LIMITS = (8, 16, 32, 64, 128)
 _LEAST_HALVED_TOKENS = 300
 _MENDED_BY_SPLITTING = {"cut_off", "too_long", "loop", "empty", "unsupported", "refused"}
-_TELLING_TURNS_A_NOTE = 3
+_FACTS_A_NOTE = 3
 _FEW_WORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Expected:
-    """The turns in which the rules heard a person say anything, and something of themselves."""
+    """The turns in which the rules heard a person say anything, and how much of themselves."""
 
     saying: frozenset[int]
-    telling: frozenset[int]
+    facts: Counter[int]
 
     @classmethod
     def of(cls, memory: Memory) -> "Expected":
         people = {entity.id for entity in memory.entities if entity.kind == "user"}
         said = [u for u in memory.units if u.speaker in people and NOISE.isdisjoint(u.tags)]
         told = (u for u in said if u.topics or ("self" in u.tags and "request" not in u.tags))
-        return cls(frozenset(u.turns[0] for u in said), frozenset(u.turns[0] for u in told))
+        return cls(frozenset(u.turns[0] for u in said), Counter(u.turns[0] for u in told))
 
     def is_trivial(self, window: Window) -> bool:
         if any(line.turn in self.saying for line in window.own_lines):
             return False
         return len(stems(" ".join(line.text for line in window.own_lines))) < _FEW_WORDS
 
-    def least_notes(self, window: Window) -> int:
-        """Fewer notes than this are as good as none."""
-        turns = self.telling.intersection(line.turn for line in window.own_lines)
-        return max(1, len(turns) // _TELLING_TURNS_A_NOTE) if turns else 0
+    def check(self, reply: Reply, window: Window) -> CheckedNotes:
+        """A reply replaces the rules' notes, so one with far fewer is as good as none."""
+        turns = {line.turn for line in window.own_lines}
+        checked = check_notes(reply, window, has_facts=any(self.facts[turn] for turn in turns))
+        turns -= {turn for c in checked.claims if c.label.voice != "own" for turn in c.turns}
+        facts = min(sum(self.facts[turn] for turn in turns), _wanted_notes(window))
+        if len(checked.claims) < facts // _FACTS_A_NOTE:
+            raise BadReply("empty")
+        return checked
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +97,7 @@ def extraction_question(window: Window, fault: str = "") -> Question:
 async def _extract(
     asker: Asker, window: Window, expected: Expected, attempt: int = 0, fault: str = ""
 ) -> Reading:
-    read = partial(check_notes, window=window, least=expected.least_notes(window))
+    read = partial(expected.check, window=window)
     try:
         checked = await asker.ask(extraction_question(window, fault), read, attempt, fault)
     except BadReply as bad:

@@ -33,7 +33,7 @@ class CheckedNotes:
     dropped: int
 
 
-def check_notes(reply: Reply, window: Window, least: int) -> CheckedNotes:
+def check_notes(reply: Reply, window: Window, has_facts: bool) -> CheckedNotes:
     """The notes that the window supports. Raises BadReply if the reply as a whole is unsound."""
     written = read_notes(reply)
     # A note that is too long says nothing about the others, so it is no fault of the reply.
@@ -49,7 +49,7 @@ def check_notes(reply: Reply, window: Window, least: int) -> CheckedNotes:
             kept.append(note)
         seen.add(said)
     check_whole([note.text for note in notes], faults, " ".join(line.text for line in window.lines))
-    if len(kept) < least and not (kept and len(kept) + len(written) - len(notes) >= least):
+    if has_facts and not kept:
         raise BadReply("cut_off" if len(notes) < len(written) else "empty")
     # Scores outweigh all else that is known of a note, so they count only from a careful reply.
     spread = len({note.score for note in kept}) >= (3 if len(kept) > 5 else 2)

@@ -82,6 +82,13 @@ def test_an_empty_reply_replaces_nothing():
     assert result.memory.units
 
 
+def test_a_reply_that_passes_over_most_facts_is_refused():
+    reply = notes(note([1], DEEDS[0]))
+    result = enrich(FakeBackend(lambda *_: reply), attempts=1)
+    assert result.memory == pair(diary())[1]
+    assert result.counts.faults == {"empty": 1}
+
+
 def test_tool_calls_and_results_stay():
     call = {"id": "1", "function": {"name": "book", "arguments": '{"seat": "14C"}'}}
     record = [
@@ -149,6 +156,7 @@ def test_no_call_is_made_for_what_is_trivial():
     [
         (Reply('{"notes": [', "cut_off"), "cut_off"),
         (notes(), "empty"),
+        (notes(note([1], "a diary", kind="quoted")), "unsupported"),
         (notes(note([1], "adopted beagle Zorblat")), "example"),
         (notes(note([1], "won 3 medals in Oslo")), "unsupported"),
         (Reply("", "failed"), "failed"),

@@ -34,7 +34,7 @@ GOOD = [
 
 
 def check(text, finish="stop", window=WINDOW):
-    return check_notes(Reply(text, finish), window, least=1)
+    return check_notes(Reply(text, finish), window, has_facts=True)
 
 
 def test_faithful_notes_pass_with_their_speaker_and_sources():
