@@ -52,7 +52,9 @@ def to_batch(examples: Sequence[Example], chance: np.random.Generator) -> Batch:
     shares, around = zip(*(turns_around(each.turns) for each in examples), strict=True)
     first_turns = accumulate(map(len, shares), initial=0)
     return Batch(
-        *map(torch.from_numpy, (vocabulary().vectors(pieces), shapes, layout)),
+        torch.from_numpy(vocabulary().vectors(pieces)),
+        torch.from_numpy(shapes),
+        torch.from_numpy(layout),
         torch.from_numpy(filled([np.arange(length) for length in lengths])),
         [*lengths, filler] if filler else lengths,
         torch.from_numpy(np.concatenate([p.firsts + next(starts) for p in passages])),

@@ -18,7 +18,7 @@ SIZE, HEADS = 384, 12
 Attention = Callable[[Tensor], Tensor]
 
 
-class Layer(nn.Module):
+class Layer(nn.Module):  # type: ignore[misc,unused-ignore]
     def __init__(self, pretrained: dict[str, Tensor], number: int) -> None:
         super().__init__()
 
@@ -41,7 +41,7 @@ class Layer(nn.Module):
         return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
 
 
-class Encoder(nn.Module):
+class Encoder(nn.Module):  # type: ignore[misc,unused-ignore]
     def __init__(self, layers: int) -> None:
         super().__init__()
         pretrained = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))

@@ -33,7 +33,8 @@ def to_example(chat: Chat, finely: bool = False) -> Example:
     """`finely` also cuts at conjunctions, as the network may: else only own words would be."""
     messages = [turn.message for turn in chat]
     sentences = read_sentences(messages)
-    openings, values, lengths, layout, places, turns = [], [], [], [], [], []
+    openings, values, layout, places, turns = [], [], [], [], []
+    lengths: list[int] = []
     labels: list[Label | None] = []
     for sentence in sentences:
         turn, previous = chat[sentence.turn], None

@@ -17,7 +17,7 @@ _SPAN_SIZE, _MEMORY_SIZE = 192, 64
 _OUTPUTS = [len(VOICES), len(TOPICS), len(CHANGES)]
 
 
-class SpanReader(nn.Module):
+class SpanReader(nn.Module):  # type: ignore[misc,unused-ignore]
     def __init__(self) -> None:
         super().__init__()
         self.drop = nn.Dropout(0.15)

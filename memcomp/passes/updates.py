@@ -45,7 +45,7 @@ def find_updates(units: Iterable[Unit], memory: Memory) -> dict[str, tuple[Outco
                 found = _outcomes(new, earlier, language)
                 updates |= {old: (outcome, new) for old, outcome in found.items()}
             standing[new.speaker, field] = [
-                *(old for old in earlier if updates.get(old.id, ("", new))[0] != "ended"),
+                *(old for old in earlier if old.id not in updates or updates[old.id][0] != "ended"),
                 new,
             ]
     return updates

@@ -20,7 +20,7 @@ def test_it_writes_networks_that_the_package_can_run(tmp_path):
     shutil.copy(JOB / "chats/k01.txt", tmp_path)
     options = ["--chats", tmp_path, "--out", tmp_path, "--epochs", "2", "--layers", "1"]
     done = subprocess.run(
-        [sys.executable, JOB / "train.py", *options, "--hold-out", "2"],
+        [sys.executable, JOB / "train_voice.py", *options, "--hold-out", "2"],
         capture_output=True,
         text=True,
     )

@@ -21,7 +21,8 @@ _HANDLING = (
     r"|schrieb|geschrieben|翻[译譯訳]|总结|總結|润色|回复|发来|自己打|[帮替]我?.{1,6}问|要約|添削|返信|translate|summari[sz]e"
 )
 _PRETENDING = (
-    r"\brol\b|juguemos|tú eres (?:el|la|un)|du bist (?:der|die|ein)|finge|finjamos|haz de|imagin|supon|digamos|cuento|personaje|rollenspiel"
+    r"\brol\b|juguemos|tú eres (?:el|la|un)|du bist (?:der|die|ein)"
+    r"|finge|finjamos|haz de|imagin|supon|digamos|cuento|personaje|rollenspiel"
     r"|spiel\w* (?:du|wir)|so tun|tu so|stell dir vor|angenommen|geschichte"
     r"|扮演|假[设設装如]|小说|故事|ロールプレイ|ごっこ"
     r"|なりき|仮に|とします|物語|小説|role.?play|pretend"

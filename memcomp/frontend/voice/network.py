@@ -1,4 +1,4 @@
-"""Runs the two networks that jobs/voice/train.py fits.
+"""Runs the two networks that jobs/voice/train_voice.py fits.
 
 One reads the words of a passage. The other reads each span by its words, and again in the light
 of the spans and turns around it.

@@ -1,6 +1,6 @@
 """Retrain the networks that read the voice and topic of each clause.
 
-python jobs/voice/train.py [--chats DIR] [--out DIR] [--hold-out 10]
+python jobs/voice/train_voice.py [--chats DIR] [--out DIR] [--hold-out 10]
 
 It needs PyTorch and safetensors, and downloads MiniLM.
 """
