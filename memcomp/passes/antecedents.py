@@ -13,8 +13,9 @@ from memcomp.language.english.questions import quote_question
 from memcomp.language.english.words import CAPITALISED, THING, Words, classes_in, keys_of
 from memcomp.language.terms import wording
 
+_NOUN = THING | CAPITALISED
 _IT_IS = r"(?i:(?:it|that)'s|(?:this|it) (?:is|was)) "
-_IDENTIFYING = re.compile(rf"{_IT_IS}(?:my |our |an? (?=\S+ \S+ \S+)(?!bit|lot)|(?=[A-Z]))")
+_IDENTIFYING = re.compile(rf"{_IT_IS}(?:my |our |an? (?=\S+ \S+ \S+)(?!bit|lot)|(?=[A-Z]))(.+)")
 
 
 def with_context(
@@ -31,17 +32,12 @@ def with_context(
     if not pointer:
         return linked(unit, near[0]) if near and "verdict" not in near[0].tags else None
     meant = [each for each in near if can_mean(pointer, words_of(each))]
-    shown = [
-        each
-        for each in pictures
-        if each.speaker == unit.speaker and _is_shown(each, unit, question)
-    ]
+    turns = (unit.turns[-1], unit.turns[-1] - 2 * bool(question))
+    shown = [each for each in pictures if each.speaker == unit.speaker and each.turns[-1] in turns]
     if shown and pointer.referent != "place" and (not meant or pointer.key in ("this", "these")):
         if identifying := _IDENTIFYING.match(unit.text):
-            text = f"showed {unit.text[identifying.end() :]}"
-            return replace(
-                unit, text=text, short="", tags=unit.tagged("own", "self", without=(*LEANING,))
-            )
+            tags = unit.tagged("own", "self", without=(*LEANING,))
+            return replace(unit, text=f"showed {identifying[1]}", short="", tags=tags)
         if "own" in unit.tags and can_mean(pointer, words_of(shown[-1])):
             meant = shown[-1:]
     if not meant:
@@ -60,9 +56,8 @@ def in_story(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | No
         return None
     goes_on = question and _asks_about(question, recent)
     near = (each for each in recent if (goes_on or follows(each, unit)) and not each.needs)
-    story = next(
-        (each for each in near if "self" in each.tags and "verdict" not in each.tags), None
-    )
+    own = (each for each in near if "self" in each.tags and "verdict" not in each.tags)
+    story = next(own, None)
     is_told = story and (story.kind == "event" or "self" not in unit.tags or is_thin(words))
     return linked(unit, story) if is_told else None
 
@@ -84,14 +79,10 @@ def words_of(unit: Unit) -> Words:
     return wording(unit.text, "en").words
 
 
-def _is_shown(picture: Unit, unit: Unit, question: Unit | None) -> bool:
-    return unit.turns[-1] - picture.turns[-1] in ((0, 2) if question else (0,))
-
-
 def _asks_about(question: Unit, recent: Sequence[Unit]) -> bool:
     """Whether it takes up one of the replier's last notes, or has no topic of its own."""
     asked = wording(question.text, "en")
-    if free_pointer(asked.words) or not classes_in(asked.words[1:]) & (THING | CAPITALISED):
+    if free_pointer(asked.words) or not classes_in(asked.words[1:]) & _NOUN:
         return True
     return any(wording(each.text, "en").weights.keys() & asked.weights for each in recent)
 
@@ -101,9 +92,7 @@ def _with_question(unit: Unit, pointer: Pointer, question: Unit | None) -> Unit 
     if not question or free_pointer(asked := words_of(question)):
         return None
     is_named = unit.text.startswith(("it's ", "it was ")) and wording(unit.text, "en").names
-    fits = is_named or can_mean(
-        pointer, [each for each in asked if each.classes & (THING | CAPITALISED)]
-    )
+    fits = is_named or can_mean(pointer, [each for each in asked if each.classes & _NOUN])
     if not fits or not (text := quote_question(question.text, unit.text)):
         return None
     tags = unit.tagged(without=("own", *LEANING))

@@ -58,11 +58,8 @@ def _resolved(memory: Memory, at: int, recent: list[Unit], question: Unit | None
     if (unit.language or memory.language) != "en":
         return linked(unit, previous) if previous and (asked or follows(previous, unit)) else None
     if LEANING.intersection(unit.tags) == {"detail"}:
-        return (
-            in_story(unit, recent, asked)
-            if "self" not in unit.tags or memory.is_between_people
-            else None
-        )
+        is_news = "self" in unit.tags and not memory.is_between_people
+        return None if is_news else in_story(unit, recent, asked)
     before = memory.units[max(0, at - _REACH_UNITS) : at]
     decides = opens_reply and decisions.is_decision(unit.text)
     if decides and (decided := _decided(unit, before, previous)):

@@ -28,6 +28,7 @@ _NEW_NAME = 1.8
 _ECHOED = 0.5
 _PICKED_UP = 1.5
 _OCCASION_SHARE = 0.7  # of a word's worth, the part that it earns again on another occasion
+_RESTATED_SHARE = 0.4  # the same, where no event is told and so the news is old
 
 # Memorability.
 _LEARNED_SHARE = 0.5  # of a word's weight, in the geometric mean with the signals above
@@ -110,6 +111,7 @@ class Importance:
         context = self._context_terms(unit)
         owner = unit.speaker if len(discourse.people) > 1 else ""
         occasion = unit.start or (unit.said, episode)
+        again = _OCCASION_SHARE if unit.kind == "event" or unit.start else _RESTATED_SHARE
         appraisals = []
         for text, cost in renderings:
             if text == unit.text:
@@ -126,8 +128,8 @@ class Importance:
                 elif term in full.numbers:
                     gains[owner, term, occasion] = int(scale * weight)
                 else:
-                    gains[owner, term] = int(scale * weight * (1 - _OCCASION_SHARE))
-                    gains[owner, term, occasion] = int(scale * weight * _OCCASION_SHARE)
+                    gains[owner, term] = int(scale * weight * (1 - again))
+                    gains[owner, term, occasion] = int(scale * weight * again)
             trivial = value + sum(gains.values()) < SCALE * _LEAST_VALUE_A_TOKEN * cost
             appraisals.append((0, {}) if trivial else (int(value), gains))
         return appraisals

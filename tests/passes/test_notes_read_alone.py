@@ -84,6 +84,7 @@ def test_a_note_is_printed_with_what_explains_it(chat, expected):
         "I started when I was young.",
         "Pottery sounds relaxing.",
         "I love the purple frame!",
+        "I bet you enjoyed the harbour.",
     ],
 )
 def test_what_nothing_explains_is_dropped_and_so_is_a_compliment(chat):

@@ -48,6 +48,7 @@ _PLEASANTRY = re.compile(
 )
 _COMPLIMENT = re.compile(
     r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*"
+    r"|(?:i am sure|(?:i )?bet|(?:i am )?hoping|if|you) (?:.* )?your?\b.*"
     r"|(?:i )?love (?:all )?(?:the|that|those|how) (?!.*\b(?:i|my|of)\b).*"
 )
 _WRONG = re.compile(

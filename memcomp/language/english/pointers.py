@@ -30,6 +30,11 @@ from memcomp.language.english.words import (
     word,
 )
 
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, text.split()))
+
+
 Referent = Literal["thing", "several", "man", "woman", "place", "any"]
 
 _KEYS: dict[Referent, str] = {
@@ -51,7 +56,7 @@ _GROUPS = grammar.word_set(
 _PERSONS = grammar.word_set("man woman guy lady girl boy someone somebody person youngest oldest")
 _LIGHT_NOUNS = grammar.word_set("pic pics photo photos picture pictures place buddy pal mate plan")
 # "This necklace" says what it is. "This city" and "the movies" leave open which.
-_KINDS = grammar.word_set(
+_KINDS = _stems(
     """place city town country area spot trail book novel story movie film show series song album
     band game match event trip recipe dish project pic picture photo piece item product brand store
     shop restaurant option idea app site course class program group team company magazine topic
@@ -59,9 +64,7 @@ _KINDS = grammar.word_set(
     problem situation activity hobby exercise experience view language"""
 )
 _VAGUE = grammar.word_set("recent latest young new")
-_NEED_OBJECT = {
-    stem(key) for key in ("start", "finish", "play", "try", "watch", "read", "make", "show")
-}
+_NEED_OBJECT = _stems("start finish play try watch read make show")
 _LOCATIVE = grammar.word_set("in at to from into near visit visited visiting")
 _RESTRICTING = grammar.word_set("i we that which who where called named by ( :")
 _TITLE = CAPITALISED | QUOTED
@@ -123,12 +126,8 @@ def is_thin(note: Words) -> bool:
     """Whether its verb lacks an object that says anything: "started young", "showed recipe"."""
     told = (each for each in note[1:] if each.term and not each.classes & (LIGHT | TIME | NUMBER))
     return note[0].term in _NEED_OBJECT and all(
-        _is_kind(each) or each.key in _VAGUE for each in told
+        each.term in _KINDS or each.key in _VAGUE for each in told
     )
-
-
-def _is_kind(noun: Word) -> bool:
-    return noun.key in _KINDS or noun.key.removesuffix("s") in _KINDS
 
 
 def _pointer_at(words: Words, at: int) -> Pointer | None:
@@ -157,7 +156,9 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     is_restricted = not _RESTRICTING.isdisjoint(keys_of(rest[: len(phrase) + 1]))
     if is_restricted or classes_in(rest) & _TITLE or classes_in(rest[1:2]) & TIME:
         return None
-    is_open = _is_kind(phrase[-1]) or (not classes_in(phrase) & (THING | KIN) and len(phrase) == 1)
+    is_open = phrase[-1].term in _KINDS or (
+        not classes_in(phrase) & (THING | KIN) and len(phrase) == 1
+    )
     return Pointer(key, _REFERENT_OF[key], phrase[-1].term) if is_open else None
 
 

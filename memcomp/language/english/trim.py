@@ -163,7 +163,7 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
     if key == "my":
         equates = before.key in _EQUATING
         identifies = equates and after.key not in ("favorite", "favourite")
-        return after.key != "own" and not identifies and not _names_someone(kept)
+        return after.key not in ("own", "age") and not identifies and not _names_someone(kept)
     if key in _GUSH:  # "prefers nice hotels", "can eat some nuts" and "is a nice man" need theirs
         is_limited = classes_in(kept) & NEGATION or not _LIMITING.isdisjoint(keys_of(kept))
         return bool(kept and after.weight > _THING_WEIGHT and not is_limited)
