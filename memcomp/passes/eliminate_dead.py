@@ -57,7 +57,7 @@ def _cause_of_death(unit: Unit, language: str, needed: bool, between_people: boo
             return tag
     if needed or unit.kind == "relation" or unit.ended or not _NEVER_DEAD.isdisjoint(unit.tags):
         return None
-    if unit.value and not (between_people and "anaphoric" in unit.tags):
+    if unit.value and not (between_people and {"anaphoric", "terse"} & {*unit.tags}):
         return None
     if "correction" in unit.tags and unit.text.startswith("meant "):
         return None
@@ -70,9 +70,11 @@ def _cause_of_death(unit: Unit, language: str, needed: bool, between_people: boo
     states = "own" in unit.tags and "anaphoric" not in unit.tags and len(said.weights) > 1
     if weight < _LEAST_WEIGHT and not (states or said.numbers):
         return "says_nothing"
+    if between_people and "terse" in unit.tags and not unit.needs:
+        return "unresolved_reference"
     if unit.predicate or LEANING.isdisjoint(unit.tags):
         return None
-    if "detail" in unit.tags and "fragment" not in unit.tags:
+    if LEANING.intersection(unit.tags) == {"detail"}:
         is_full = "self" in unit.tags or len(said.weights) >= _FULL_TERMS
         stands = not between_people or (is_full and not is_thin(said.words))
     elif language == "en" and (between_people or "anaphoric" in unit.tags):

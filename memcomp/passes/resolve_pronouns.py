@@ -32,6 +32,7 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
     units, remarks = [], []
     latest: dict[str, deque[Unit]] = defaultdict(lambda: deque(maxlen=_REACH_NOTES))
     question: Unit | None = None
+    leaning = LEANING | {"terse"} if memory.is_between_people else LEANING
     for at, unit in enumerate(memory.units):
         if unit.origin == "embedded" and "question" in unit.tags:
             question = unit
@@ -40,7 +41,7 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
             continue
         earlier = latest[unit.speaker]
         resolved = _as_news(unit, earlier[-1]) if earlier else None
-        if not resolved and not LEANING.isdisjoint(unit.tags):
+        if not resolved and not unit.needs and not leaning.isdisjoint(unit.tags):
             recent = [each for each in reversed(earlier) if _is_near(each, unit)]
             resolved = _resolved(memory, at, recent, question)
         if resolved:
@@ -61,6 +62,8 @@ def _resolved(memory: Memory, at: int, recent: list[Unit], question: Unit | None
         is_news = "self" in unit.tags and not memory.is_between_people
         return None if is_news else in_story(unit, recent, asked)
     before = memory.units[max(0, at - _REACH_UNITS) : at]
+    if unit.text.startswith("because ") and previous and previous.id != before[-1].id:
+        return None  # it gives the reason for something that was dropped
     decides = opens_reply and decisions.is_decision(unit.text)
     if decides and (decided := _decided(unit, before, previous)):
         return decided

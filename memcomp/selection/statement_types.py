@@ -16,7 +16,7 @@ _BY_FORM = {
     "result": 0.7,
     "superseded": 0.5,
     "call": 0.5,
-    "media": 0.4,
+    "media": 0.3,
     "fragment": 0.3,
     "pasted": 0.3,
     "anaphoric": 0.25,

@@ -179,7 +179,7 @@ def test_who_said_what_of_whom(messages, expected):
     ],
 )
 def test_a_stale_value_is_marked(first, later):
-    old, new = text_of(user(first), user(later)).split("; ")
+    old, new = text_of(user(first), user(later)).replace(" - ", "; ").split("; ")
     assert old.endswith("(outdated)")
     assert "outdated" not in new
 

@@ -84,11 +84,19 @@ def test_a_note_is_printed_with_what_explains_it(chat, expected):
         "I started when I was young.",
         "Pottery sounds relaxing.",
         "I love the purple frame!",
+        "I got the idea from a podcast.",
+        "I started volunteering here in 2019.",
+        "One of the nurses, Ivy, knitted it.",
         "I bet you enjoyed the harbour.",
     ],
 )
 def test_what_nothing_explains_is_dropped_and_so_is_a_compliment(chat):
     assert notes(chat) == []
+
+
+def test_a_reason_is_not_moved_to_another_note():
+    said = "I broke my wrist. It was awful because I missed the regatta."
+    assert notes(said) == ["broke wrist"]
 
 
 def test_a_pronoun_is_not_tied_to_a_note_that_it_cannot_mean():

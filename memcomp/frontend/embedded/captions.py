@@ -9,7 +9,7 @@ from memcomp.language.english.trim import trim
 from memcomp.language.english.words import CAPITALISED, THING, classes_in, join_words, split_words
 
 _POINTER = re.compile(
-    r"\b(?:\w+ed|got|made|bought|found|drew|built) (?:this|these)"
+    r"\b(?:\w+ed|(?<![Yy]ou )(?<![Ww]e )(?<!ve )got|made|bought|found|drew|built) (?:this|these)"
     r"(?=[.!,]| (?:because|for|in|at|on|from|after|with|last|yesterday)\b)"
 )
 _SETTING = re.compile(r"(?: \w+ing)? (?:on|in front of|next to) \w+(?: \w+)?$| in background$")

@@ -48,8 +48,8 @@ _PLEASANTRY = re.compile(
 )
 _COMPLIMENT = re.compile(
     r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*"
-    r"|(?:i am sure|(?:i )?bet|(?:i am )?hoping|if|you) (?:.* )?your?\b.*"
-    r"|(?:i )?love (?:all )?(?:the|that|those|how) (?!.*\b(?:i|my|of)\b).*"
+    r"|(?:i am sure|(?:i )?bet|(?:i am )?hoping|if|you|we can) (?:.* )?your?\b.*"
+    r"|(?:i )?love (?:all )?(?:the|that|those|how|your) (?!.*\b(?:i|my|of)\b).*"
 )
 _WRONG = re.compile(
     r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
@@ -191,7 +191,7 @@ def _as_told(order: Clause, audience: Audience) -> Clause:
     if audience.is_assistant and not order.text.startswith(("let's ", "don't ")):
         tags = order.tags - {"order"} | {"request"}
         return replace(order, text=f"asked to {order.text}", short="", tags=tags)
-    if audience.name[:1].isupper() and not order.text.startswith("let's "):
+    if audience.name[:1].isupper() and not order.text.startswith(("let's ", "tell me ")):
         return replace(order, text=f"told {audience.name}: {order.text}", short="")
     return order
 

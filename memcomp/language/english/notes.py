@@ -122,7 +122,7 @@ def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
             tags.append("order")
         elif not has_verb(spoken):
             tags.append("fragment")
-    if _is_verdict(spoken, note, own):
+    if not own and _is_verdict(note):
         tags.append("verdict")
     if _GENERALISATION.match(text):
         tags.append("generic")
@@ -154,12 +154,8 @@ def _is_order(words: Words) -> bool:
     )
 
 
-def _is_verdict(spoken: Words, note: Words, own: bool) -> bool:
-    """Whether it only passes judgement, as "the view was amazing" and "love that photo" do."""
-    if own:
-        admires = note[0].key in ("loves", "likes", "loved", "loving") and len(note) < 7
-        pointers = ("that", "those", "your", "how", "it", "this")
-        return admires and any(each.key in pointers for each in spoken[1:5])
+def _is_verdict(note: Words) -> bool:
+    """Whether it only passes judgement, as "the view was amazing" does."""
     for at, current in enumerate(note):
         if current.key in _LINKING:
             rest = note[at + 1 :]

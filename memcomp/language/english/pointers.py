@@ -11,6 +11,7 @@ from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
     FUNCTION,
+    GENERAL_WEIGHT,
     GERUND,
     KIN,
     LIGHT,
@@ -42,7 +43,8 @@ _KEYS: dict[Referent, str] = {
     "several": "they them their these those ones",
     "man": "he him his",
     "woman": "she her",
-    "place": "there",
+    "place": "there here",
+    "any": "idea favorite",
 }
 _REFERENT_OF = {key: kind for kind, keys in _KEYS.items() for key in keys.split()}
 _POSSESSIVES = grammar.word_set("its their his her")
@@ -63,7 +65,7 @@ _KINDS = _stems(
     tip suggestion recommendation resource method approach tool feature type kind model issue
     problem situation activity hobby exercise experience view language"""
 )
-_VAGUE = grammar.word_set("recent latest young new")
+_EMPTY = _stems("recent latest young new")
 _NEED_OBJECT = _stems("start finish play try watch read make show")
 _LOCATIVE = grammar.word_set("in at to from into near visit visited visiting")
 _RESTRICTING = grammar.word_set("i we that which who where called named by ( :")
@@ -126,7 +128,7 @@ def is_thin(note: Words) -> bool:
     """Whether its verb lacks an object that says anything: "started young", "showed recipe"."""
     told = (each for each in note[1:] if each.term and not each.classes & (LIGHT | TIME | NUMBER))
     return note[0].term in _NEED_OBJECT and all(
-        each.term in _KINDS or each.key in _VAGUE for each in told
+        each.term in _KINDS or each.term in _EMPTY for each in told
     )
 
 
@@ -135,12 +137,17 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     following = words[at + 1] if at + 1 < len(words) else _END
     if key == "it" and _EMPTY_IT.match(" ".join(keys_of(words[at : at + 12]))):
         return None
-    if key == "there" and (following.classes & AUXILIARY or before.key == "out"):
+    if key in ("there", "here") and (following.classes & AUXILIARY or before.key == "out"):
         return None
     if key in ("one", "ones"):
         is_counted = following.term and not following.classes & (PAST | TIME)
         is_phrase = following.key in ("of", "day", "another") or before.key in ("no", "number")
         return None if is_counted or is_phrase or before.key == "loved" else Pointer(key, "any")
+    if key in ("idea", "favorite"):  # of what, is what the talk was about
+        is_bare = (
+            following.key in ("from", "is", "was", "came") and before.key not in grammar.COPULAS
+        )
+        return Pointer(key, "any") if is_bare else None
     if key not in grammar.DEMONSTRATIVES:
         return Pointer(key, _REFERENT_OF[key])
     if following.classes & TIME or following.key in ("past", "coming", "time", "(", "who"):
@@ -177,7 +184,8 @@ def _is_bound(words: Words, at: int, pointer: Pointer) -> bool:
     if pointer.key in _POSSESSIVES:
         return can_mean(pointer, words[:at])
     joint = next((end for end in range(at - 1, 0, -1) if _is_joint(words, end)), 0)
-    return can_mean(pointer, words[:joint])
+    is_clause = has_verb(words[:joint]) or words[0].classes & GERUND or words[joint].key != ","
+    return bool(is_clause) and can_mean(pointer, words[:joint])
 
 
 def _is_joint(words: Words, at: int) -> bool:
@@ -196,7 +204,8 @@ def _is_noun(each: Word, at: int) -> bool:
         return True
     if each.classes & (PAST | PRESENT):
         return bool(at and not each.classes & PAST)
-    return bool(each.classes & THING) or not (each.classes & GERUND or each.key == "new")
+    is_telling = each.weight > GENERAL_WEIGHT and not each.classes & GERUND
+    return bool(each.classes & THING) or is_telling or each.term in _KINDS
 
 
 def _agrees(referent: Referent, noun: Word) -> bool:

@@ -3,9 +3,7 @@
 from memcomp.language.english import grammar, lexicon, stance, vocabulary
 from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.words import (
-    AUXILIARY,
     CAPITALISED,
-    CONTENT,
     FUNCTION,
     GERUND,
     KIN,
@@ -53,7 +51,6 @@ _ANY_ONE = grammar.TIME_UNITS | grammar.WEEKDAYS  # "on a Friday" is not last Fr
 _SINGULAR_COPULAS = grammar.word_set("is was isn't wasn't it's he's she's that's")
 _EQUATING = grammar.COPULAS | grammar.word_set("it's that's he's she's they're isn't wasn't not")
 _BEFORE_PERSON = grammar.word_set("with met told gave showed")
-_BEFORE_PERMITTING = grammar.SUBJECTS | {"to", "not", "never"}
 _PEOPLE = grammar.word_set("he she they him her them you your he's she's they're")
 # As in "seriously injured" and "basically vegan".
 _MAY_MATTER = grammar.word_set(
@@ -85,7 +82,8 @@ def trim(words: Words) -> Words:
     while at < count:
         current = words[at]
         if current.key in _MAY_CHANGE:
-            opens_phrase = current.key in _PHRASES.first_words and not _permits(kept, current)
+            # The "let us" of "they won't let us" proposes nothing.
+            opens_phrase = current.key in _PHRASES.first_words and (current.key != "let" or not at)
             if opens_phrase and (found := _PHRASES.match(words, at)):
                 kept += found[0]
                 at += found[1]
@@ -97,21 +95,15 @@ def trim(words: Words) -> Words:
                 current = word(":")
         kept.append(current)
         at += 1
-    return lowered(_with_article_agreed(kept))
-
-
-def _permits(kept: Words, current: Word) -> bool:
-    """The "let us" of "they won't let us" proposes nothing."""
-    if current.key != "let" or not kept:
-        return False
-    return bool(kept[-1].classes & (AUXILIARY | CONTENT)) or kept[-1].key in _BEFORE_PERMITTING
+    return lowered(kept)
 
 
 def without_intensifiers(words: Words) -> Words:
     """Without those among the first words, which may stand between a verb and its auxiliary."""
-    if vocabulary.INTENSIFIERS.isdisjoint(keys_of(words[:5])):
+    if vocabulary.INTENSIFIERS.isdisjoint(keys := keys_of(words[:5])):
         return words
-    return [each for at, each in enumerate(words) if at > 4 or not _is_intensifier(words, at)]
+    last = next((at for at, key in enumerate(keys) if key in grammar.ARTICLES), 4)
+    return [each for at, each in enumerate(words) if at > last or not _is_intensifier(words, at)]
 
 
 def _is_intensifier(words: Words, at: int) -> bool:
@@ -154,6 +146,8 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
     after = words[at + 1] if at + 1 < len(words) else word(",")
     if current.classes & PUNCTUATION:
         return key in ",-" and (before.key in ",:" or after.key in ("and", "but", "or"))
+    if before.key in ("a", "an"):  # it agrees with the word that follows
+        return False
     if _is_intensifier(words, at):
         return True
     if after.classes & PUNCTUATION or (at and current.classes & CAPITALISED):
@@ -163,13 +157,17 @@ def _is_spare(kept: Words, words: Words, at: int) -> bool:
     if key == "my":
         equates = before.key in _EQUATING
         identifies = equates and after.key not in ("favorite", "favourite")
-        return after.key not in ("own", "age") and not identifies and not _names_someone(kept)
+        return (
+            after.key not in ("own", "age", "place") and not identifies and not _names_someone(kept)
+        )
     if key in _GUSH:  # "prefers nice hotels", "can eat some nuts" and "is a nice man" need theirs
         is_limited = classes_in(kept) & NEGATION or not _LIMITING.isdisjoint(keys_of(kept))
         return bool(kept and after.weight > _THING_WEIGHT and not is_limited)
     if key == "such":
         return after.key in ("a", "an")
     if key in grammar.DEMONSTRATIVES:
+        if key in ("this", "these") and kept and before.classes & PAST and after.classes & THING:
+            return True  # "carved this spoon" points at a picture that the reader cannot see
         # Alone with its noun it points at something; "this Harry Potter quiz" only introduces.
         described = at + 2 < len(words) and words[at + 2].term and not words[at + 2].classes & TIME
         opens_phrase = after.term and not after.classes & (TIME | PAST | PRESENT | NUMBER)
@@ -204,17 +202,6 @@ def _names_someone(words: Words) -> bool:
         if named and (words[at - 1].key in _BEFORE_PERSON if at else lexicon.may_be_name(each.key)):
             return True
     return False
-
-
-def _with_article_agreed(words: Words) -> Words:
-    """Removing a word can leave "is an teacher"."""
-    for at, current in enumerate(words[:-1]):
-        if current.text in ("a", "an") and (following := words[at + 1].text).islower():
-            if following[0] in "aeio" and not following.startswith(("eu", "one")):
-                words[at] = word("an")
-            elif following[0] not in "aeiouh0123456789":
-                words[at] = word("a")
-    return words
 
 
 def lowered(words: Words) -> Words:

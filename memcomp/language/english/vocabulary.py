@@ -145,5 +145,5 @@ CLOSERS = phrase_list(
     as you know, if you know, if you know what i mean, a lot, a ton,
     for me, to me, in my life, to be honest, i mean, and such, and so on, etc,
     since we last talked, since we last spoke, check it out, take a look,
-    things like that, stuff like that"""
+    things like that, stuff like that, for example"""
 )
