@@ -17,7 +17,8 @@ _ONE_AT_A_TIME = word_set(
 # Another value of one of these, with no word of a change, leaves it unclear which holds.
 _RIVALS = word_set("name age place job employer callme")
 # Of these people have few, so a change that names nothing is about the only one.
-_FEW = word_set("diet vehicle device medicine allergy pet format tone units favourite")
+_FEW = word_set("diet vehicle device medicine allergy format tone units favourite")
+_DIETS = word_set("vegan vegetarian veggie pescatarian pescetarian flexitarian carnivore")
 _GOES_WITH = {"place": "dwelling", "employer": "job"}
 _TELLING_WEIGHT = 0.3
 _MOST_OPEN = 200  # in one field, so that comparing them stays linear
@@ -77,12 +78,13 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
     outcomes: dict[str, Outcome] = dict.fromkeys((old.id for old in named), "ended")
     told = _terms(new.text, language)
     is_one_of_several = named and not value
+    again = [old for old in older if not named and _is_spoken_of_again(old, new, told, language)]
+    outcomes |= {old.id: "ended" if old in rivals else "overtaken" for old in again}
     for old in rivals:
         topics = set(old.topics).intersection(new.topics)
-        is_repeated = not named and _terms(old.value, language) & told
-        if is_repeated or (topics & _ONE_AT_A_TIME and not is_one_of_several):
+        if topics & _ONE_AT_A_TIME and not is_one_of_several and not (again and len(topics) > 1):
             outcomes[old.id] = "ended"
-        elif not named and topics & _FEW and (len(rivals) == 1 or not ended):
+        elif not (named or again) and topics & _FEW and (len(rivals) == 1 or not ended):
             outcomes.setdefault(old.id, "overtaken")
     turns = {old.turns[-1] for old in earlier if old.id in outcomes}
     for old in older:  # the flat goes with the town, and the role with the employer
@@ -97,14 +99,28 @@ def _without_a_word_of_change(
 ) -> dict[str, Outcome]:
     topic, outcomes = new.topics[0], dict[str, Outcome]()
     for old in (old for old in rivals if old.topics[0] == topic and old.value):
-        frames = [_terms(e.text, language) - _terms(e.value, language) for e in (old, new)]
-        if topic == "language" or (topic == "favourite" and frames[0] <= frames[1]):
+        if topic == "language" or _is_the_same_favourite(old, new, language):
             outcomes[old.id] = "ended"
+        elif {old.value.lower(), new.value.lower()} <= _DIETS:
+            outcomes[old.id] = "overtaken"
         elif topic in _RIVALS or (
             topic == "partner" and old.value.istitle() and new.value.istitle()
         ):
             outcomes[old.id] = "overtaken"
     return outcomes
+
+
+def _is_spoken_of_again(old: Unit, new: Unit, told: set[str], language: str) -> bool:
+    """Whether a change that marks nothing as ended names the old value, other than as its own."""
+    values = _terms(old.value, language)
+    if old.negated == new.negated and "partner" not in new.topics:
+        values -= _terms(new.value, language)
+    return bool(values & told) or _is_the_same_favourite(old, new, language)
+
+
+def _is_the_same_favourite(old: Unit, new: Unit, language: str) -> bool:
+    of_what = [_terms(each.text, language) - _terms(each.value, language) for each in (old, new)]
+    return old.topics[0] == new.topics[0] == "favourite" and of_what[0] <= of_what[1]
 
 
 def _is_ending(unit: Unit) -> bool:

@@ -35,6 +35,8 @@ def with_topics(
         is_fact = telling.field and not telling.is_doubtful
         sharers = [each for each, other in zip(told, matches, strict=True) if other == at]
         if is_fact and (at is None or not _states(clauses[at], terms[at], telling, sharers)):
+            if not telling.as_note():
+                continue
             unmatched.append(telling)
             if quoting:
                 place = len(clauses) if at is None else at
@@ -69,16 +71,16 @@ def _states(
     """Whether the note is this fact, all of it and no other, so that it can end by itself."""
     if sum(bool(each.field) for each in sharers) > 1 or not terms_of(telling.span.value) <= terms:
         return False
-    if len(terms - telling.terms) > _MOST_FURTHER_TERMS or telling.only_mentions:
+    if len(terms - telling.terms) > _MOST_FURTHER_TERMS or (
+        telling.only_mentions and not telling.hangs
+    ):
         return False
-    if telling.field == "instructions":
-        return "instruction" in clause.tags
-    return _NO_STATEMENT.isdisjoint(clause.tags) and "instruction" not in clause.tags
+    return telling.field != "instructions" and _NO_STATEMENT.isdisjoint(clause.tags)
 
 
 def _says_more(clause: Clause, telling: Telling) -> bool:
-    is_request = telling.only_mentions and "request" in clause.tags
-    return is_request or not terms_of(clause.text) <= telling.terms
+    further = terms_of(clause.text.removeprefix("asked")) - telling.terms
+    return bool(further) or (telling.only_mentions and "request" in clause.tags)
 
 
 def _verbatim(telling: Telling) -> Clause:

@@ -15,7 +15,7 @@ from memcomp.frontend.embedded.other_languages import read_foreign_turn
 from memcomp.frontend.embedded.people import read_person_turn
 from memcomp.frontend.embedded.speakers import add_speakers, audiences, speaker_id
 from memcomp.frontend.embedded.tools import describe_call, describe_result
-from memcomp.frontend.voice.hearing import Heard
+from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.stretches import hear_sittings
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit

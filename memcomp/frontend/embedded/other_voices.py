@@ -19,6 +19,7 @@ _SIGNATURE = re.compile(
     r"(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]+)?)\W*\Z"
 )
 _LETTER = re.compile(r"\A\W*(?:dear|hi|hello|hey) \w+|^(?:from|subject):", re.I | re.M)
+_LOG = re.compile(r"\b(?:Traceback|ERROR|WARN|INFO|DEBUG)\b")
 _POINTER = re.compile(r"\b(?:this|following|these)\b(?= (?:up|into|in|to|for)\b|\W*$)")
 
 
@@ -46,7 +47,7 @@ def _points(note: Clause) -> bool:
 
 def _name_of(quoted: str) -> str:
     if has_code(quoted):
-        return "some code or a log"
+        return "a log" if _LOG.search(quoted) else "some code"
     if signed := _SIGNATURE.search(quoted[-200:]):
         return f"a message from {signed['name']}"
     return "someone's message" if _LETTER.search(quoted[:400]) else "someone else's text"

@@ -11,8 +11,9 @@ from memcomp.frontend.embedded.captions import point_at_caption, with_captions
 from memcomp.frontend.embedded.facts import with_topics
 from memcomp.frontend.embedded.markup import take_apart
 from memcomp.frontend.embedded.other_voices import with_other_voices
+from memcomp.frontend.embedded.plain_topics import with_plain_topic
 from memcomp.frontend.embedded.tellings import Telling, tellings
-from memcomp.frontend.voice.hearing import Heard
+from memcomp.frontend.voice.heard import Heard
 from memcomp.ir.units import Voice
 from memcomp.language.clause import Clause
 from memcomp.language.english.messages import analyse
@@ -49,6 +50,7 @@ def read_person_turn(
     if any(audience.is_assistant or each.span.change for each in unmatched):
         clauses, captions = read(unmatched)
         labelled, _ = with_topics(clauses, told, quoting=True)
+    labelled = list(map(with_plain_topic, labelled))
     if captions:
         labelled = with_captions(labelled, captions)
     others = _other_words(text, heard)

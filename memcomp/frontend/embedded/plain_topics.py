@@ -1,5 +1,7 @@
 """The topic of a note that the network has not heard, from what the grammar found in it."""
 
+from msgspec.structs import replace
+
 from memcomp.ir.tags import NOISE
 from memcomp.ir.topics import PLAN
 from memcomp.ir.units import Unit
@@ -20,6 +22,14 @@ _NO_FACT = NOISE | {"request", "anaphoric", "dependent", "third_party", "pasted"
 
 def may_be_a_fact(note: Clause | Unit) -> bool:
     return _NO_FACT.isdisjoint(note.tags) and note.modality != "possible"
+
+
+def with_plain_topic(clause: Clause) -> Clause:
+    """The network now and then overlooks a claim as plain as "I'm a translator"."""
+    is_plain = clause.predicate in _BY_PREDICATE and clause.modality == "actual"
+    if clause.topics or not is_plain or clause.is_event or clause.negated:
+        return clause
+    return replace(clause, topics=plain_topics(clause), value=clause.object)
 
 
 def plain_topics(note: Clause | Unit) -> tuple[str, ...]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memcomp.frontend.voice.hearing import Heard
+from memcomp.frontend.voice.edges import opens_a_clause
+from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, THEM
 from memcomp.ir.topics import FIELD_OF, PLAN, labelled
 from memcomp.language.english.notes import Audience
 from memcomp.language.terms import wording
 
-_SURELY_OWN = 0.6
+_SURELY_OWN = 0.55
 _SURE = 0.55
 _SURELY_DISOWNED = 0.7
 _LONGEST_FACT = 240
@@ -25,6 +26,17 @@ _ASKS = re.compile(
     re.I,
 )
 _HANGS = re.compile(r"(?:in|at|on|for|with|from|as|to|of)\b(?!.*\b(?:i|im|ive|we|my|our)\b)", re.I)
+_WONDERS = re.compile(r"(?:do|could|might) (?:i|we) (?:have|be)\b|(?:am i|is (?:it|this))\b", re.I)
+# An order has no subject, or else says what is wanted.
+_ORDERS = re.compile(
+    r"^\W*(?:(?:and|but|also|oh|ok|so),? )*+(?!(?:i|im|ive|we|my|our|the|this|that|it|its|these"
+    r"|there|he|she|they)\b)\w|\b(?:you|u|your|ur|always|never|please|pls|prefer|rather|want|need"
+    r"|like|should|must|fine|ok|only|rule|convention|default|go by|forward|now on|here on|instead"
+    r"|use|no more|anymore)\b",
+    re.I,
+)
+# A value of one of these is no note without its sentence.
+_UNNAMEABLE = frozenset({"work", "owns", "likes", "hobby", "money", "dwelling", "identity"})
 _DENIES = re.compile(r"\b(?:no|not|never|stop|without|dont|cant)\b|n['’]t\b", re.I)
 
 
@@ -32,6 +44,7 @@ class Telling(NamedTuple):
     span: Heard
     text: str
     terms: frozenset[str]
+    hangs: bool  # it begins amid a clause
 
     @property
     def is_doubtful(self) -> bool:
@@ -44,18 +57,18 @@ class Telling(NamedTuple):
     @property
     def only_mentions(self) -> bool:
         """Whether the fact is taken for granted by a question, or hangs on the span before."""
-        return self.field != "instructions" and bool(
-            _ASKS.match(self.text) or _HANGS.match(self.text)
-        )
+        leans = self.hangs or _ASKS.match(self.text) or _HANGS.match(self.text)
+        return self.field != "instructions" and bool(leans)
 
     def as_note(self) -> str:
         """The speaker's words, or the value under its topic. Empty if neither can stand alone."""
         text, topic, value = self.text, self.span.topics[0], self.span.value
         if self.field == "instructions":
             return f"instruction: {text[0].lower() + text[1:] if text[1:2].islower() else text}"
-        if not self.only_mentions:
+        if not self.field or not self.only_mentions:
             return text
-        if not value or denies(text):
+        is_unclear = topic in _UNNAMEABLE or len(self.span.topics) > 1 or _WONDERS.match(text)
+        if is_unclear or not value or value not in text or denies(text.partition(value)[0]):
             return ""
         if self.field == "people":  # "my niece Ola" says more than "family: Ola"
             kin = re.search(rf"\b(?:my|our) ((?:\w+,? ){{0,3}}?{re.escape(value)})", text, re.I)
@@ -69,13 +82,17 @@ def tellings(text: str, heard: Sequence[Heard], audience: Audience) -> list[Tell
         topic = span.topics[0]
         least = _SURELY_DISOWNED if topic == DISOWN else _SURE
         tells = span.sure >= least and (topic in FIELD_OF or topic in (PLAN, THEM, DISOWN))
-        if FIELD_OF.get(topic) == "instructions" and not audience.is_assistant:
+        if topic in _UNNAMEABLE and not (span.value or span.ended):
             tells = False
+        if topic == DISOWN or FIELD_OF.get(topic) == "instructions":
+            is_order = topic == DISOWN or _ORDERS.search(text[span.start : span.end])
+            tells = tells and audience.is_assistant and bool(is_order)
         if span.voice == "own" and (tells or span.own < _SURELY_OWN):
             words = " ".join(text[span.start : span.end].split())
+            hangs = not opens_a_clause(text, span.start)
             if len(words) <= _LONGEST_FACT and (words := _LOOSE_ENDS.sub("", words)):
-                found.append(Telling(span, words, terms_of(words)))
-    return [each for each in found if each.is_doubtful or not each.field or each.as_note()]
+                found.append(Telling(span, words, terms_of(words), hangs))
+    return [each for each in found if each.hangs or each.is_doubtful or each.as_note()]
 
 
 def terms_of(text: str) -> frozenset[str]:

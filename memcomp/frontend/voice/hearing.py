@@ -1,35 +1,22 @@
 """Cuts people's turns into spans, and says of each whose words they are and what they are about."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
-from msgspec import Struct
 
 from memcomp.conversation import Message
+from memcomp.frontend.voice.edges import with_whole_clauses
 from memcomp.frontend.voice.features import Sentence, read_sentences
+from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import CHANGES, TOPICS, VALUES, VOICES
 from memcomp.frontend.voice.network import Floats, Networks, trained_networks
 from memcomp.frontend.voice.passages import read_passages
-from memcomp.ir.units import Voice
+from memcomp.frontend.voice.priors import weighed
 
 _OPENS = 0.4
 _SECOND_TOPIC = 0.2
 _NAMED = 0.35
-
-
-class Heard(Struct, frozen=True):
-    """One span of a turn. `own` is the chance that its voice is own, `sure` that of its topics."""
-
-    start: int
-    end: int
-    voice: Voice
-    own: float
-    topics: tuple[str, ...]
-    sure: float
-    change: str
-    value: str
-    ended: str
 
 
 def hear(messages: Sequence[Message], networks: Networks | None = None) -> list[list[Heard]]:
@@ -48,27 +35,36 @@ def hear(messages: Sequence[Message], networks: Networks | None = None) -> list[
         np.array(layout, np.float32),
         [sentence.turn for sentence, *_ in cuts],
     )
-    for (sentence, first, start, end), voices, topics, changes in zip(
-        cuts, *(each.round(3).tolist() for each in spans), strict=True
-    ):
-        message = messages[sentence.turn]
-        if message.role != "user":
+    between_people = len({each.name for each in messages if each.role == "user"}) > 1 and not any(
+        each.role == "assistant" for each in messages
+    )
+    for turn, group in groupby(range(len(cuts)), lambda at: cuts[at][0].turn):
+        if messages[turn].role != "user":
             continue
-        places, values = sentence.words[start:end], words.values[first + start : first + end]
-        named, sure = _topics(topics)
-        heard[sentence.turn].append(
-            Heard(
-                places[0][0],
-                sentence.words[end][0] if end < len(sentence.words) else sentence.end,
-                "own" if voices[0] >= 0.5 else VOICES[voices.index(max(voices[1:]), 1)],
-                voices[0],
-                named,
-                sure,
-                CHANGES[changes.index(max(changes))],
-                *(_named(message.content, places, values, kind) for kind in VALUES[1:]),
+        text, rows = messages[turn].content, list(group)
+        edges = [_edges(*cuts[at]) for at in rows]
+        voices = weighed(text, edges, spans.voices[rows], between_people).tolist()
+        for at, (opening, close), chances in zip(rows, edges, voices, strict=True):
+            sentence, first, start, end = cuts[at]
+            places, values = sentence.words[start:end], words.values[first + start : first + end]
+            heard[turn].append(
+                Heard(
+                    opening,
+                    close,
+                    "own" if chances[0] >= 0.5 else VOICES[chances.index(max(chances[1:]), 1)],
+                    round(chances[0], 3),
+                    *_topics(spans.topics[at].tolist()),
+                    CHANGES[spans.changes[at].argmax()],
+                    *(_named(text, places, values, kind) for kind in VALUES[1:]),
+                )
             )
-        )
+        heard[turn] = with_whole_clauses(text, heard[turn])
     return heard
+
+
+def _edges(sentence: Sentence, _first: int, start: int, end: int) -> tuple[int, int]:
+    words = sentence.words
+    return words[start][0], words[end][0] if end < len(words) else sentence.end
 
 
 def _cuts(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from memcomp.conversation import Message
-from memcomp.frontend.voice.hearing import Heard, hear
+from memcomp.frontend.voice.heard import Heard
+from memcomp.frontend.voice.hearing import hear
 
 _TURNS_AT_ONCE = 24
 _TURNS_BEFORE, _TURNS_AFTER = 6, 2

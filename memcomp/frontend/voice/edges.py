@@ -1,0 +1,54 @@
+"""Mends the edges of a turn's facts, so that each has a whole clause and no more."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from memcomp.frontend.voice.heard import Heard
+from memcomp.frontend.voice.labels import NOTHING, PAST
+from memcomp.ir.topics import FIELD_OF
+
+_CLAUSE_START = re.compile(
+    r"(?:and|but|so|because|since|who|which|if|i|im|ive|we|how|whats?|why|where|when|any|can|could"
+    r"|should|pls|please|btw|lol)\b|\W",
+    re.I,
+)
+_CLAUSE_END = re.compile(r"[,;:.!?)\n]+\s*(?=\s|\Z)\s*| (?=(?:and|but|so|because|-) )|\Z")
+_FURTHER_ORDER = re.compile(r", (?=(?:and |no |always |keep |don['’]?t ))", re.I)
+_LONGEST_REST = 40
+
+
+def opens_a_clause(text: str, at: int) -> bool:
+    before = text[max(0, at - 8) : at].rstrip(" ")
+    return not before[-1:].isalnum() or bool(_CLAUSE_START.match(text, at))
+
+
+def with_whole_clauses(text: str, heard: Sequence[Heard]) -> list[Heard]:
+    mended: list[Heard] = []
+    for span in heard:
+        if mended and _goes_on_with(mended[-1], span, text):
+            rest = _CLAUSE_END.search(text, span.start, span.end)
+            if rest and rest.start() - span.start <= _LONGEST_REST:
+                mended[-1] = replace(mended[-1], end=rest.end())
+                span = replace(span, start=rest.end())
+        if span.start < span.end:
+            mended += _one_order_each(span, text)
+    return mended
+
+
+def _goes_on_with(fact: Heard, span: Heard, text: str) -> bool:
+    is_rest = fact.voice == span.voice == "own" and span.topics[0] in (NOTHING, PAST)
+    return is_rest and fact.topics[0] in FIELD_OF and not opens_a_clause(text, span.start)
+
+
+def _one_order_each(span: Heard, text: str) -> Iterator[Heard]:
+    """So that taking back "no bullet points" leaves "keep it short"."""
+    is_several = sum(FIELD_OF.get(topic) == "instructions" for topic in span.topics) > 1
+    cut = is_several and _FURTHER_ORDER.search(text, span.start, span.end)
+    if not cut:
+        yield span
+        return
+    for start, end in ((span.start, cut.end()), (cut.end(), span.end)):
+        value = " ".join(word for word in span.value.split() if word in text[start:end])
+        yield replace(span, start=start, end=end, value=value)
