@@ -10,7 +10,7 @@ from memcomp.frontend.redact import redact_contacts, redact_secrets
 from memcomp.invisible import visible, visible_data
 from memcomp.options import FrontEndOptions
 
-VERSION = 4  # belongs in cache keys; raise it when the same input gives another result
+VERSION = 5  # belongs in cache keys; raise it when the same input gives another result
 
 Reason = Literal["secret", "contact", "forget_request", "forgotten", "forgotten_echo"]
 

@@ -2,6 +2,7 @@
 
 import re
 
+from memcomp.frontend.forget.meaning import closeness
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.frontend.forget.topics import Topic
 from memcomp.language.cues import fold
@@ -69,6 +70,15 @@ def without_topic(sentence: str, topic: Topic) -> str:
         and not _tells_more(clause, erased)
     ]
     return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in kept)
+
+
+def without_nearest(sentence: str, topic: Topic) -> str:
+    """The same, of a sentence that has to do with `topic` only by its meaning."""
+    clauses = _JOINT.split(sentence.rstrip(".! "))
+    if len(clauses) < 2:
+        return ""
+    _, nearest = max(zip(closeness(topic.phrase, clauses), clauses, strict=True))
+    return without_topic(sentence, Topic(content_stems(nearest)))
 
 
 def _tells_more(clause: str, erased: str) -> bool:

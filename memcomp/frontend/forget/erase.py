@@ -4,13 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from memcomp.conversation import Message
-from memcomp.frontend.forget.clauses import without_topic
+from memcomp.frontend.forget.clauses import without_nearest, without_topic
 from memcomp.frontend.forget.corrections import corrected, new_value, with_new_object
 from memcomp.frontend.forget.draft import Draft, Piece, Reason
+from memcomp.frontend.forget.meaning import meant_by, of_its_kind
 from memcomp.frontend.forget.requests import ForgetRequest, forget_requests
+from memcomp.frontend.forget.sparing import spared
 from memcomp.frontend.forget.stems import content_stems
+from memcomp.frontend.forget.subjects import PERSON
 from memcomp.frontend.forget.topics import Topic, matching
 from memcomp.language.cues import fold
 
@@ -21,6 +25,8 @@ _LEANS_BACK = re.compile(
     r"|[他她它]|彼|それ)",
     re.IGNORECASE,
 )
+_NAMES_SOMEONE = re.compile(rf"\b(?:{PERSON}|twins)\b", re.IGNORECASE)
+_OF_SOMEONE = re.compile(r"(?:he|she|his|her|they|their)\b", re.IGNORECASE)
 _ACKNOWLEDGES = re.compile(
     r"forg[eo]t|disregard|ignore|won't (?:remember|mention|bring|store|keep)|off the record|olvid"
     r"|vergess|忘|不会记|\b(?:deleted|erased|wiped|removed|cleared|no longer)\b|my memory"
@@ -99,18 +105,28 @@ class _Eraser:
             if message.role == "user" and message.name == self.messages[request.turn].name
         ]
         if request.scope == "previous":
-            pieces = self.draft.standing(turns[-1]) if turns else []
+            pieces = [each for at in turns[-request.messages :] for each in self.draft.standing(at)]
             return pieces if request.whole else _last_statement(pieces)
         if request.topic is None:
             return [piece for turn in turns for piece in self.draft.standing(turn)] + earlier
         topic = request.topic
         pieces = [piece for turn in turns for piece in self.draft.standing(turn)] + earlier
-        found = [pieces[i] for i in matching(topic, [piece.text for piece in pieces])]
+        texts = [piece.text for piece in pieces]
+        if topic.is_the_rest:
+            for piece in pieces:
+                if (left := spared(topic, piece.text)) != piece.text:
+                    piece.struck, piece.substitute = "forgotten", left
+            return [piece for piece in pieces if piece.struck]
+        found = [pieces[i] for i in matching(topic, texts)]
         for piece in found:
             piece.substitute = without_topic(piece.text, topic)
         found = found or self._answered_with(topic, turns)
+        nearest = of_its_kind(topic, texts) or ([] if found else meant_by(topic, texts))
+        for piece in (pieces[i] for i in nearest if pieces[i] not in found):
+            piece.substitute = without_nearest(piece.text, topic)
+            found.append(piece)
         found += [piece for piece in later if topic.covers(piece.text)]
-        return [piece for source in found for piece in self._with_sequel(source)]
+        return [piece for source in found for piece in self._with_sequel(source, pieces)]
 
     def _with_values(self, request: ForgetRequest) -> ForgetRequest:
         if request.topic is None:
@@ -136,15 +152,18 @@ class _Eraser:
             return _last_statement(self.draft.standing(turns[-1]))
         return []
 
-    def _with_sequel(self, source: Piece) -> list[Piece]:
+    def _with_sequel(self, source: Piece, said: list[Piece]) -> list[Piece]:
         """A sentence, and those after it that go on with "she" or "it"."""
         run = [source]
         for piece in self.draft.standing(source.turn):
             if piece.start > source.start:
                 if not _LEANS_BACK.match(piece.text):
-                    break
+                    return run
                 piece.substitute = ""
                 run.append(piece)
+        if _NAMES_SOMEONE.search(source.text) and not source.substitute:
+            following = (piece for piece in said if piece.turn > source.turn)
+            run += takewhile(lambda piece: _OF_SOMEONE.match(piece.text), following)
         return run
 
     def _strike_echoes(self, sources: list[Piece], request: ForgetRequest) -> None:
@@ -198,6 +217,7 @@ class _Eraser:
             for piece in self.draft.standing(turn):
                 if _ACKNOWLEDGES.search(fold(piece.text)) or (
                     (topic := request.topic)
+                    and not topic.is_the_rest
                     and (topic.touches(piece.text) or topic.covers(piece.text))
                 ):
                     piece.struck = "forgotten_echo"

@@ -120,7 +120,8 @@ _SALUTATION = re.compile(r"\A\s*(?:hi|hey|hello) (?!there|again|assistant|chat|c
 _OWN_LABEL = re.compile(
     r"\b(?:note|p\.? ?s\.?|important|(?<!gdpr )request|edit|update|also|thing|ooc|btw|please"
     r"|favou?r|ask|urgent|seriously|correction|privacy|clear|actually|mind|way|reminder|first"
-    r"|second|finally|now|you|fresh|slate|unrelated|character|thought|nota|bitte|wichtig)\W*\Z"
+    r"|second|finally|now|you|fresh|slate|unrelated|character|thought|memory|nota|bitte"
+    r"|wichtig)\W*\Z"
 )
 _OPEN_QUOTE = re.compile(r"(?:^|[\s:(])['‘«„『“\"`](?=\S)(?:[^'’»“』”\"`]|(?<=\w)['’](?=\w))*\Z")
 ACTION = re.compile(r"(?<![*\w])\*[a-z][^*\n]* [^*\n]+\*(?!\*)")

@@ -40,6 +40,8 @@ class Occasion:
             return True
         if self.reply == "performs" and not self._says_more:
             return False
+        if reading.clarity < Clarity.LIKELY and topic and self._is_in_a_draft(topic):
+            return False
         if reading.clarity == Clarity.DOUBTFUL:
             return self._gives_a_reason and not self._is_at_work
         if reading.clarity == Clarity.LIKELY or self._gives_a_reason:
@@ -109,6 +111,11 @@ class Occasion:
         return resets or bool(
             re.search(rf"\b{signs.WORK}$", self._words) and not self._is_confirmed
         )
+
+    def _is_in_a_draft(self, topic: Topic) -> bool:
+        before = self.messages[max(0, self.turn - 1)]
+        is_work = before.role == "assistant" and signs.DELIVERS_WORK.search(fold(before.content))
+        return bool(is_work) and topic.is_mentioned_in(before.content)
 
     def _is_about_a_device(self, reading: Reading) -> bool:
         """ "Memory cleared" is also what is said of a calculator."""

@@ -1,6 +1,8 @@
 """Reads the phrase in which a request names its topic."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from memcomp.frontend.forget.categories import CATEGORIES, Category, category_called
 from memcomp.frontend.forget.categories.health import CONDITIONS
@@ -39,9 +41,17 @@ _STATED = ("address", "home", "phone", "email", "name", "salary", "employer", "a
 
 def topic_of(phrase: str) -> Topic | None:
     phrase = phrase.replace("’", "'").strip()
-    if owned := _OWNED.fullmatch(phrase):
-        return _of_another(owned) or _plain(phrase)
-    return _plain(phrase)
+    owned = _OWNED.fullmatch(phrase)
+    topic = (_of_another(owned) if owned else None) or _plain(phrase)
+    return topic and replace(topic, phrase=phrase)
+
+
+def all_but(phrases: Iterable[str]) -> Topic | None:
+    """Everything except what `phrases` name. None if they name nothing."""
+    kept = tuple(filter(None, map(topic_of, phrases)))
+    marks = {"rest", *(f"spared:{each.category.key}" for each in kept if each.category)}
+    stems = frozenset(stem for each in kept for stem in each.stems)
+    return Topic(stems, frozenset(marks), exceptions=kept) if kept else None
 
 
 def _plain(phrase: str) -> Topic | None:

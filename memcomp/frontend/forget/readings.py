@@ -1,24 +1,20 @@
 """Finds the words in a message that have the form of a request to forget."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memcomp.frontend.cue_set import CueSet
 from memcomp.frontend.forget import wording
 from memcomp.frontend.forget.categories import category_called
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.frontend.forget.wording.english_commands import read_commands
-from memcomp.frontend.forget.wording.forms import Clarity, Reading, Wording
+from memcomp.frontend.forget.wording.forms import Clarity, Reading, Wording, muted
 from memcomp.language.cues import HIRAGANA, Span, fold, has_cjk, occurrences
 from memcomp.language.sentence_spans import sentence_spans
 from memcomp.language.traditional import simplified
 
-_LATIN_CUES = CueSet(*(cue for each in wording.LATIN for cue in each.cues))
 _LONGEST_SENTENCE = 600
-_NOT_SPOKEN = re.compile(
-    r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」|«[^»\n]{1,300}»', re.DOTALL
-)
 _KANA = re.compile(f"[{HIRAGANA}]")
 _POLITE = re.compile(r"\b(?:please|pls|plz|kindly|you|u|actually|oops|sorry|wait)\b")
 _DISMISSIVE = re.compile(
@@ -35,24 +31,27 @@ _MOVES_ON = re.compile(
 )
 
 
-def readings_in(text: str, before: str) -> Iterator[Reading]:
-    """In order, with offsets into `text`. `before` is the previous message."""
-    folded = fold(text)
-    wordings, cues = wording.LATIN, _LATIN_CUES.present(folded)
-    if has_cjk(text):
-        wordings += wording.CJK
-        folded = folded if _KANA.search(text) else simplified(folded)
-        cues += [cue for each in wording.CJK for cue in each.cues if cue in folded]
+def readings_in(text: str, before: str, places: list[int]) -> Iterator[Reading]:
+    """In order, with offsets into `text`. `before` is the previous message.
+
+    `places` are those of the cues in Latin letters.
+    """
+    folded, wordings = fold(text), wording.LATIN
     if not text.isascii():
-        wordings += wording.CYRILLIC
-        cues += [cue for each in wording.CYRILLIC for cue in each.cues if cue in folded]
-    if not cues:
+        others = wording.CYRILLIC
+        if has_cjk(text):
+            others += wording.CJK
+            folded = folded if _KANA.search(text) else simplified(folded)
+        cues = (cue for each in others for cue in each.cues)
+        places = sorted([*places, *(at for at, _ in occurrences(folded, cues))])
+        wordings += others
+    if not places:
         return
-    folded = _NOT_SPOKEN.sub(lambda quoted: _muted(quoted.group()), folded)
-    for start, end in _sentences_with(cues, folded):
+    folded = muted(folded)
+    for start, end in _sentences_at(places, folded):
         sentence = folded[start:end]
         found = [*_formulas(wordings, sentence)]
-        if any(cue in sentence for cue in wording.english.WORDING.cues):
+        if wording.english.WORDING.is_cued(sentence):
             found += read_commands(sentence, text[start:end])
         read_to = 0
         for reading in sorted(found, key=lambda each: each.span[0]):
@@ -67,7 +66,7 @@ def readings_in(text: str, before: str) -> Iterator[Reading]:
 
 def _formulas(wordings: tuple[Wording, ...], sentence: str) -> Iterator[Reading]:
     for each in wordings:
-        if any(cue in sentence for cue in each.cues):
+        if each.is_cued(sentence):
             for form, pattern in each.patterns:
                 if match := pattern.search(sentence):
                     topics = (match.span("topic"),) if form == "topic" else ()
@@ -84,23 +83,21 @@ def _moved(reading: Reading, offset: int) -> Reading:
     return replace(reading, span=span, topics=tuple(topics))
 
 
-def _sentences_with(cues: list[str], folded: str) -> Iterator[Span]:
+def _sentences_at(places: list[int], folded: str) -> Iterator[Span]:
     """Splits only the lines that have a cue, as users paste whole documents."""
     line_end = 0
-    for at, _ in sorted(occurrences(folded, cues)):
+    for at in places:
         if at < line_end:
             continue
         line_start = folded.rfind("\n", 0, at) + 1
         line_end = folded.find("\n", at) % (len(folded) + 1)
         line = folded[line_start:line_end]
         for start, end in sentence_spans(line):
-            if end - start <= _LONGEST_SENTENCE and any(cue in line[start:end] for cue in cues):
+            has_cue = bisect_left(places, line_start + start) < bisect_left(
+                places, line_start + end
+            )
+            if has_cue and end - start <= _LONGEST_SENTENCE:
                 yield line_start + start, line_start + end
-
-
-def _muted(quoted: str) -> str:
-    """Quoted words and code ask for nothing, but may be what a request is about."""
-    return "_" * len(quoted)
 
 
 def _is_idiom(reading: Reading, sentence: str, opens: bool, is_last: bool, before: str) -> bool:

@@ -13,9 +13,13 @@ from memcomp.frontend.forget.antecedents import (
     accepted_offer,
     with_antecedent,
 )
+from memcomp.frontend.forget.composed import read_english, read_foreign
+from memcomp.frontend.forget.composed.wish import LONGEST_MESSAGE
+from memcomp.frontend.forget.gate import cue_places
 from memcomp.frontend.forget.intent import Occasion
 from memcomp.frontend.forget.readings import readings_in
 from memcomp.frontend.forget.signs import SMALL_TALK
+from memcomp.frontend.forget.sparing import with_other_words
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.frontend.forget.topics import Topic
 from memcomp.frontend.forget.voice import is_own_words
@@ -56,6 +60,7 @@ class ForgetRequest:
     aside_end: int | None = None  # an inline request that points forward reaches this offset
     reaches_back: bool = False  # the previous message is older than the messages searched
     reaches_other_chats: bool = False
+    messages: int = 1  # how many previous messages
 
 
 def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
@@ -66,15 +71,23 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
         if message.role != "user":
             continue
         is_first = message.name not in have_spoken
-        requests += _requests_in(messages, turn, is_first) or _accepted_offer(messages, turn)
+        places = cue_places(fold(message.content))
+        found = []
+        if places or not message.content.isascii():
+            found = _requests_in(messages, turn, is_first, places)
+            if len(found) < 2 and len(message.content) <= LONGEST_MESSAGE:
+                found = _better(found, _composed(messages, turn, is_first, places))
+        requests += found or _accepted_offer(messages, turn)
         have_spoken.add(message.name)
     return requests
 
 
-def _requests_in(messages: Sequence[Message], turn: int, is_first: bool) -> list[ForgetRequest]:
+def _requests_in(
+    messages: Sequence[Message], turn: int, is_first: bool, places: list[int]
+) -> list[ForgetRequest]:
     text, before = messages[turn].content, messages[turn - 1].content if turn else ""
     requests: list[ForgetRequest] = []
-    for reading in islice(readings_in(text, before), _MOST_REQUESTS):
+    for reading in islice(readings_in(text, before, places), _MOST_REQUESTS):
         reading, named = with_antecedent(reading, messages, turn)
         is_new = not requests or reading.span[0] >= requests[-1].span[1]
         occasion = Occasion(messages, turn, reading.span)
@@ -90,6 +103,42 @@ def _requests_in(messages: Sequence[Message], turn: int, is_first: bool) -> list
                 is_wide = occasion.reaches_other_chats(reading, topic)
                 requests.append(replace(request, reaches_other_chats=is_wide))
     return requests
+
+
+def _composed(
+    messages: Sequence[Message], turn: int, is_first: bool, places: list[int]
+) -> list[ForgetRequest]:
+    wish = read_english(messages, turn, places) if places else None
+    wish = wish or read_foreign(messages, turn)
+    if wish is None or not is_own_words(messages, turn, wish.act):
+        return []
+    reading, text, requests = wish.reading, messages[turn].content, []
+    occasion = Occasion(messages, turn, reading.span)
+    topics: Sequence[Topic | None] = wish.topics or [None]
+    for topic in topics:
+        request = _request(turn, text, reading, topic, is_first)
+        if topic and topic.is_the_rest:
+            if len({each.name for each in messages if each.role == "user"}) > 1:
+                continue  # notes that are matched by their words alone may be another's
+            said = [each.content for each in messages[:turn] if each.role == "user"]
+            request = replace(request, scope="topic", topic=with_other_words(topic, said))
+        if occasion.is_request(reading, topic):
+            is_wide = occasion.reaches_other_chats(reading, topic)
+            requests.append(replace(request, reaches_other_chats=is_wide, messages=wish.messages))
+    return requests
+
+
+def _better(fixed: list[ForgetRequest], composed: list[ForgetRequest]) -> list[ForgetRequest]:
+    """A fixed wording stands, unless the rest of the message tells what it is about."""
+    if not fixed or not composed:
+        return fixed or composed
+    old, new = fixed[0], composed[0]
+    if old.topic:  # it may have taken "last two messages" for a topic
+        is_misread = new.topic is None and not old.topic.category and not old.topic.is_own
+        return composed if is_misread or new.messages > 1 else fixed
+    is_vague = old.scope in ("inline", "previous") and old.whole and old.aside_end is None
+    says_more = new.scope not in (old.scope, "inline") or new.messages > 1
+    return composed if is_vague and says_more else fixed
 
 
 def _accepted_offer(messages: Sequence[Message], turn: int) -> Iterator[ForgetRequest]:

@@ -30,7 +30,10 @@ PRIVACY = re.compile(
     r"(?:say|tell|share|send)|overshar|\b(?:stored|storing|remembered|remembering|on record"
     r"|your memory)\b|\bshared (?:account|login)|\byou (?:\w+ )?(?:saved?|stored?|ke(?:pt|ep)"
     r"|remember) (?:things|stuff|all this|chats)|\bits erasure|\bmine to (?:share|tell)|\btmi\b"
-    r"|wrong chat|(?:don'?t|not) (?:want|like|comfortable)[\w ]{0,12} you "
+    r"|\b(?:uses?|borrows?|shares?|giving|handing|passing) (?:this|my) (?:account|login)"
+    r"|\b(?:uses|borrows|shares) (?:this|my) (?:tablet|laptop|computer|phone|device)"
+    r"|\bin confidence|none of your business|regret (?:shar|tell|say|mention)ing"
+    r"|wrong (?:chat|window)|(?:don'?t|not) (?:want|like|comfortable)[\w ]{0,12} you "
     r"(?:to )?(?:know|keep|hav|remember|stor)"
 )
 CORRECTS = re.compile(
@@ -74,7 +77,7 @@ DELIVERS_WORK = re.compile(
 TAKES_BACK = re.compile(
     r"\W*(?:(?:no|wait|actually|lol|haha|oh|hmm|nah)\W+)*(?:just kidding|only joking|jk\b|kidding"
     r"|never ?mind\W*$|don'?t(?: do (?:that|it))?(?:\W*$|[,.!])|keep (?:it|them|everything)"
-    r"|cancel that)"
+    r"|cancel that|no way)"
 )
 YES = re.compile(r"\W*(?:yes|yeah|yep|yup|sure|please|ok|okay|do it|go ahead|confirm|i'?m sure)")
 NO = re.compile(

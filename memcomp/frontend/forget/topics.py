@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Protocol
 
@@ -29,12 +29,15 @@ class Topic:
     - `word:STEM`: this word is enough alone
     - `value:KEY` and `valued`: this is its value, wherever it is repeated
     - `alias:KEY`: this is the owner's name
+    - `rest`: it is everything but the categories `spared:KEY` and what has one of the `stems`
     """
 
     stems: frozenset[str]
     marks: frozenset[str] = frozenset()
     head: frozenset[str] = frozenset()  # "divorce" in "my sister's divorce", or else its names
     salt: str | None = None
+    phrase: str = field(default="", compare=False)  # as the request put it
+    exceptions: tuple["Topic", ...] = field(default=(), compare=False)
 
     def sealed(self, salt: str) -> "Topic":
         """The same topic with its words hashed."""
@@ -42,12 +45,21 @@ class Topic:
         return Topic(frozenset(stems), frozenset(marks), salt=salt)
 
     def covers(self, text: str) -> bool:
+        if self.is_the_rest:
+            return not self._spares(text)
         if self._has("valued") and self._holds("value", keys_in(text)):
             return True
         return self._states(text)
 
     def touches(self, text: str) -> bool:
         return not self.head.isdisjoint(content_stems(text))
+
+    def is_mentioned_in(self, text: str) -> bool:
+        return self.covers(text) or not self.stems.isdisjoint(content_stems(text))
+
+    def may_be_stated_in(self, text: str) -> bool:
+        """False if it is a former value, and `text` gives the new one."""
+        return not (self._has("old") and _SAYS_WHAT_IS_NEW.search(fold(text)))
 
     def with_values(self, texts: Iterable[str]) -> "Topic":
         """This topic, knowing the values and names that `texts` give it."""
@@ -81,6 +93,16 @@ class Topic:
     def is_anothers(self) -> bool:
         return self._has("owned")
 
+    @cached_property
+    def is_the_rest(self) -> bool:
+        return self._has("rest")
+
+    def _spares(self, text: str) -> bool:
+        kept = (each for each in CATEGORIES if self._has(f"spared:{each.key}"))
+        return any(self._key(stem) in self.stems for stem in content_stems(text)) or any(
+            True for category in kept for _ in category.places_in(text, fold(text))
+        )
+
     def _states(self, text: str) -> bool:
         if self.category:
             places = self.category.places_in(text, fold(text))
@@ -102,7 +124,7 @@ class Topic:
         return len(shared) >= max(min(2, len(self.stems)), len(self.stems) * share)
 
     def _is_owners(self, text: str, at: int) -> bool:
-        if self._has("old") and _SAYS_WHAT_IS_NEW.search(fold(text)):
+        if not self.may_be_stated_in(text):
             return False
         if self._has("owned"):
             return self._names_owner(text[: at + 1]) or (

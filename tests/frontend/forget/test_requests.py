@@ -164,9 +164,7 @@ NOT_ABOUT_MEMORY = r"""
     Il oublie mon anniversaire chaque année.
     Supprime mon adresse de la lettre.
     Не забудь мой адрес.
-    Forget all you know about me apart from my allergy.
     Delete my health details, except that I take warfarin.
-    Forget everything about me but my name.
     forget everything I said, let's start the essay again
     I like tea. | Nice. | Forget everything I said and start over. | Okay, forgotten.
     Write a toast. | Here is one. | Forget everything I told you. Make it about her dog.

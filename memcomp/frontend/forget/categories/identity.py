@@ -23,9 +23,11 @@ _DELIVERED = re.compile(
     rf"(?:(?!\b(?:h(?:er|im)|them|office|work)\b|'s\b)[^.;]){{0,40}}? (?:to|at|is) "
     rf"(?P<at>{_STREET})"
 )
+_FOUND_AT = re.compile(rf"\b(?:[Ww]e['’]re|[Ww]e are|I['’]m|I am) (?:now )?at (?P<at>{_STREET})")
 
 
 def _delivery_addresses(text: str) -> Iterator[Span]:
+    yield from (match.span("at") for match in _FOUND_AT.finditer(text))
     for match in _DELIVERED.finditer(text):
         if not re.search(r"\b(?:to|for) (?:my )?[a-zA-Z]+ (?:\w+ )?at ", match.group()):
             yield match.span("at")

@@ -7,5 +7,5 @@ LATIN: tuple[Wording, ...] = (
     *(english.WORDING, spanish.WORDING, german.WORDING),
     *(others.FRENCH, others.PORTUGUESE, others.ITALIAN, others.DUTCH),
 )
-CYRILLIC = (others.RUSSIAN,)
+CYRILLIC: tuple[Wording, ...] = (others.RUSSIAN,)
 CJK = (chinese.WORDING, japanese.WORDING)

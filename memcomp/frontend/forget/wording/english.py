@@ -4,7 +4,9 @@ from memcomp.frontend.forget.wording.english_acts import LEAD, VERB_CUES
 from memcomp.frontend.forget.wording.english_objects import SAID
 from memcomp.frontend.forget.wording.forms import END, START, TOPIC, Form, Wording
 
-_CUES = "record|jok|kidding|jk|pretend|t back|take back|retract|lied about|act as|act like"
+_CUES = (
+    "record|jok|kidding|jk|pretend|that back|it back|take back|retract|lied about|act as|act like"
+)
 _TAIL = r"(?:,? (?:please|pls|earlier|before|though|ok|okay)){0,3}"
 _NEVER_SAID = (
     r"(?:pretend(?: that| like)?|act (?:as if|as though|like)) (?:i (?:never|didn'?t|hadn'?t) "

@@ -19,16 +19,16 @@ _VERB_CUES = (
 )
 
 
-def _slips(verb: str) -> str:
+def slips(verb: str) -> str:
     """With two letters swapped, or one within it left out or doubled."""
-    slips = set()
+    found = set()
     for at in range(1, len(verb) - 1):
         head, letter, rest = verb[:at], verb[at], verb[at + 1 :]
-        slips |= {head + rest[0] + letter + rest[1:], head + rest, head + 2 * letter + rest}
-    return "|".join(sorted(slips - {verb}))
+        found |= {head + rest[0] + letter + rest[1:], head + rest, head + 2 * letter + rest}
+    return "|".join(sorted(found - {verb}))
 
 
-_FORGET_SLIPS, _DELETE_SLIPS = _slips("forget"), _slips("delete")
+_FORGET_SLIPS, _DELETE_SLIPS = slips("forget"), slips("delete")
 VERB_CUES = tuple(f"{_VERB_CUES}|{_FORGET_SLIPS}|{_DELETE_SLIPS}".split("|"))
 LEAD = (
     r"(?:(?:oh|oops|ok|okay|and|but|so|also|then|actually|wait|no|hey|hi|um|hmm|sorry|btw|just|now"

@@ -33,9 +33,9 @@ _YOUR_MEMORY = re.compile(
     r"(?: \w+)? you(?:'ve)? (?:know|remember|keep|hold|store|got|have(?: \w+ed)?)|(?:the|any) "
     r"(?:notes|records?|files?|profile) you (?:keep|hold|have))"
     r"(?: (?:of|about|on) me)?|(?P<loose>(?:long[- ]term |the "
-    r"|my )?memor(?:y|ies)|the record|file|my (?:saved \w+|profile|record)))$"
+    r"|my )?memor(?:y|ies)|the record|file|my (?:saved \w+|profile)))$"
 )
-_ELSEWHERE = re.compile(
+ELSEWHERE = re.compile(
     r"\b(?:from|off|out of|in|on|to) (?:(?:the|this|that|my|our|their|his|her|an?|all) )?"
     r"(?:[\w'-]+ ){0,2}?(?:phone|laptop|device|computer|server|database|table|file|document|doc"
     r"|draft|letter|essay|list|email|cv|resume|résumé|post|page|site|website|form|calendar|card"
@@ -43,7 +43,7 @@ _ELSEWHERE = re.compile(
     r"|code|signature|system|order|invoice|header|footer|photo|records)s?\b"
 )
 _FROM_SOMEWHERE = re.compile(r"\b(?:from|off|out of) (?!(?:this|our|all|any|previous|past|last)\b)")
-_NOT_MEANT = re.compile(
+NOT_MEANT = re.compile(
     r"\b(?:if|whenever|automatically|once|after|unless|when (?:i|we|you|the)\b(?! was)|between \w+s"
     r"|at the end|or (?:do|does|is|are|will|would|not|just|only)|on (?:request|command|demand))\b"
 )
@@ -51,7 +51,7 @@ _EXCEPTION = re.compile(
     r"\b(?:except|(?:apart|aside) from|other than|besides|excluding|save for|but not"
     r"|(?:everything|all|about me),? but (?:my|that i|the))\b"
 )
-_FOR_A_WHILE = re.compile(
+FOR_A_WHILE = re.compile(
     r" (?:just )?(?:for (?:now|the moment|the time being|the rest of|the sake of|the purposes? of"
     r"|a (?:moment|second|sec|minute|bit|while)|th(?:is|e next)\b|today|tonight)|this time"
     r"|temporarily)"
@@ -80,14 +80,14 @@ def _read(command: Command, sentence: str, written: str) -> Reading | None:
     words = _TAIL.sub("", words[: place.start()]) if place else words
     if _EXCEPTION.search(sentence, start, end + 16):
         return None  # what is excepted would be taken for the topic, or go with the rest
-    if _NOT_MEANT.search(words) or _FOR_A_WHILE.search(sentence, start, end):
+    if NOT_MEANT.search(words) or FOR_A_WHILE.search(sentence, start, end):
         return None
     is_named_place = re.search(
         r" (?:on|to|in|at|by) [A-Z]\w+$", written[start : start + len(words)]
     )
     is_stored = is_named_place and (command.act == "keep" or re.search("data|info|history", words))
     is_anywhere = command.act != "forget" and (is_stored or _FROM_SOMEWHERE.search(words))
-    is_elsewhere = not place and (is_anywhere or _ELSEWHERE.search(words))
+    is_elsewhere = not place and (is_anywhere or ELSEWHERE.search(words))
     if command.object_end is not None:
         words = sentence[start : command.object_end]
     target = target_of(words, written[start : start + len(words)])
@@ -120,6 +120,8 @@ def _widest_part(words: str) -> Target | None:
 def _clarity(command: Command, target: Target, place: re.Match[str] | None, verb: str) -> Clarity:
     if place:
         return max(target.clarity, Clarity.POSSIBLE) if place["loose"] else Clarity.EXPLICIT
+    if command.object_end == command.object_start + len("it") and command.act == "delete":
+        return Clarity.DOUBTFUL  # "I have a mole. I want it removed."
     if command.act == "forget":
         is_asked = re.search(r"please|pls|\byou\b", verb) and target.form == "topic"
         if target.is_personal:

@@ -33,6 +33,15 @@ CJK_START = r"(?:^|(?<=[，,、；：]))\s?"
 CJK_END = r"(?=\s*(?:$|[，,、。！？!?；：:]))"
 CJK_TOPIC = r"(?P<topic>[^，,、。！？；]{1,40}?)"
 
+_NOT_SPOKEN = re.compile(
+    r'```.*?```|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,300}」|«[^»\n]{1,300}»', re.DOTALL
+)
+
+
+def muted(text: str) -> str:
+    """Quoted words and code ask for nothing, but may be what a request is about."""
+    return _NOT_SPOKEN.sub(lambda quoted: "_" * len(quoted[0]), text)
+
 
 class Clarity(IntEnum):
     """How far the words alone show that the assistant's memory is meant."""
@@ -61,6 +70,9 @@ class Wording:
     cues: tuple[str, ...]
     opening: str
     forms: tuple[tuple[Form, str], ...]
+
+    def is_cued(self, sentence: str) -> bool:
+        return any(map(sentence.__contains__, self.cues))
 
     @cached_property
     def patterns(self) -> list[tuple[Form, re.Pattern[str]]]:
