@@ -13,6 +13,7 @@ _BY_FORM = {
     "reply": 3.0,
     "recommendation": 2.0,
     "dated": 1.7,
+    "chatter": 0.7,
     "result": 0.7,
     "superseded": 0.5,
     "call": 0.5,
@@ -26,6 +27,7 @@ _BY_FORM = {
     "redacted": 0.2,
 }
 _BY_CONTENT = {"linked": 0.9, "order": 0.6, "verdict": 0.5, "generic": 0.4}
+_LASTING = 1.3
 _IMPERSONAL = 0.65
 _EVENT = 1.4
 _PROFILE = 2.5
@@ -55,6 +57,7 @@ def type_factor(
         said.names or unit.start or discourse.with_assistant
     ):
         factor *= _CHEER
+    factor *= _LASTING if unit.topics else 1
     if unit.kind == "relation":
         factor *= _BARE_RELATION
     elif unit.predicate in _PROFILE_PREDICATES:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from memcomp.frontend.embedded.tellings import Telling, denies, terms_of
-from memcomp.frontend.voice.labels import DISOWN
+from memcomp.frontend.voice.heard import Heard
+from memcomp.frontend.voice.labels import DISOWN, NOTHING
 from memcomp.ir.tags import NOISE
 from memcomp.ir.topics import PLAN
 from memcomp.language.clause import Clause
@@ -15,6 +16,7 @@ from memcomp.language.terms import wording
 
 _MATCHING_SHARE = 0.5
 _MOST_FURTHER_TERMS = 1  # that a fact's note may have beyond the fact's span
+_SURELY_CHATTER = 0.8
 _NO_STATEMENT = NOISE | {"request", "order"}
 
 
@@ -47,6 +49,23 @@ def with_topics(
             notes[at] = [(as_fact if is_fact else _marked)(clauses[at], telling)]
     placed = (notes.get(at, [clause]) for at, clause in enumerate(clauses))
     return [clause for each in placed for clause in each] + notes.get(len(clauses), []), unmatched
+
+
+def with_chatter_marked(
+    clauses: Sequence[Clause], text: str, heard: Sequence[Heard]
+) -> list[Clause]:
+    """Tags the statements that are not mostly of spans that tell a fact, an event or a plan."""
+    telling = (each for each in heard if each.topics != (NOTHING,) or each.sure < _SURELY_CHATTER)
+    told = frozenset().union(*(terms_of(text[each.start : each.end]) for each in telling))
+
+    def marked(clause: Clause) -> Clause:
+        if clause.topics or not _NO_STATEMENT.isdisjoint(clause.tags):
+            return clause
+        terms = terms_of(clause.text)
+        is_told = len(terms & told) > _MATCHING_SHARE * len(terms)
+        return clause if is_told else replace(clause, tags=clause.tags | {"chatter"})
+
+    return list(map(marked, clauses)) if heard else list(clauses)
 
 
 def in_doubt(clause: Clause) -> Clause:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from memcomp.conversation import Message
 from memcomp.frontend.embedded.captions import point_at_caption, with_captions
-from memcomp.frontend.embedded.facts import with_topics
+from memcomp.frontend.embedded.facts import with_chatter_marked, with_topics
 from memcomp.frontend.embedded.markup import take_apart
 from memcomp.frontend.embedded.other_voices import with_other_voices
 from memcomp.frontend.embedded.plain_topics import with_plain_topic
@@ -50,7 +50,7 @@ def read_person_turn(
     if any(audience.is_assistant or each.span.change for each in unmatched):
         clauses, captions = read(unmatched)
         labelled, _ = with_topics(clauses, told, quoting=True)
-    labelled = list(map(with_plain_topic, labelled))
+    labelled = with_chatter_marked(list(map(with_plain_topic, labelled)), text, heard)
     if captions:
         labelled = with_captions(labelled, captions)
     others = _other_words(text, heard)

@@ -13,7 +13,7 @@ from memcomp.frontend.voice.network import Floats
 from memcomp.language.cues import Span
 
 _SIGN_OF_QUOTING = re.compile(r"\n|(?<!\d):(?![)(D])|[\"“>]|\b(?:said|says|texted|wrote)\b")
-_CAPTION = re.compile(r"\s*\[\w+: [^\]\n]*\]")
+_CAPTION_OR_TITLE = re.compile(r'\s*\[\w+: [^\]\n]*\]|["“][A-Z]\S*(?: \S+){0,3}(?<![.!?])["”]')
 _UNSIGNED = 0.04  # of the odds that a few words amid the speaker's own are quoted
 _BETWEEN_PEOPLE = 0.08  # of the odds of any other voice
 _SURELY_OWN = 0.9
@@ -24,8 +24,11 @@ def weighed(text: str, spans: Sequence[Span], voices: Floats, between_people: bo
     """`voices` has a row of chances for each span of the turn."""
     voices, sizes = voices.copy(), np.array([end - start for start, end in spans])
     is_mostly_own = 2 * sizes[voices[:, 0] < 0.5].sum() < sizes.sum()
-    if (is_mostly_own or between_people) and not _SIGN_OF_QUOTING.search(_CAPTION.sub("", text)):
-        voices[:, _QUOTED] *= _UNSIGNED
+    if not _SIGN_OF_QUOTING.search(_CAPTION_OR_TITLE.sub("", text)):
+        if is_mostly_own or between_people:
+            voices[:, _QUOTED] *= _UNSIGNED
+        elif voices[:, 0].max() > _SURELY_OWN:
+            voices[:, _QUOTED] *= _UNSIGNED**0.5
     if between_people:
         voices[:, 1:] *= _BETWEEN_PEOPLE
     voices /= voices.sum(1, keepdims=True)
