@@ -27,7 +27,7 @@ from memcomp.frontend.voice.network import SHIPPED, Networks
 _BATCH_CHATS = 20
 _PRETRAINED_RATE, _NEW_RATE = 3e-4, 2e-3
 _WEIGHT_DECAY = 0.05
-_PLAIN_CHATS = 2  # more in each batch
+_PLAIN_CHATS = 3  # more in each batch
 _CUT_FINELY = 0.4
 
 

@@ -10,7 +10,7 @@ from labelled_chats import Chat, Label, Turn
 from msgspec.structs import replace
 
 from memcomp.conversation import Message
-from memcomp.frontend.voice.labels import PAST, TOPICS
+from memcomp.frontend.voice.labels import NOTHING, PAST, TOPICS
 from memcomp.ir.topics import FIELD_OF, PLAN
 
 _FIRST_PERSON = re.compile(r"(?:i|im|ive|my|we|our)\b", re.I)
@@ -30,6 +30,17 @@ _PROPERLY = {
     "ur": "your",
     "pls": "please",
 }
+_OPENERS = ("Hi! ", "Hi, ", "Hello! ", "Hello there! ", "Hey! ", "Hi there. ", "Good morning. ")
+_OPENERS += ("Thanks. ", "Quick update: ", "Hello, ", "By the way, ", "Hi! So ", "Hey, ", "FYI, ")
+_CLOSERS = (" Thanks!", " Thanks for your help.", " Nice to meet you.", " Any tips?", " Cheers.")
+_WARM_REPLIES = (
+    "Nice to meet you! How can I help?",
+    "Noted! Anything else I can do?",
+    "That sounds wonderful! Tell me more.",
+    "Thanks for telling me. What would you like to do?",
+    "Good to know. It often helps to plan ahead.",
+)
+_CHATTER = Label(0, 0, (TOPICS.index(NOTHING),), 0)
 _ENDS = " \n.,;!?"
 
 
@@ -68,7 +79,8 @@ def plainly_stated(facts: Sequence[Piece], chance: random.Random) -> Chat:
     """Facts in tidy sentences and nothing else. In written chats, such turns are mostly pasted."""
     chat: Chat = []
     for _ in range(chance.choice((1, 1, 2))):
-        pieces, ending = [], ". "
+        pieces = [Piece(chance.choice(_OPENERS), _CHATTER, [])] * (chance.random() < 0.45)
+        ending = ". "
         for left in reversed(range(chance.choice((1, 1, 2, 2, 3, 4)))):
             fact = chance.choice(facts)
             if ending == " ":
@@ -76,12 +88,14 @@ def plainly_stated(facts: Sequence[Piece], chance: random.Random) -> Chat:
                 fact = _changed(fact, str, before="and ")
             ending = "." if not left else " " if ending != " " and chance.random() < 0.3 else ". "
             pieces.append(fact._replace(text=fact.text.rstrip(_ENDS) + ending))
-        chat += [_tidy(_joined(Message("user", ""), pieces)), _bland(chance)]
+        pieces += [Piece(chance.choice(_CLOSERS), _CHATTER, [])] * (chance.random() < 0.15)
+        replies = _WARM_REPLIES if chance.random() < 0.5 else _BLAND_REPLIES
+        chat += [_tidy(_joined(Message("user", ""), pieces)), _bland(chance, replies)]
     return chat if chance.random() < 0.6 else chat[::2]
 
 
-def _bland(chance: random.Random) -> Turn:
-    return Turn(Message("assistant", chance.choice(_BLAND_REPLIES)), [Label(0, 0, (), 0)], [])
+def _bland(chance: random.Random, replies: Sequence[str] = _BLAND_REPLIES) -> Turn:
+    return Turn(Message("assistant", chance.choice(replies)), [_CHATTER], [])
 
 
 def _pieces(turn: Turn) -> list[Piece]:

@@ -16,6 +16,7 @@ from memcomp.passes.answers.short import as_statement
 
 _SAME = re.compile(r"me too|me neither|same here|(?:so|neither|nor) (?:do|am|did|have) i", re.I)
 _ACCEPTS = re.compile(r"(?:\w+\W+)?let'?s (?:go with|do|use) (?:that|it)", re.I)
+_WORKED = re.compile(r"(?:that|it) (?:fixed|solved|worked|helped|did it)\b", re.I)
 _PROPOSAL = re.compile(r"let's |(?:can|could|shall|should) we |(?:do you )?want to ", re.I)
 _SECOND_THOUGHT = re.compile(r"n't\b(?! wait)|\b(?:not|actually|kidding|jk|but)\b", re.I)
 _LONGEST_TURN_UNITS = 12
@@ -36,6 +37,14 @@ def apply_reactions(memory: Memory) -> tuple[Memory, list[Remark]]:
             if not unit.needs and "request" in units[at - 1].tags:
                 units[at] = replace(unit, needs=(units[at - 1].id,))
                 remarks.append(Remark("rewritten", "follows_antecedent", unit.id, units[at - 1].id))
+            continue
+        if _WORKED.match(unit.text) and not unit.needs and "order" in units[at - 1].tags:
+            units[at] = replace(
+                unit,
+                needs=(units[at - 1].id,),
+                tags=unit.tagged("linked", "self", without=("anaphoric",)),
+            )
+            remarks.append(Remark("rewritten", "follows_antecedent", unit.id, units[at - 1].id))
             continue
         if "denial" in unit.tags:
             for place in _denied(units, at):

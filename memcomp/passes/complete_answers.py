@@ -35,7 +35,7 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
             if note := _after_question(question, units[place], memory.language):
                 completed[place] = note
         for place, unit in sorted(completed.items()):
-            units[place] = unit
+            units[place] = unit if "own" in unit.tags else _without_topics(unit)
             remarks.append(Remark("rewritten", "completed_by_question", unit.id, question.id))
         if completed and exchange.tagged is not None:
             asked = units[exchange.tagged]
@@ -44,6 +44,12 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
         for place in [*completed, *content[: _REPLY_UNITS if asks else 0]]:
             units[place] = replace(units[place], tags=units[place].tagged("answer"))
     return replace(memory, units=tuple(units)), remarks
+
+
+def _without_topics(unit: Unit) -> Unit:
+    """The question has shown that the answer states no fact of its speaker's."""
+    tags = unit.tagged(without=("replacing", "additional"))
+    return replace(unit, topics=(), value="", ended="", tags=tags)
 
 
 def _after_question(question: Unit, reply: Unit, language: str) -> Unit | None:

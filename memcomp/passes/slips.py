@@ -60,6 +60,7 @@ def _mended(slip: Unit, text: str, correction: Unit) -> Unit:
         turns=joined_turns(slip, correction),
         predicate=predicate,
         object=value,
+        value=slip.value if slip.value in text else value or correction.value,
         start=correction.start or slip.start,
         end=correction.end if correction.start else slip.end,
         mentions=tuple(dict.fromkeys(slip.mentions + correction.mentions)),

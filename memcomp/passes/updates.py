@@ -75,7 +75,9 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
         return {}
     if not changes:
         return _without_a_word_of_change(new, rivals, language) if value and not new.negated else {}
-    outcomes: dict[str, Outcome] = dict.fromkeys((old.id for old in named), "ended")
+    outcomes: dict[str, Outcome] = {
+        old.id: "overtaken" if _holds_more(old, ended, language) else "ended" for old in named
+    }
     told = _terms(new.text, language)
     is_one_of_several = named and not value
     again = [old for old in older if not named and _is_spoken_of_again(old, new, told, language)]
@@ -101,10 +103,10 @@ def _without_a_word_of_change(
     for old in (old for old in rivals if old.topics[0] == topic and old.value):
         if topic == "language" or _is_the_same_favourite(old, new, language):
             outcomes[old.id] = "ended"
-        elif {old.value.lower(), new.value.lower()} <= _DIETS:
-            outcomes[old.id] = "overtaken"
-        elif topic in _RIVALS or (
-            topic == "partner" and old.value.istitle() and new.value.istitle()
+        elif (
+            {old.value.lower(), new.value.lower()} <= _DIETS
+            or topic in _RIVALS
+            or (topic == "partner" and old.value.istitle() and new.value.istitle())
         ):
             outcomes[old.id] = "overtaken"
     return outcomes
@@ -121,6 +123,11 @@ def _is_spoken_of_again(old: Unit, new: Unit, told: set[str], language: str) -> 
 def _is_the_same_favourite(old: Unit, new: Unit, language: str) -> bool:
     of_what = [_terms(each.text, language) - _terms(each.value, language) for each in (old, new)]
     return old.topics[0] == new.topics[0] == "favourite" and of_what[0] <= of_what[1]
+
+
+def _holds_more(old: Unit, ended: set[str], language: str) -> bool:
+    """As "takes Zoloft and Advil" does, when Advil is stopped."""
+    return " and " in old.text and bool(_terms(old.value, language) - ended)
 
 
 def _is_ending(unit: Unit) -> bool:

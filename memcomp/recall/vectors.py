@@ -13,6 +13,7 @@ from memcomp.llm.embeddings import Embedder, Vectors
 
 _NOTE_BREAK = re.compile(r'; |；|。|(?<=\w\w)\. |", ?"')
 _LABEL = re.compile(r" ?([^\s:：][^:：]{0,59})(?:: |：)")
+_SINCE = re.compile(r" \(\d[^()]*\d{4}\)$")  # of a profile's entry
 _WORDS = re.compile(r"[^\W\d]")
 _KEY = np.dtype("<u8")
 
@@ -87,4 +88,5 @@ def _notes_in(text: str) -> list[str]:
     """In the notes style these are the IR's own texts, whose vectors recall needs anyway."""
     lines = text.splitlines()
     said = [line[label.end() :] for line in lines if (label := _LABEL.match(line))] or lines
-    return [note for line in said for note in _NOTE_BREAK.split(line) if _WORDS.search(note)]
+    notes = (_SINCE.sub("", note) for line in said for note in _NOTE_BREAK.split(line))
+    return [note for note in notes if _WORDS.search(note)]

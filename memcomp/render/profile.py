@@ -75,7 +75,7 @@ class ProfileLayout:
     def alone(self, unit: Unit, text: str) -> str:
         """A bare "Gdansk" says of what it is the value."""
         text = self.words.marked(unit, text)
-        if "terse" in unit.tags and len(text.split()) <= len(unit.value.split()):
+        if {"terse", "fragment"} & {*unit.tags} and len(text.split()) <= len(unit.value.split()):
             return labelled(unit.topics[0], text)
         return text
 

@@ -14,6 +14,8 @@ BUDGET = 120
 
 def short_diaries():
     records = [diary(name, name) | {"user_id": name} for name in USERS]
+    for record in records:  # a tiny model's notes replace the rules', and may leave anything out
+        record["messages"][0]["pin"] = True
     return [record | {"messages": record["messages"][:8]} for record in records]
 
 

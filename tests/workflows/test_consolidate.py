@@ -30,7 +30,7 @@ def test_a_newer_value_supersedes_whichever_night_brings_it(nights):
     nights(LISBON)
     text = nights.text()
     assert "Lisbon (until 10 Feb" in text
-    assert "Oslo" in text.splitlines()[-1]
+    assert "Oslo" in text.partition("\nNotes")[0]
     assert "peanuts" in text
 
 

@@ -36,7 +36,17 @@ def with_topics(
     for telling, at in zip(told, matches, strict=True):
         is_fact = telling.field and not telling.is_doubtful
         sharers = [each for each, other in zip(told, matches, strict=True) if other == at]
-        if is_fact and (at is None or not _states(clauses[at], terms[at], telling, sharers)):
+        if is_fact and (
+            telling.is_bare
+            or (
+                at is not None
+                and "correction" in clauses[at].tags
+                and telling.field == "instructions"
+            )
+        ):
+            if at is not None and at not in notes and _takes_a_topic(clauses[at], telling):
+                notes[at] = [as_fact(clauses[at], telling)]
+        elif is_fact and (at is None or not _states(clauses[at], terms[at], telling, sharers)):
             if not telling.as_note():
                 continue
             unmatched.append(telling)
@@ -88,12 +98,26 @@ def _states(
     clause: Clause, terms: frozenset[str], telling: Telling, sharers: Sequence[Telling]
 ) -> bool:
     """Whether the note is this fact, all of it and no other, so that it can end by itself."""
-    if sum(bool(each.field) for each in sharers) > 1 or not terms_of(telling.span.value) <= terms:
+    facts = [each for each in sharers if each.field]
+    # "has 2 kids and 4 dogs" is better whole than with "4 dogs" cut off.
+    if all(
+        each.hangs and each.field == facts[0].field and each.span.topics[0] != "employer"
+        for each in facts[1:]
+    ):
+        facts, telling = (
+            facts[:1],
+            telling._replace(terms=frozenset().union(*(each.terms for each in facts))),
+        )
+    if len(facts) > 1 or not terms_of(telling.span.value) <= terms:
         return False
     if len(terms - telling.terms) > _MOST_FURTHER_TERMS or (
         telling.only_mentions and not telling.hangs
     ):
         return False
+    return _takes_a_topic(clause, telling)
+
+
+def _takes_a_topic(clause: Clause, telling: Telling) -> bool:
     return telling.field != "instructions" and _NO_STATEMENT.isdisjoint(clause.tags)
 
 
@@ -114,7 +138,7 @@ def as_fact(clause: Clause, telling: Telling) -> Clause:
     if telling.field == "instructions":
         tags.add("instruction")
         clause = replace(clause, negated=denies(clause.text))
-    elif "fragment" in tags:
+    elif "fragment" in tags and not telling.is_bare:
         tags.remove("fragment")
         tags.add("terse")
     if telling.field == "health":

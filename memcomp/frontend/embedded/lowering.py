@@ -23,6 +23,7 @@ from memcomp.language.clause import Clause
 from memcomp.language.detect import detect_language
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
+_QUESTION_REACH = 80  # characters from the end of a turn
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
 
@@ -49,7 +50,8 @@ def lower_more(
     tools: dict[str | None, str] = {}
     episodes = add_episodes(memory.episodes, messages, first_turn)
     heard = _heard(before, messages, [turn - first_turn for turn in episodes])
-    is_document = not first_turn and all(map(_is_bare_text, messages))
+    said_before = ["", *(each.content for each in (*before, *messages))]
+    is_alone = not first_turn and all(map(_is_bare_text, messages))
     for turn, (message, spans) in enumerate(zip(messages, heard, strict=True), first_turn):
         if message.role == "system":
             continue
@@ -67,7 +69,8 @@ def lower_more(
             elif message.role == "assistant" and not message.pin:
                 clauses = read_assistant_turn(message.content, audience, facts_a_turn)
             else:
-                clauses = read_person_turn(message, spans, audience, is_document)
+                is_answer = "?" in said_before[turn - first_turn + len(before)][-_QUESTION_REACH:]
+                clauses = read_person_turn(message, spans, audience, is_alone, is_answer)
             if message.pin and all(not NOISE.isdisjoint(each.tags) for each in clauses):
                 clauses = [Clause(" ".join(message.content.split()), frozenset())]
             clauses += map(describe_call, message.tool_calls)

@@ -21,19 +21,22 @@ from memcomp.language.english.notes import Audience
 from memcomp.language.english.sentences import split_sentences
 
 _FIRST_PERSON = re.compile(r"\b(?:I|im?|ive|[Mm]y|me)\b")
+_ADDRESSES = re.compile(rf"[:?]\s*\Z|{_FIRST_PERSON.pattern}")
 _QUOTATION = frozenset({"pasted", "quotation"})
+_LONGEST_CHAT = 1500
 _BREAK = "\n\n"
 
 
 def read_person_turn(
-    message: Message, heard: Sequence[Heard], audience: Audience, is_document: bool
+    message: Message, heard: Sequence[Heard], audience: Audience, is_alone: bool, is_answer: bool
 ) -> list[Clause]:
-    """A document was given to be remembered, so its text is read whoever wrote it."""
+    """A turn that `is_alone` may be a document, whose text is read whoever wrote it."""
     text = message.content
+    is_document = is_alone and (len(text) > _LONGEST_CHAT or not _frames_text(text, heard))
     if is_document:
         heard = [_as_document(span, text) for span in heard]
     whole = take_apart(text)
-    told = tellings(text, heard, audience)
+    told = tellings(text, heard, audience, is_answer)
 
     def read(apart: Sequence[Telling]) -> tuple[list[Clause], tuple[str, ...]]:
         own = "".join(
@@ -57,11 +60,20 @@ def read_person_turn(
     if message.pin or is_document:
         kept = (each for each in others if message.pin or each[0] != "injected")
         labelled += (note for each in kept for note in _quotations(*each))
-    else:
+    elif not whole.errors:  # its last error says more of a log
         labelled = with_other_voices(labelled, others)
     return labelled + [
         Clause(f"saw {error}", frozenset({"error", "own"})) for error in whole.errors
     ]
+
+
+def _frames_text(text: str, heard: Sequence[Heard]) -> bool:
+    """Whether someone speaks to an assistant around the other words, or makes something up."""
+    return any(
+        (span.voice in ("fiction", "unreal") and _FIRST_PERSON.search(text, span.start, span.end))
+        or (span.voice == "own" and _ADDRESSES.search(text[span.start : span.end]))
+        for span in heard
+    )
 
 
 def _as_document(span: Heard, text: str) -> Heard:

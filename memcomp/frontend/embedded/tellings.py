@@ -9,6 +9,7 @@ from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, THEM
 from memcomp.ir.topics import FIELD_OF, PLAN, labelled
 from memcomp.language.english.notes import Audience
+from memcomp.language.function_words import word_set
 from memcomp.language.terms import wording
 
 _SURELY_OWN = 0.55
@@ -36,7 +37,16 @@ _ORDERS = re.compile(
     re.I,
 )
 # A value of one of these is no note without its sentence.
-_UNNAMEABLE = frozenset({"work", "owns", "likes", "hobby", "money", "dwelling", "identity"})
+_UNNAMEABLE = word_set("work owns likes hobby money dwelling identity diet")
+_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|we|our|me)\b", re.I)
+_ITEM = re.compile(r" *(?:[-*•]|\d\d?[.)]) ")
+_STANDS = re.compile(r"^\W*(?:always|never|use|keep|do not|don.?t)\b|now on|going forward", re.I)
+_FOR_A_WHILE = re.compile(
+    r"\b(?:for (?:a|the|one|two|three|a few|\d+) (?:day|night|week|weekend|month|bit|while)s?"
+    r"|for now|temporarily)\W*$",
+    re.I,
+)
+_LONGEST_ANSWER = 6
 _DENIES = re.compile(r"\b(?:no|not|never|stop|without|dont|cant)\b|n['’]t\b", re.I)
 
 
@@ -45,6 +55,7 @@ class Telling(NamedTuple):
     text: str
     terms: frozenset[str]
     hangs: bool  # it begins amid a clause
+    is_bare: bool  # a short answer or an item of a list, which means nothing by itself
 
     @property
     def is_doubtful(self) -> bool:
@@ -63,6 +74,8 @@ class Telling(NamedTuple):
     def as_note(self) -> str:
         """The speaker's words, or the value under its topic. Empty if neither can stand alone."""
         text, topic, value = self.text, self.span.topics[0], self.span.value
+        if self.is_bare:
+            return ""
         if self.field == "instructions":
             return f"instruction: {text[0].lower() + text[1:] if text[1:2].islower() else text}"
         if not self.field or not self.only_mentions:
@@ -76,23 +89,40 @@ class Telling(NamedTuple):
         return labelled(topic, value)
 
 
-def tellings(text: str, heard: Sequence[Heard], audience: Audience) -> list[Telling]:
+def tellings(
+    text: str, heard: Sequence[Heard], audience: Audience, is_answer: bool = False
+) -> list[Telling]:
     found = []
     for span in heard:
-        topic = span.topics[0]
-        least = _SURELY_DISOWNED if topic == DISOWN else _SURE
-        tells = span.sure >= least and (topic in FIELD_OF or topic in (PLAN, THEM, DISOWN))
-        if topic in _UNNAMEABLE and not (span.value or span.ended):
-            tells = False
-        if topic == DISOWN or FIELD_OF.get(topic) == "instructions":
-            is_order = topic == DISOWN or _ORDERS.search(text[span.start : span.end])
-            tells = tells and audience.is_assistant and bool(is_order)
-        if span.voice == "own" and (tells or span.own < _SURELY_OWN):
-            words = " ".join(text[span.start : span.end].split())
-            hangs = not opens_a_clause(text, span.start)
-            if len(words) <= _LONGEST_FACT and (words := _LOOSE_ENDS.sub("", words)):
-                found.append(Telling(span, words, terms_of(words), hangs))
-    return [each for each in found if each.hangs or each.is_doubtful or each.as_note()]
+        whole = " ".join(text[span.start : span.end].split())
+        words = _LOOSE_ENDS.sub("", whole) if len(whole) <= _LONGEST_FACT else ""
+        if not words or span.voice != "own":
+            continue
+        if span.own >= _SURELY_OWN and not _tells(span, words, audience):
+            continue
+        size, has_subject = len(words.split()), bool(_FIRST_PERSON.search(words))
+        is_short_answer = is_answer and size <= (
+            _LONGEST_ANSWER if not has_subject else 3 * (not span.value)
+        )
+        is_item = not has_subject and _ITEM.match(text, text.rfind("\n", 0, span.start) + 1)
+        is_bare = bool(is_short_answer or is_item) and not _STANDS.search(words)
+        is_value = not has_subject and span.start > 0 and size <= len(span.value.split()) + 1
+        hangs = is_value or not opens_a_clause(text, span.start)
+        found.append(Telling(span, words, terms_of(words), hangs, is_bare))
+    return found
+
+
+def _tells(span: Heard, words: str, audience: Audience) -> bool:
+    topic = span.topics[0]
+    if topic == DISOWN:
+        return audience.is_assistant and span.sure >= _SURELY_DISOWNED
+    if span.sure < _SURE or (topic in _UNNAMEABLE and not (span.value or span.ended)):
+        return False
+    if span.change and _FOR_A_WHILE.search(words):
+        return False
+    if FIELD_OF.get(topic) == "instructions":
+        return audience.is_assistant and bool(_ORDERS.search(words))
+    return topic in FIELD_OF or topic in (PLAN, THEM)
 
 
 def terms_of(text: str) -> frozenset[str]:

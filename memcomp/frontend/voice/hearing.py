@@ -14,6 +14,7 @@ from memcomp.frontend.voice.network import Floats, Networks, trained_networks
 from memcomp.frontend.voice.passages import read_passages
 from memcomp.frontend.voice.priors import weighed
 
+_OPENING = 600  # characters of an earlier turn
 _OPENS = 0.4
 _SECOND_TOPIC = 0.2
 _NAMED = 0.35
@@ -43,7 +44,8 @@ def hear(messages: Sequence[Message], networks: Networks | None = None) -> list[
             continue
         text, rows = messages[turn].content, list(group)
         edges = [_edges(*cuts[at]) for at in rows]
-        voices = weighed(text, edges, spans.voices[rows], between_people).tolist()
+        before = [each.content[:_OPENING] for each in messages[:turn] if each.role == "user"][-2:]
+        voices = weighed(text, edges, spans.voices[rows], before, between_people).tolist()
         for at, (opening, close), chances in zip(rows, edges, voices, strict=True):
             sentence, first, start, end = cuts[at]
             places, values = sentence.words[start:end], words.values[first + start : first + end]
@@ -99,8 +101,9 @@ def _topics(chances: list[float]) -> tuple[tuple[str, ...], float]:
 
 
 def _named(text: str, words: Sequence[tuple[int, int]], values: Floats, kind: str) -> str:
-    column = VALUES.index(kind)
-    rows = zip(words, values.tolist(), strict=True)
+    """Each run of the words that name a value of this kind, as it was written."""
+    is_named = values[:, VALUES.index(kind)] >= values[:, 1:].max(1).clip(_NAMED)
+    runs = (list(run) for named, run in groupby(range(len(words)), is_named.item) if named)
     return " ".join(
-        text[start:end] for (start, end), row in rows if row[column] >= max(_NAMED, *row[1:])
-    )
+        " ".join(text[words[run[0]][0] : words[run[-1]][1]].split()).strip(".,;:-") for run in runs
+    ).strip()

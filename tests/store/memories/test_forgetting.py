@@ -79,7 +79,7 @@ def test_forgetting_a_conversation_makes_the_value_before_it_current_again(night
     nights(ZELDA, chat("c", "I live in Oslo now.", user="zelda", day=9), embedder=embedder)
     store = MemoryStore(nights.path, embedder=embedder)
     store.forget(conversation_id="c")
-    assert nights.text("zelda").endswith("lives in Timbuktu")
+    assert nights.text("zelda").endswith("lives in Timbuktu (1 January 2024)")
     assert store.validate() == []
 
 
