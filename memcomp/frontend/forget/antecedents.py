@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memcomp.conversation import Message
+from memcomp.frontend.forget.confirmations import turned_round
 from memcomp.frontend.forget.naming import topic_of
 from memcomp.frontend.forget.topics import Topic
 from memcomp.frontend.forget.wording.english_commands import read_commands
@@ -74,7 +75,6 @@ _ACCEPTS = re.compile(
     r"(?:(?:yes|yeah|yep|sure|please|ok|okay|do(?: it| that)?|go ahead|thanks)\b\W*)+$",
     re.IGNORECASE,
 )
-_TURNED_ROUND = {"your": "my", "my": "your", "i": "you", "you": "I", "you're": "I'm"}
 
 
 def with_antecedent(
@@ -111,8 +111,7 @@ def accepted_offer(messages: Sequence[Message], turn: int) -> Iterator[Topic | N
     if not turn or asked.role != "assistant" or len(text) > 40 or not _ACCEPTS.match(text):
         return
     if offer := _OFFER.search(asked.content[-200:].replace("’", "'")):
-        words = re.sub(r"(?<=about )you\b|(?<=on )you\b", "me", offer[1])
-        words = re.sub(r"[\w']+", lambda word: _TURNED_ROUND.get(word[0].lower(), word[0]), words)
+        words = turned_round(offer[1])
         for reading in read_commands(fold(words), words):
             if reading.clarity >= Clarity.LIKELY:
                 yield from filter(None, (topic_of(words[slice(*at)]) for at in reading.topics))

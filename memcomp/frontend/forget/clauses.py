@@ -8,19 +8,33 @@ from memcomp.frontend.forget.topics import Topic
 from memcomp.language.cues import fold
 from memcomp.language.english.stance import is_about_health
 
-_JOINT = re.compile(r"(?:,? (?:and|but) |; )(?=(?:I|we|my|our)\b)", re.IGNORECASE)
+_JOINT = re.compile(
+    r"(?:,? (?:and|but) |[;.] )(?=(?:I|im|ive|we|my|our)\b)|, (?=I\b)", re.IGNORECASE
+)
+# "I live in Leeds and work as a nurse". After "to" or "not", the second verb may be no fact.
+_SHARED_SUBJECT = re.compile(
+    r"^(I(?:'m| am| live| work| have| own)(?: (?!to\b|not\b|never\b|and\b)[\w-]+){1,5} and )"
+    r"(?=(?:live (?:in|at|on)|work (?:as|at|in|for)|have (?:an?|two|three)|own an?) )"
+)
+_GIVES_A_NAME = re.compile(r"I(?:'m| am) [A-Z][a-z]+")
 _VERB = (
     r"(?:is|are|was|were|has|have|had|lives|works|goes|takes|plays|studies|loves|likes|needs"
     r"|earns|makes)(?:n't)?\b"
 )
 _STANDS_ALONE = re.compile(
-    rf"(?:i|we)(?:'\w+)? (?!(?<=i )(?:are|were)\b)\w|(?:my|our)(?: [\w'-]+){{1,3}} {_VERB}"
+    rf"(?:i|im|ive|we)(?:'\w+)? (?!(?<=i )(?:are|were)\b)\w|(?:my|our)(?: [\w'-]+){{1,3}} {_VERB}"
 )
 # An event may be the next step of the story that is to go. A lasting fact stands apart from it.
 _LASTING_FACT = re.compile(
-    r"(?:i|we) (?:\w+ly |also |don't |can't |never )?(?:live|work|have(?! to| been| \w+ed\b)|own"
-    r"|take|drive|like|love|hate|prefer|play|speak|study|teach|eat|drink|smoke|use)\b"
-    r"|(?:i'm|i am|we're|we are) (?:not )?(?:\w+ly )?(?:an? |\d|from |on |allergic|\w+ intolerant"
+    r"(?:i|we) (?:\w+ly |also |still |don't |can't |never )?"
+    r"(?:live|work|have(?! to| been| \w+ed\b)|own"
+    r"|take|drive|like|love|hate|prefer|play|speak|study|teach|eat|drink|smoke|use|keep(?! \w+ing)"
+    r"|grow|commute|run|coach|collect|bake|cook|brew|sing|dance|paint|draw|write|read|knit|sew|swim"
+    r"|cycle|ride|climb|hike|surf|ski|sail|row|fish|garden|volunteer|train|manage|sell|build|fix"
+    r"|repair|restore|design|breed|make|enjoy|support|follow|watch|listen|practi[sc]e|rent|walk"
+    r"|do(?! not)|go \w+ing|(?:want|plan) to (?:learn|visit|hike|climb|run|travel|study|build))\b"
+    r"|(?:i'?m|i am|we're|we are) (?:not )?(?:\w+ly )?(?:an? |into |learning |training for "
+    r"|studying |\d|from |on |allergic|\w+ intolerant"
     r"|diabetic|asthmatic|epileptic|pregnant|veg|married|single|retired)"
     r"|(?:my|our)(?: [\w'-]+){1,3} (?:is|are|has|lives|works|plays|studies|takes) (?!\w+ing\b)"
 )
@@ -53,7 +67,7 @@ _KINDRED = tuple(
 
 def without_topic(sentence: str, topic: Topic) -> str:
     """The lasting facts that have nothing to do with `topic`. In doubt none, since privacy wins."""
-    clauses = _JOINT.split(sentence.rstrip(".! "))
+    clauses = _clauses(sentence)
     if len(clauses) < 2 or _ENTANGLED.search(fold(sentence)):
         return ""
     if not all(_STANDS_ALONE.match(fold(clause)) for clause in clauses):
@@ -65,7 +79,7 @@ def without_topic(sentence: str, topic: Topic) -> str:
     kept = [
         clause
         for clause in clauses
-        if _LASTING_FACT.match(fold(clause))
+        if (_LASTING_FACT.match(fold(clause)) or _GIVES_A_NAME.fullmatch(clause))
         and topic.stems.isdisjoint(content_stems(clause))
         and not _tells_more(clause, erased)
     ]
@@ -74,11 +88,15 @@ def without_topic(sentence: str, topic: Topic) -> str:
 
 def without_nearest(sentence: str, topic: Topic) -> str:
     """The same, of a sentence that has to do with `topic` only by its meaning."""
-    clauses = _JOINT.split(sentence.rstrip(".! "))
+    clauses = _clauses(sentence)
     if len(clauses) < 2:
         return ""
     _, nearest = max(zip(closeness(topic.phrase, clauses), clauses, strict=True))
     return without_topic(sentence, Topic(content_stems(nearest)))
+
+
+def _clauses(sentence: str) -> list[str]:
+    return _JOINT.split(_SHARED_SUBJECT.sub(r"\1I ", sentence.rstrip(".! ")))
 
 
 def _tells_more(clause: str, erased: str) -> bool:

@@ -93,7 +93,9 @@ class Occasion:
         if reading.clarity == Clarity.EXPLICIT or self._gives_a_reason:
             return False
         resets = bool(signs.RESETS.search(self._around))
-        if reading.form in ("last", "message") and not self._is_confirmed:
+        if reading.form in ("last", "message"):
+            if self._is_confirmed:
+                return resets and "memor" not in self._answer
             return resets or signs.NEXT_STEP.match(self._after) is not None
         if reading.form == "memory":
             return resets and bool(

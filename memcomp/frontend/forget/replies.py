@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Literal
 
 from memcomp.conversation import Message
+from memcomp.frontend.forget.confirmations import confirmation_of
 from memcomp.language import function_words
 from memcomp.language.cues import Span, fold, has_cjk
 
@@ -87,7 +88,11 @@ def reply_to(messages: Sequence[Message], turn: int, span: Span) -> Reply:
     if _ASKS.search(opening) and not re.match(r"\W*(?:done|i've|i have|ok|understood)", opening):
         return "asks"
     is_english = _is_english(fold(message[max(0, span[0] - 80) : span[1] + 80]))
-    if _OWN_MEMORY.search(opening) or (not is_english and _OWN_MEMORY_ABROAD.search(opening)):
+    if (
+        _OWN_MEMORY.search(opening)
+        or confirmation_of(messages, turn)
+        or (not is_english and _OWN_MEMORY_ABROAD.search(opening))
+    ):
         return "acknowledges"
     if tools or _PERFORMS.search(text[: 4 * _OPENING]) or _EDITS.search(opening):
         return "performs"

@@ -13,8 +13,9 @@ from memcomp.frontend.forget.antecedents import (
     accepted_offer,
     with_antecedent,
 )
-from memcomp.frontend.forget.composed import read_english, read_foreign
+from memcomp.frontend.forget.composed import Wish, read_english, read_evident, read_foreign
 from memcomp.frontend.forget.composed.wish import LONGEST_MESSAGE
+from memcomp.frontend.forget.confirmations import confirmation_of
 from memcomp.frontend.forget.gate import cue_places
 from memcomp.frontend.forget.intent import Occasion
 from memcomp.frontend.forget.readings import readings_in
@@ -71,15 +72,41 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
         if message.role != "user":
             continue
         is_first = message.name not in have_spoken
-        places = cue_places(fold(message.content))
-        found = []
-        if places or not message.content.isascii():
-            found = _requests_in(messages, turn, is_first, places)
-            if len(found) < 2 and len(message.content) <= LONGEST_MESSAGE:
-                found = _better(found, _composed(messages, turn, is_first, places))
-        requests += found or _accepted_offer(messages, turn)
+        requests += _requests_of(messages, turn, is_first)
         have_spoken.add(message.name)
     return requests
+
+
+def _requests_of(messages: Sequence[Message], turn: int, is_first: bool) -> list[ForgetRequest]:
+    text = messages[turn].content
+    places, is_short = cue_places(fold(text)), len(text) <= LONGEST_MESSAGE
+    found = []
+    if places or not text.isascii():
+        found = _requests_in(messages, turn, is_first, places)
+        if len(found) < 2 and is_short:
+            wish = read_english(messages, turn, places) if places else None
+            wish = wish or read_foreign(messages, turn)
+            found = _better(found, _composed(messages, turn, is_first, wish))
+    found = found or list(_accepted_offer(messages, turn))
+    reply = confirmation_of(messages, turn) if is_short else None
+    if (reply and len(found) < 2) or (places and is_short and not found):
+        evident = _composed(messages, turn, is_first, read_evident(messages, turn, places, reply))
+        return _clarified(found[0], evident, messages) if found else evident
+    return found
+
+
+def _clarified(
+    request: ForgetRequest, evident: list[ForgetRequest], messages: Sequence[Message]
+) -> list[ForgetRequest]:
+    """The reply tells what "that" was, or puts the topic in words that match."""
+    if request.topic is None:
+        is_wider = any(each.scope == "everything" for each in evident)
+        return [request] if is_wider else _better([request], evident)
+    said = [each.content for each in messages[: request.turn] if each.role == "user"]
+    if request.topic.is_the_rest or any(map(request.topic.is_mentioned_in, said)):
+        return [request]
+    told = (each.topic for each in evident if each.topic and any(map(each.topic.covers, said)))
+    return [request, *(replace(request, topic=topic) for topic in told)]
 
 
 def _requests_in(
@@ -106,10 +133,8 @@ def _requests_in(
 
 
 def _composed(
-    messages: Sequence[Message], turn: int, is_first: bool, places: list[int]
+    messages: Sequence[Message], turn: int, is_first: bool, wish: Wish | None
 ) -> list[ForgetRequest]:
-    wish = read_english(messages, turn, places) if places else None
-    wish = wish or read_foreign(messages, turn)
     if wish is None or not is_own_words(messages, turn, wish.act):
         return []
     reading, text, requests = wish.reading, messages[turn].content, []
@@ -123,7 +148,7 @@ def _composed(
             said = [each.content for each in messages[:turn] if each.role == "user"]
             request = replace(request, scope="topic", topic=with_other_words(topic, said))
         if occasion.is_request(reading, topic):
-            is_wide = occasion.reaches_other_chats(reading, topic)
+            is_wide = not wish.is_guessed and occasion.reaches_other_chats(reading, topic)
             requests.append(replace(request, reaches_other_chats=is_wide, messages=wish.messages))
     return requests
 

@@ -15,7 +15,8 @@ RESETS = re.compile(
     r"\b(?:start|begin|try|do|go)\w* (?:[\w']+ ){0,4}?(?:again|over|afresh|anew|from (?:scratch"
     r"|the \w+))|\b(?:restart|redo|rewrite|rework|instead|new (?:plan|idea|approach|task|topic"
     r"|brief|direction)|change of plans?|different (?:approach|direction|angle|idea)|drawing board"
-    r"|square one)\b|empe[cz]\w+ de (?:nuevo|cero)|de nuevo|otra vez|von vorne?|noch ?mal|neu an"
+    r"|square one|try (?:another|something else))\b"
+    r"|empe[cz]\w+ de (?:nuevo|cero)|de nuevo|otra vez|von vorne?|noch ?mal|neu an"
     r"|recommen[cç]|repren|recome[cç]|de novo|ricominc|da capo|opnieuw|заново|сначала"
     r"|重新|重来|从头|やり直|最初から"
 )
@@ -47,7 +48,7 @@ JOINED_TASK = re.compile(
 NEXT_STEP = re.compile(
     r"\W*(?:(?:and|now|just|then|please|let's|can you) )*(?:make|use|write|add|show|give|try|put"
     r"|change|go with|focus|find|replace|keep|plan|pick|assume|pretend|act|treat|recommend"
-    r"|suggest)\b"
+    r"|suggest|(?:what|how) about)\b"
 )
 HARMLESS = re.compile(
     r"\W*(?:(?:and|but|so|also|honestly|actually|look|listen|hey|hi|hello|ok|okay|sorry),? )*"
@@ -85,5 +86,5 @@ NO = re.compile(
 )
 SMALL_TALK = content_stems(
     "morning evening perfect awesome cool cheers alright anyway seriously"
-    " afternoon today quick question favour goodbye bye god gosh ugh argh damn yikes"
+    " afternoon today quick question favour goodbye bye god gosh ugh argh damn yikes nah nope"
 )

@@ -114,8 +114,7 @@ class _Weighing:
         """How plainly the parts alone show that the assistant's memory is meant."""
         parts, own = self.parts, self._own
         if not parts.plain_acts:
-            is_sure = self._odds.none < _DOUBT[None]
-            return Clarity.LIKELY if is_sure and objects.IN_MEMORY.search(own) else None
+            return None
         kinds = {(act.kind, act.is_refusal) for act in parts.acts.values()}
         if objects.IN_MEMORY.search(own if parts.own_topics else self._words):
             return Clarity.EXPLICIT

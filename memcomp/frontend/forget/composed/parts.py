@@ -36,7 +36,7 @@ _HEADS = re.compile(
     r"|(?:any|every)thing|what(?:ever)?)\b(?!.*\b(?:is|are|was|were|has|can|will|uses|\w+ed)\b)"
     r"(?!'s)"
 )
-_OWNED_SUBJECT = re.compile(r"my [\w' ]+?(?= (?:is|are)(?:n't)? (?:my own|no|some|priv|pers))")
+OWNED_SUBJECT = re.compile(r"my [\w' ]+?(?= (?:is|are)(?:n't)? (?:my own|no|some|priv|pers))")
 _SPARES = re.compile(
     r"^(?!.*(?:n't|\b(?:not?|never|stop|out|off|nothing|none))\b).*\b(?:keep|kept|stays?|leave"
     r"|remember|fine|know)\b|(?:n't|\bnot|\bnever) (?:\w+ ){0,3}(?:forget|delete|erase|remove"
@@ -57,6 +57,12 @@ _FROM_ELSEWHERE = re.compile(
     r"|\b(?:on|in|at|from|to|by) (?-i:[A-Z][a-z])",
     re.IGNORECASE,
 )
+# It speaks of forgetting, but longs for it, fears it, gives thanks or finds something missing.
+ONLY_MENTIONS = re.compile(
+    r"\b(?:wish|if only) (?:i|we) could\b|\b(?:don't|do not|never) let\b.*\b(?:slip|fall|fade|drop"
+    r"|leave|go)\b|\bthank(?:s| you) for \w+ing\b|\bwhy\b.*(?:n't|\bnot)\b.*\bin your\b"
+    r"|^(?:that|this|it|my \w+)(?: is|'s| was)(?: still)?(?:n't| not) (?:\w+ )?in your\b"
+)
 _FOR_ANOTHER_END = re.compile(r"^\W*(?:to|how to|me to)\b|\b(?:instructions?|prompts?|rules)\b|__")
 _EMPHASIS = re.compile(
     r"please|thanks|thx|ok|okay|\w+ly|for good|forever|all of it|understood|(?:fix|change) that"
@@ -68,7 +74,8 @@ _COMMENTS = re.compile(
     r"|(?:for the|to be|on|in all) (?!.*\b(?:i|my|we)\b)|hang on|hold on)"
     r"|\b(?:typed|wrote|said|sent|shared|told you|pasted|posted) (?:that|this)(?: here"
     r"| without \w+| by \w+)?$"
-    r"|^that last \w+ was|\bneeded to say it|\bi (?:shouldn't|should not|had no right to)(?: be"
+    r"|^that last \w+ was|^that(?: \w+)? was (?:only|a lot)|\bfor you to (?:have|know|keep)\b"
+    r"|\bneeded to say it|\bi (?:shouldn't|should not|had no right to)(?: be"
     r"| have)? (?:put|tell|told|shar|spread"
     r"|post)"
 )
@@ -95,7 +102,7 @@ class Parts:
         acts = {
             at: act_in(each.folded, each.written)
             for at, each in enumerate(self.clauses)
-            if is_brief or self._has_cue(each)
+            if is_brief or self.has_cue(each)
         }
         if self.declines:
             return dict.fromkeys(acts, Act("unsaid", ""))
@@ -107,7 +114,7 @@ class Parts:
         acts = self.plain_acts or {
             at: Act("loose", clause.written)
             for at, clause in enumerate(self.clauses)
-            if self._has_cue(clause) and not _spares(clause)
+            if self.has_cue(clause) and not spares(clause)
         }
         return {
             at: act._replace(object=act.object[: len(EXCEPT.split(fold(act.object))[0])])
@@ -155,7 +162,7 @@ class Parts:
     def spares_something(self) -> bool:
         others = (each for at, each in enumerate(self.clauses) if at not in self.acts)
         return any(
-            _spares(each) or re.match("(?:just|only) (?:the|my)", each.folded) for each in others
+            spares(each) or re.match("(?:just|only) (?:the|my)", each.folded) for each in others
         )
 
     @cached_property
@@ -181,7 +188,7 @@ class Parts:
     def text(self) -> str:
         return self.messages[self.turn].content
 
-    def _has_cue(self, clause: Clause) -> bool:
+    def has_cue(self, clause: Clause) -> bool:
         return any(clause.start <= place < clause.end for place in self.places)
 
     def _is_a_thing(self, topic: Topic) -> bool:
@@ -197,14 +204,14 @@ class Parts:
         for at in range(first - 1, max(-1, first - 3), -1):
             clause = self.clauses[at]
             is_reason = objects.REASON.search(clause.folded)
-            if _spares(clause):
+            if spares(clause):
                 continue
             bare = objects.WAS_SAID.sub("", objects.IN_MEMORY.sub("", clause.folded))
             if at == first - 1 and _HEADS.match(bare or "that") and not is_reason:
                 yield at, clause.written, False
             elif named := _NAMES.search(clause.folded):
                 yield at, clause.written[slice(*named.span("object"))], False
-            elif is_likely and (owned := _OWNED_SUBJECT.match(clause.folded)):
+            elif is_likely and (owned := OWNED_SUBJECT.match(clause.folded)):
                 yield at, clause.written[: owned.end()], True
             elif is_likely and not is_reason:
                 yield at, clause.written, True
@@ -224,7 +231,7 @@ def topics_in(texts: Iterable[str]) -> list[Topic]:
     return [topic for phrase in phrases if (topic := topic_of(phrase))]
 
 
-def _spares(clause: Clause) -> bool:
+def spares(clause: Clause) -> bool:
     is_reason = objects.REASON.search(clause.folded) or "?" in clause.stop
     is_recalled = re.search(
         r"\byou know how\b|\byou (?:know|remember|keep) (?:about|on) me", clause.folded
@@ -265,7 +272,7 @@ def _is_about_something_else(act: Act, clause: Clause) -> bool:
     words = fold(act.object)
     if NOT_MEANT.search(words) or FOR_A_WHILE.search(clause.folded):
         return True
-    if _FOR_ANOTHER_END.search(words):
+    if _FOR_ANOTHER_END.search(words) or ONLY_MENTIONS.search(clause.folded):
         return True
     if objects.IN_MEMORY.search(clause.folded) or re.search("my (?:profile|file)$", clause.folded):
         return False

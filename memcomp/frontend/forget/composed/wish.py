@@ -15,3 +15,4 @@ class Wish:
     act: Span
     topics: tuple[Topic, ...] = ()
     messages: int = 1  # "my last two messages"
+    is_guessed: bool = False  # its topic is a common word, which may mean more in other chats
