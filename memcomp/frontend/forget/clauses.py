@@ -35,7 +35,10 @@ _LASTING_FACT = re.compile(
     r"|do(?! not)|go \w+ing|(?:want|plan) to (?:learn|visit|hike|climb|run|travel|study|build))\b"
     r"|(?:i'?m|i am|we're|we are) (?:not )?(?:\w+ly )?(?:an? |into |learning |training for "
     r"|studying |\d|from |on |allergic|\w+ intolerant"
-    r"|diabetic|asthmatic|epileptic|pregnant|veg|married|single|retired)"
+    r"|diabetic|asthmatic|epileptic|pregnant|veg|married|single|retired"
+    r"|\w+[ -](?:free|handed)\b|working (?:as|at|for|in) |(?:back )?(?:at|in) my job as )"
+    r"|(?:i'?ve|i have|we've) (?:\w+ )?(?:taken up|(?:started|been) (?:learning|playing|studying"
+    r"|working (?:as|at|for)|training for|teaching))\b"
     r"|(?:my|our)(?: [\w'-]+){1,3} (?:is|are|has|lives|works|plays|studies|takes) (?!\w+ing\b)"
 )
 # With one of these, a clause may be inside another, or tell more about it.

@@ -71,7 +71,8 @@ _REPORTS = re.compile(
     r"|言った)[^.!?。\n]{0,30}[,:，：、]\s*\Z"
 )
 _REPORTED = re.compile(
-    rf"\W{{0,4}}(?:(?:s?he(?:'d)?|they|it|(?:the|my) \w+|(?!i\b|you\b)\w+) {_SAYS}\b|{_SAYS} (?:the"
+    rf"\W{{0,4}}(?:(?:s?he(?:'d)?|they|it|(?:the|my) \w+|(?!i\b|you\b|ha\w+nt\b|never\b)\w+) "
+    rf"{_SAYS}\b|{_SAYS} (?:the"
     r"|my|s?he)\b|dijo|sagte|[とっ]て?言)"
 )
 _SUPPOSES = re.compile(

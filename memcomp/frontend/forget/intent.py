@@ -32,6 +32,8 @@ class Occasion:
             return True
         if self._is_withdrawn or self._is_for_a_task(reading, topic):
             return False
+        if signs.BY_ORDER.search(self._words) and not (topic and topic.category):
+            return False
         if self._is_confirmed:
             return not self._is_about_a_device(reading)
         if reading.form in ("memory", "everything", "chat"):

@@ -37,6 +37,7 @@ _APPOSITION = re.compile(
     r" ?[,:(—–-] ?(?:it['’]?s |it is |which is |the one (?:at|on) )?"
     r"(?P<value>[^a-z\s][^.!?)\n]{1,60})\)?"
 )
+_LAST_PART = re.compile(r"\blast (?:bit|part|sentence)\b")
 _POINTS_BACK = re.compile(r"\b(?:that|eso|das)\b")
 _BACK_ON_RECORD = re.compile(
     r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens"
@@ -193,7 +194,8 @@ def _request(
         return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, span[1]))
     if (follows_words or _ANSWER_IN_JEST.match(folded, 0, span[1])) and form != "message":
         return ForgetRequest(turn, "inline", span, whole=form != "retraction")
-    return ForgetRequest(turn, "previous", span, whole=form != "retraction", reaches_back=is_first)
+    is_whole = form != "retraction" and not _LAST_PART.search(folded, start, end)
+    return ForgetRequest(turn, "previous", span, whole=is_whole, reaches_back=is_first)
 
 
 def _points_forward(folded: str, words: Span, end: int, follows_words: bool) -> bool:

@@ -48,8 +48,10 @@ JOINED_TASK = re.compile(
 NEXT_STEP = re.compile(
     r"\W*(?:(?:and|now|just|then|please|let's|can you) )*(?:make|use|write|add|show|give|try|put"
     r"|change|go with|focus|find|replace|keep|plan|pick|assume|pretend|act|treat|recommend"
-    r"|suggest|(?:what|how) about)\b"
+    r"|suggest|(?:what|how) about|next|on ?to|moving on)\b"
 )
+# It points at some statement other than the last.
+BY_ORDER = re.compile(r"\b(?:first|second|third|earliest) (?:thing|message|one|bit|part|fact)s?\b")
 HARMLESS = re.compile(
     r"\W*(?:(?:and|but|so|also|honestly|actually|look|listen|hey|hi|hello|ok|okay|sorry),? )*"
     r"(?:(?:i|we|my)\b|time (?:for|to)|start fresh|one (?:more|last) |before (?:i|we)|on second"
@@ -86,5 +88,5 @@ NO = re.compile(
 )
 SMALL_TALK = content_stems(
     "morning evening perfect awesome cool cheers alright anyway seriously"
-    " afternoon today quick question favour goodbye bye god gosh ugh argh damn yikes nah nope"
+    " afternoon today quick question favour goodbye bye god gosh ugh argh damn yikes nah nope nvm"
 )

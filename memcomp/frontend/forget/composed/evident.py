@@ -62,7 +62,7 @@ _PRONOUN = re.compile(r"\bit\b|\b(?:that|this) (?:one|never|is|was|can|must|shou
 _THE_THING = re.compile(r"the [\w' ]+?(?= (?:is|are|was|were|thing|stuff)\b)")
 _TELLS = re.compile(r"(?:i|i'm|im|i've|we|my)\b(?!.*\b(?:you|that|this|it)\b)")
 _EXCLAIMS = re.compile(r"[a-z]+[,!] ?|(?:(?!i\b)[a-z+]+ ){1,2}that, ")
-_IN_ORDER = re.compile(r"\b(?:first|second|third|earliest|other|others|rest|before that)\b")
+_NOT_THE_LAST = re.compile(rf"{signs.BY_ORDER.pattern}|\b(?:others?|rest|before that)\b")
 
 
 def read_evident(
@@ -156,7 +156,7 @@ class _Evidence:
 
     def _form(self) -> Form | None:
         """Of a request whose topic is not known. Only the assistant's word makes it everything."""
-        if self.parts.spares_something or _IN_ORDER.search(self._words):
+        if self.parts.spares_something or _NOT_THE_LAST.search(self._words):
             return None
         if self.reply and self.reply.is_of_everything and not _points_back([self._own]):
             is_of_this_chat = objects.is_this_chat(self._words) or not any(

@@ -234,7 +234,7 @@ def topics_in(texts: Iterable[str]) -> list[Topic]:
 def spares(clause: Clause) -> bool:
     is_reason = objects.REASON.search(clause.folded) or "?" in clause.stop
     is_recalled = re.search(
-        r"\byou know how\b|\byou (?:know|remember|keep) (?:about|on) me", clause.folded
+        r"\byou know how\b|\byou (?:know|remember|keep) (?:too much|(?:about|on) me)", clause.folded
     )
     return bool(_SPARES.search(clause.folded)) and not is_reason and not is_recalled
 
