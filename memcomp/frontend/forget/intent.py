@@ -32,6 +32,8 @@ class Occasion:
             return True
         if self._is_withdrawn or self._is_for_a_task(reading, topic):
             return False
+        if signs.BY_ORDER.search(self._words) and not (topic and topic.category):
+            return False
         if self._is_confirmed:
             return not self._is_about_a_device(reading)
         if reading.form in ("memory", "everything", "chat"):
@@ -93,7 +95,9 @@ class Occasion:
         if reading.clarity == Clarity.EXPLICIT or self._gives_a_reason:
             return False
         resets = bool(signs.RESETS.search(self._around))
-        if reading.form in ("last", "message") and not self._is_confirmed:
+        if reading.form in ("last", "message"):
+            if self._is_confirmed:
+                return resets and "memor" not in self._answer
             return resets or signs.NEXT_STEP.match(self._after) is not None
         if reading.form == "memory":
             return resets and bool(

@@ -13,8 +13,9 @@ from memcomp.frontend.forget.antecedents import (
     accepted_offer,
     with_antecedent,
 )
-from memcomp.frontend.forget.composed import read_english, read_foreign
+from memcomp.frontend.forget.composed import Wish, read_english, read_evident, read_foreign
 from memcomp.frontend.forget.composed.wish import LONGEST_MESSAGE
+from memcomp.frontend.forget.confirmations import confirmation_of
 from memcomp.frontend.forget.gate import cue_places
 from memcomp.frontend.forget.intent import Occasion
 from memcomp.frontend.forget.readings import readings_in
@@ -36,6 +37,7 @@ _APPOSITION = re.compile(
     r" ?[,:(—–-] ?(?:it['’]?s |it is |which is |the one (?:at|on) )?"
     r"(?P<value>[^a-z\s][^.!?)\n]{1,60})\)?"
 )
+_LAST_PART = re.compile(r"\blast (?:bit|part|sentence)\b")
 _POINTS_BACK = re.compile(r"\b(?:that|eso|das)\b")
 _BACK_ON_RECORD = re.compile(
     r"anyway|(?:back )?on the record|on another note|by the way|btw|en fin|übrigens"
@@ -71,15 +73,41 @@ def forget_requests(messages: Sequence[Message]) -> list[ForgetRequest]:
         if message.role != "user":
             continue
         is_first = message.name not in have_spoken
-        places = cue_places(fold(message.content))
-        found = []
-        if places or not message.content.isascii():
-            found = _requests_in(messages, turn, is_first, places)
-            if len(found) < 2 and len(message.content) <= LONGEST_MESSAGE:
-                found = _better(found, _composed(messages, turn, is_first, places))
-        requests += found or _accepted_offer(messages, turn)
+        requests += _requests_of(messages, turn, is_first)
         have_spoken.add(message.name)
     return requests
+
+
+def _requests_of(messages: Sequence[Message], turn: int, is_first: bool) -> list[ForgetRequest]:
+    text = messages[turn].content
+    places, is_short = cue_places(fold(text)), len(text) <= LONGEST_MESSAGE
+    found = []
+    if places or not text.isascii():
+        found = _requests_in(messages, turn, is_first, places)
+        if len(found) < 2 and is_short:
+            wish = read_english(messages, turn, places) if places else None
+            wish = wish or read_foreign(messages, turn)
+            found = _better(found, _composed(messages, turn, is_first, wish))
+    found = found or list(_accepted_offer(messages, turn))
+    reply = confirmation_of(messages, turn) if is_short else None
+    if (reply and len(found) < 2) or (places and is_short and not found):
+        evident = _composed(messages, turn, is_first, read_evident(messages, turn, places, reply))
+        return _clarified(found[0], evident, messages) if found else evident
+    return found
+
+
+def _clarified(
+    request: ForgetRequest, evident: list[ForgetRequest], messages: Sequence[Message]
+) -> list[ForgetRequest]:
+    """The reply tells what "that" was, or puts the topic in words that match."""
+    if request.topic is None:
+        is_wider = any(each.scope == "everything" for each in evident)
+        return [request] if is_wider else _better([request], evident)
+    said = [each.content for each in messages[: request.turn] if each.role == "user"]
+    if request.topic.is_the_rest or any(map(request.topic.is_mentioned_in, said)):
+        return [request]
+    told = (each.topic for each in evident if each.topic and any(map(each.topic.covers, said)))
+    return [request, *(replace(request, topic=topic) for topic in told)]
 
 
 def _requests_in(
@@ -106,10 +134,8 @@ def _requests_in(
 
 
 def _composed(
-    messages: Sequence[Message], turn: int, is_first: bool, places: list[int]
+    messages: Sequence[Message], turn: int, is_first: bool, wish: Wish | None
 ) -> list[ForgetRequest]:
-    wish = read_english(messages, turn, places) if places else None
-    wish = wish or read_foreign(messages, turn)
     if wish is None or not is_own_words(messages, turn, wish.act):
         return []
     reading, text, requests = wish.reading, messages[turn].content, []
@@ -123,7 +149,7 @@ def _composed(
             said = [each.content for each in messages[:turn] if each.role == "user"]
             request = replace(request, scope="topic", topic=with_other_words(topic, said))
         if occasion.is_request(reading, topic):
-            is_wide = occasion.reaches_other_chats(reading, topic)
+            is_wide = not wish.is_guessed and occasion.reaches_other_chats(reading, topic)
             requests.append(replace(request, reaches_other_chats=is_wide, messages=wish.messages))
     return requests
 
@@ -168,7 +194,8 @@ def _request(
         return ForgetRequest(turn, "inline", span, aside_end=_aside_end(folded, span[1]))
     if (follows_words or _ANSWER_IN_JEST.match(folded, 0, span[1])) and form != "message":
         return ForgetRequest(turn, "inline", span, whole=form != "retraction")
-    return ForgetRequest(turn, "previous", span, whole=form != "retraction", reaches_back=is_first)
+    is_whole = form != "retraction" and not _LAST_PART.search(folded, start, end)
+    return ForgetRequest(turn, "previous", span, whole=is_whole, reaches_back=is_first)
 
 
 def _points_forward(folded: str, words: Span, end: int, follows_words: bool) -> bool:
