@@ -38,7 +38,9 @@ def test_standard_output_is_the_memory_and_nothing_else(chat):
 def test_a_document_is_compiled(tmp_path):
     path = tmp_path / "notes.md"
     path.write_text("# Bridge\n\nThe Oresund Bridge opened in 2000. It cost 4 billion euros.\n")
-    assert "Oresund Bridge opened in 2000; it cost 4 billion euros" in memcomp("compile", str(path))
+    assert "Oresund Bridge opened in 2000 - it cost 4 billion euros" in memcomp(
+        "compile", str(path)
+    )
 
 
 def test_the_ir_is_emitted_before_and_after_the_passes(chat):

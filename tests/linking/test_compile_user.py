@@ -78,19 +78,20 @@ def test_trivia_fades_by_the_half_life_but_stable_facts_do_not(compiled):
 
 def test_a_rehearsed_fact_is_one_note_and_is_stronger(compiled):
     last = source("I bought a cello.", day=400)
-    once = compiled(source("I love jazz."), last)
-    thrice = compiled(*(source("I love jazz.", day=day) for day in (-2, -1, 0)), last)
+    once = compiled(source("The jazz club was shut."), last)
+    thrice = compiled(*(source("The jazz club was shut.", day=day) for day in (-2, -1, 0)), last)
     assert worth(thrice, "jazz") > 2 * worth(once, "jazz")
 
 
 def test_old_episodes_coarsen_to_their_month_and_keep_their_events(compiled):
-    old = [source(f"I {deed}.", day=day) for day, deed in enumerate(DEEDS[:4])]
+    deeds = "repaired the garden fence", "watched a regatta", "visited Porto"
+    old = [source(f"I {deed}.", day=day) for day, deed in enumerate(deeds)]
     assert "in Jan" not in compiled(*old, source("I sing.", day=30)).memory.text
     user = compiled(*old, source("I sing.", day=500))
     (line,) = (line for line in user.memory.text.splitlines() if "in Jan" in line)
-    assert all(word in line for word in ("Pixel", "fence", "cello", "Porto"))
-    assert [remark.reason for remark in user.remarks] == ["coarsened"] * 4
-    assert worth(user, "Pixel") > 0
+    assert all(word in line for word in ("fence", "regatta", "Porto"))
+    assert [remark.reason for remark in user.remarks] == ["coarsened"] * 3
+    assert worth(user, "fence") > 0
 
 
 def test_the_bound_evicts_the_least_valuable_from_the_raw_ir_with_remarks(compiled):

@@ -36,14 +36,7 @@ def with_topics(
     for telling, at in zip(told, matches, strict=True):
         is_fact = telling.field and not telling.is_doubtful
         sharers = [each for each, other in zip(told, matches, strict=True) if other == at]
-        if is_fact and (
-            telling.is_bare
-            or (
-                at is not None
-                and "correction" in clauses[at].tags
-                and telling.field == "instructions"
-            )
-        ):
+        if is_fact and telling.is_bare:
             if at is not None and at not in notes and _takes_a_topic(clauses[at], telling):
                 notes[at] = [as_fact(clauses[at], telling)]
         elif is_fact and (at is None or not _states(clauses[at], terms[at], telling, sharers)):
@@ -141,7 +134,7 @@ def as_fact(clause: Clause, telling: Telling) -> Clause:
     elif "fragment" in tags and not telling.is_bare:
         tags.remove("fragment")
         tags.add("terse")
-    if telling.field == "health":
+    if telling.field == "health" and not telling.is_bare:  # a bare answer waits for its question
         tags.add("health")
     if span.change:
         tags.add("replacing" if span.change == "replaces" else "additional")

@@ -20,6 +20,7 @@ _SIGNATURE = re.compile(
 )
 _LETTER = re.compile(r"\A\W*(?:dear|hi|hello|hey) \w+|^(?:from|subject):", re.I | re.M)
 _LOG = re.compile(r"\b(?:Traceback|ERROR|WARN|INFO|DEBUG)\b")
+_INTRODUCES = re.compile(r".* (?:wrote|said|says|texted|emailed|messaged|replied)(?: me| us)?")
 _POINTER = re.compile(r"\b(?:this|following|these)\b(?= (?:up|into|in|to|for)\b|\W*$)")
 
 
@@ -32,6 +33,10 @@ def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str
             further.append(Clause(_NOTES[voice], frozenset(tags), voice=voice))
             continue
         name = _name_of(words)
+        lead = next((each for each in notes if _INTRODUCES.fullmatch(each.text)), None)
+        if lead:
+            notes[notes.index(lead)] = replace(lead, text=f"{lead.text} something", short="")
+            continue
         at = next((at for at, note in enumerate(notes) if _points(note)), None)
         if at is None:
             further.append(Clause(f"showed {name}", frozenset({"aside", "own"}), voice=voice))

@@ -53,7 +53,7 @@ def weighed(
         elif voices[:, 0].max() > _SURELY_OWN:
             voices[:, _QUOTED] *= _UNSIGNED**0.5
     if not any(map(_SUPPOSES.search, (*before, text))):
-        voices[:, _UNREAL] *= _UNSIGNED
+        voices[:, _UNREAL] *= _UNSIGNED**2
     if between_people:
         voices[:, 1:] *= _BETWEEN_PEOPLE
     elif any(map(_PLAYS.search, before)) and not _STOPS_PLAYING.search(text):

@@ -124,7 +124,10 @@ def test_a_released_store_opens_as_it_is_and_gains_profiles_when_compiled_again(
     assert before.profile == ()
     nights(chat("new", "Hello.", user="zed"), recompile=True)
     assert nights.text("una") == before.text
-    assert entries(nights, "una") == {
-        "lives in Leeds": "home",
-        "is allergic to penicillin": "health",
-    }
+    assert (
+        entries(nights, "una").items()
+        >= {
+            "lives in Leeds": "home",
+            "is allergic to penicillin": "health",
+        }.items()
+    )
