@@ -46,4 +46,9 @@ def _current(memory: Memory) -> list[Unit]:
 def _only_ends(unit: Unit) -> bool:
     """A car that was sold is only news. A break-up or a food given up is also how things are."""
     is_state = unit.negated or unit.topics[0] in ("partner", "diet")
-    return "replacing" in unit.tags and bool(unit.ended) and not unit.value and not is_state
+    return (
+        "replacing" in unit.tags
+        and not unit.value
+        and not is_state
+        and field_of(unit) != "instructions"
+    )

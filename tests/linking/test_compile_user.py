@@ -11,7 +11,6 @@ from memcomp.linking.link import link, locate
 from memcomp.linking.settings import MemorySettings, Retention
 from memcomp.linking.sources import describe
 from memcomp.options import CompileOptions
-from tests.fake_models import DEEDS
 from tests.sample_runs import sentences
 from tests.sample_stores import chat, reply
 
@@ -78,8 +77,8 @@ def test_trivia_fades_by_the_half_life_but_stable_facts_do_not(compiled):
 
 def test_a_rehearsed_fact_is_one_note_and_is_stronger(compiled):
     last = source("I bought a cello.", day=400)
-    once = compiled(source("The jazz club was shut."), last)
-    thrice = compiled(*(source("The jazz club was shut.", day=day) for day in (-2, -1, 0)), last)
+    once = compiled(source("The jazz club is loud."), last)
+    thrice = compiled(*(source("The jazz club is loud.", day=day) for day in (-2, -1, 0)), last)
     assert worth(thrice, "jazz") > 2 * worth(once, "jazz")
 
 

@@ -45,7 +45,7 @@ def with_topics(
             unmatched.append(telling)
             if quoting:
                 place = len(clauses) if at is None else at
-                keeps = at is not None and len(sharers) < 2 and _says_more(clauses[at], telling)
+                keeps = at is not None and _says_more(clauses[at], sharers)
                 notes.setdefault(place, [clauses[place]] if keeps else [])
                 notes[place].append(as_fact(_verbatim(telling), telling))
         elif at is not None and at not in notes:
@@ -114,9 +114,11 @@ def _takes_a_topic(clause: Clause, telling: Telling) -> bool:
     return telling.field != "instructions" and _NO_STATEMENT.isdisjoint(clause.tags)
 
 
-def _says_more(clause: Clause, telling: Telling) -> bool:
-    further = terms_of(clause.text.removeprefix("asked")) - telling.terms
-    return bool(further) or (telling.only_mentions and "request" in clause.tags)
+def _says_more(clause: Clause, sharers: Sequence[Telling]) -> bool:
+    """Whether anything of the note would be lost if the notes of these facts replaced it."""
+    noted = [each for each in sharers if each.field and each.as_note()]
+    further = terms_of(clause.text.removeprefix("asked")).difference(*(e.terms for e in noted))
+    return bool(further) or ("request" in clause.tags and any(e.only_mentions for e in noted))
 
 
 def _verbatim(telling: Telling) -> Clause:

@@ -46,6 +46,10 @@ _FOR_A_WHILE = re.compile(
     r"|for now|temporarily)\W*$",
     re.I,
 )
+_SELF_EVIDENT = ("identity", "home", "work")  # in a list, whatever its heading
+_OF_THINGS = re.compile(r"(?:the|there|these|those)\b(?!.* (?:should|must|always|never)\b)", re.I)
+_OF_A_NAME = re.compile(r"(?!fav)\w+ (?:is|are|was|were)\b", re.I)
+_TASTES = ("favourite", "likes", "hobby")
 _LONGEST_ANSWER = 6
 _DENIES = re.compile(r"\b(?:no|not|never|stop|without|dont|cant)\b|n['’]t\b", re.I)
 
@@ -104,9 +108,11 @@ def tellings(
         is_short_answer = is_answer and size <= (
             _LONGEST_ANSWER if not has_subject else 3 * (not span.value)
         )
-        is_item = not has_subject and _ITEM.match(text, text.rfind("\n", 0, span.start) + 1)
+        line = text.rfind("\n", 0, span.start) + 1
+        needs_heading = not has_subject and FIELD_OF.get(span.topics[0]) not in _SELF_EVIDENT
+        is_item = needs_heading and _ITEM.match(text, line)
         is_bare = bool(is_short_answer or is_item) and not _STANDS.search(words)
-        is_value = not has_subject and span.start > 0 and size <= len(span.value.split()) + 1
+        is_value = not has_subject and span.start > line and size <= len(span.value.split()) + 1
         hangs = is_value or not opens_a_clause(text, span.start)
         found.append(Telling(span, words, terms_of(words), hangs, is_bare))
     return found
@@ -118,6 +124,9 @@ def _tells(span: Heard, words: str, audience: Audience) -> bool:
         return audience.is_assistant and span.sure >= _SURELY_DISOWNED
     if span.sure < _SURE or (topic in _UNNAMEABLE and not (span.value or span.ended)):
         return False
+    is_remark = _OF_THINGS.match(words) or (topic in _TASTES and _OF_A_NAME.match(words))
+    if is_remark and not (span.ended or _FIRST_PERSON.search(words) or topic in (PLAN, THEM)):
+        return bool(span.change and span.value) and topic not in _TASTES
     if span.change and _FOR_A_WHILE.search(words):
         return False
     if FIELD_OF.get(topic) == "instructions":

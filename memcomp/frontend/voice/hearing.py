@@ -12,6 +12,7 @@ from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import CHANGES, TOPICS, VALUES, VOICES
 from memcomp.frontend.voice.network import Floats, Networks, trained_networks
 from memcomp.frontend.voice.passages import read_passages
+from memcomp.frontend.voice.plain_changes import with_plain_changes
 from memcomp.frontend.voice.priors import weighed
 
 _OPENING = 600  # characters of an earlier turn
@@ -60,7 +61,8 @@ def hear(messages: Sequence[Message], networks: Networks | None = None) -> list[
                     *(_named(text, places, values, kind) for kind in VALUES[1:]),
                 )
             )
-        heard[turn] = with_whole_clauses(text, heard[turn])
+        whole = with_whole_clauses(text, heard[turn])
+        heard[turn] = [with_plain_changes(text, span) for span in whole]
     return heard
 
 

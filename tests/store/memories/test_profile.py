@@ -54,6 +54,10 @@ def test_a_plan_is_open_until_its_day_has_passed(nights):
     [
         ("I work at Wipro.", "My last day at Wipro was on Monday.", "works at Wipro"),
         ("My girlfriend Ines is a vet.", "Ines and I split up.", "girlfriend"),
+        ("My boyfriend Leo loves hiking.", "we broke up", "Leo"),
+        ("I take ramipril.", "the doctor took me off it", "takes"),
+        ("I work at Wipro.", "I got laid off.", "Wipro"),
+        ("About me:\n- glazier at Pilkington\n- live in Tartu", "I moved to Riga.", "Tartu"),
         ("I take ramipril.", "The doctor took me off ramipril.", "takes ramipril"),
         ("I drive a Volvo.", "finally sold the Volvo", "drives"),
         ("Always answer in Czech.", "From now on in Danish please.", "Czech"),
@@ -73,6 +77,8 @@ def test_a_change_ends_an_entry(nights, before, later, ended):
         ("I live in Tartu.", "I'm in Riga on holiday this week.", "Tartu"),
         ("I live in Tartu.", "My brother moved to Riga.", "lives in Tartu"),
         ("I live in Tartu and I work as a glazier.", "I moved to Riga.", "glazier"),
+        ("My wife Ida is a vet.", "My parents got divorced.", "Ida"),
+        ("I work at Wipro.", "I fired up the barbecue.", "Wipro"),
         ("Always answer in Czech.", "Write this one email in Danish.", "Czech"),
     ],
 )
