@@ -31,6 +31,7 @@ def find_updates(units: Iterable[Unit], memory: Memory) -> dict[str, tuple[Outco
     """
     updates: dict[str, tuple[Outcome, Unit]] = {}
     standing: dict[tuple[str, str], list[Unit]] = {}
+    is_between_people = memory.is_between_people
     for new in units:
         if not new.topics or "superseded" in new.tags:
             continue
@@ -44,6 +45,12 @@ def find_updates(units: Iterable[Unit], memory: Memory) -> dict[str, tuple[Outco
             earlier = standing.get((new.speaker, field), [])[-_MOST_OPEN:]
             if field != PLAN:
                 found = _outcomes(new, earlier, language)
+                # Friends tell of much that only resembles a change, and what happened stays true.
+                found |= {
+                    old.id: "overtaken"
+                    for old in earlier
+                    if old.id in found and (is_between_people or old.kind == "event")
+                }
                 updates |= {old: (outcome, new) for old, outcome in found.items()}
             standing[new.speaker, field] = [
                 *(old for old in earlier if old.id not in updates or updates[old.id][0] != "ended"),

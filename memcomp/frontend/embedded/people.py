@@ -23,6 +23,7 @@ from memcomp.language.english.sentences import split_sentences
 _FIRST_PERSON = re.compile(r"\b(?:I|im?|ive|[Mm]y|me)\b")
 _ADDRESSES = re.compile(rf"[:?]\s*\Z|{_FIRST_PERSON.pattern}")
 _QUOTATION = frozenset({"pasted", "quotation"})
+_SURE_OF_GRAMMAR = 400  # in a longer turn, only the network knows whose "I" it is
 _LONGEST_CHAT = 1500
 _BREAK = "\n\n"
 
@@ -53,7 +54,9 @@ def read_person_turn(
     if any(audience.is_assistant or each.span.change for each in unmatched):
         clauses, captions = read(unmatched)
         labelled, _ = with_topics(clauses, told, quoting=True)
-    labelled = with_chatter_marked(list(map(with_plain_topic, labelled)), text, heard)
+    if len(text) < _SURE_OF_GRAMMAR:
+        labelled = list(map(with_plain_topic, labelled))
+    labelled = with_chatter_marked(labelled, text, heard)
     if captions:
         labelled = with_captions(labelled, captions)
     others = _other_words(text, heard)

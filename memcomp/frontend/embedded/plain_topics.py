@@ -27,7 +27,13 @@ def may_be_a_fact(note: Clause | Unit) -> bool:
 def with_plain_topic(clause: Clause) -> Clause:
     """The network now and then overlooks a claim as plain as "I'm a translator"."""
     is_plain = clause.predicate in _BY_PREDICATE and clause.modality == "actual"
-    if clause.topics or not is_plain or clause.is_event or clause.negated:
+    if (
+        clause.topics
+        or "elided" in clause.tags
+        or not is_plain
+        or clause.is_event
+        or clause.negated
+    ):
         return clause
     return replace(clause, topics=plain_topics(clause), value=clause.object)
 

@@ -4,17 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memcomp.frontend.embedded.grounds import FIRST_PERSON, UNNAMEABLE, is_borne_out
 from memcomp.frontend.voice.edges import opens_a_clause
 from memcomp.frontend.voice.heard import Heard
-from memcomp.frontend.voice.labels import DISOWN, THEM
-from memcomp.ir.topics import FIELD_OF, PLAN, labelled
+from memcomp.ir.topics import FIELD_OF, labelled
 from memcomp.language.english.notes import Audience
-from memcomp.language.function_words import word_set
 from memcomp.language.terms import wording
 
 _SURELY_OWN = 0.55
-_SURE = 0.55
-_SURELY_DISOWNED = 0.7
 _LONGEST_FACT = 240
 _LOOSE_ENDS = re.compile(
     r"^(?:(?:and|but|so|also|btw|anyway|oh|ok|plus|actually|because|please)\b[ ,]*|[^\w\"'$€£]+)+"
@@ -27,29 +24,11 @@ _ASKS = re.compile(
     re.I,
 )
 _HANGS = re.compile(r"(?:in|at|on|for|with|from|as|to|of)\b(?!.*\b(?:i|im|ive|we|my|our)\b)", re.I)
+_LEADS_TO_A_VALUE = r"^\W*$|\b(?:my|our) (?:\S+ ){0,3}$|\b(?:in|at|as an?) $"
 _WONDERS = re.compile(r"(?:do|could|might) (?:i|we) (?:have|be)\b|(?:am i|is (?:it|this))\b", re.I)
-# An order has no subject, or else says what is wanted.
-_ORDERS = re.compile(
-    r"^\W*(?:(?:and|but|also|oh|ok|so),? )*+(?!(?:i|im|ive|we|my|our|the|this|that|it|its|these"
-    r"|there|he|she|they)\b)\w|\b(?:you|u|your|ur|always|never|please|pls|prefer|rather|want|need"
-    r"|like|should|must|fine|ok|only|rule|convention|default|go by|forward|now on|here on|instead"
-    r"|use|no more|anymore)\b",
-    re.I,
-)
-# A value of one of these is no note without its sentence.
-_UNNAMEABLE = word_set("work owns likes hobby money dwelling identity diet")
-_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|we|our|me)\b", re.I)
 _ITEM = re.compile(r" *(?:[-*•]|\d\d?[.)]) ")
 _STANDS = re.compile(r"^\W*(?:always|never|use|keep|do not|don.?t)\b|now on|going forward", re.I)
-_FOR_A_WHILE = re.compile(
-    r"\b(?:for (?:a|the|one|two|three|a few|\d+) (?:day|night|week|weekend|month|bit|while)s?"
-    r"|for now|temporarily)\W*$",
-    re.I,
-)
 _SELF_EVIDENT = ("identity", "home", "work")  # in a list, whatever its heading
-_OF_THINGS = re.compile(r"(?:the|there|these|those)\b(?!.* (?:should|must|always|never)\b)", re.I)
-_OF_A_NAME = re.compile(r"(?!fav)\w+ (?:is|are|was|were)\b", re.I)
-_TASTES = ("favourite", "likes", "hobby")
 _LONGEST_ANSWER = 6
 _DENIES = re.compile(r"\b(?:no|not|never|stop|without|dont|cant)\b|n['’]t\b", re.I)
 
@@ -84,8 +63,14 @@ class Telling(NamedTuple):
             return f"instruction: {text[0].lower() + text[1:] if text[1:2].islower() else text}"
         if not self.field or not self.only_mentions:
             return text
-        is_unclear = topic in _UNNAMEABLE or len(self.span.topics) > 1 or _WONDERS.match(text)
+        is_unclear = topic in UNNAMEABLE or len(self.span.topics) > 1 or _WONDERS.match(text)
         if is_unclear or not value or value not in text or denies(text.partition(value)[0]):
+            return ""
+        if topic == "place" and not re.search(
+            rf"\bin {re.escape(value)}|^{re.escape(value)}$", text
+        ):
+            return ""
+        if not re.search(_LEADS_TO_A_VALUE, text.partition(value)[0], re.I):
             return ""
         if self.field == "people":  # "my niece Ola" says more than "family: Ola"
             kin = re.search(rf"\b(?:my|our) ((?:\w+,? ){{0,3}}?{re.escape(value)})", text, re.I)
@@ -102,9 +87,10 @@ def tellings(
         words = _LOOSE_ENDS.sub("", whole) if len(whole) <= _LONGEST_FACT else ""
         if not words or span.voice != "own":
             continue
-        if span.own >= _SURELY_OWN and not _tells(span, words, audience):
+        is_told = is_borne_out(text, span, words, audience.is_assistant, is_answer)
+        if span.own >= _SURELY_OWN and not is_told:
             continue
-        size, has_subject = len(words.split()), bool(_FIRST_PERSON.search(words))
+        size, has_subject = len(words.split()), bool(FIRST_PERSON.search(words))
         is_short_answer = is_answer and size <= (
             _LONGEST_ANSWER if not has_subject else 3 * (not span.value)
         )
@@ -116,22 +102,6 @@ def tellings(
         hangs = is_value or not opens_a_clause(text, span.start)
         found.append(Telling(span, words, terms_of(words), hangs, is_bare))
     return found
-
-
-def _tells(span: Heard, words: str, audience: Audience) -> bool:
-    topic = span.topics[0]
-    if topic == DISOWN:
-        return audience.is_assistant and span.sure >= _SURELY_DISOWNED
-    if span.sure < _SURE or (topic in _UNNAMEABLE and not (span.value or span.ended)):
-        return False
-    is_remark = _OF_THINGS.match(words) or (topic in _TASTES and _OF_A_NAME.match(words))
-    if is_remark and not (span.ended or _FIRST_PERSON.search(words) or topic in (PLAN, THEM)):
-        return bool(span.change and span.value) and topic not in _TASTES
-    if span.change and _FOR_A_WHILE.search(words):
-        return False
-    if FIELD_OF.get(topic) == "instructions":
-        return audience.is_assistant and bool(_ORDERS.search(words))
-    return topic in FIELD_OF or topic in (PLAN, THEM)
 
 
 def terms_of(text: str) -> frozenset[str]:

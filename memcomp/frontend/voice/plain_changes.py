@@ -12,7 +12,7 @@ _OPENER = r"\W*(?:(?:and|but|so|also|btw|well|oh|ok|update)\W+)*"
 _I = r"(?:(?:i|we|ive|weve)(?:['’]ve| have)? )?(?:(?:just|finally|recently|got|been|was) )*"
 _PLAIN = {
     ("partner",): rf"(?:(?:\w+ ){{1,3}}and )?{_I}(?:broke up|split up|divorced|separated)"
-    r"(?! (?:the|a|an|into|it|them|my|our)\b)",
+    r"(?! (?:the|a|an|into|it|them|my|our|by)\b)",
     ("employer", "job"): rf"{_I}(?:resigned|(?<=got |was )(?:laid off|let go|fired(?! up)))\b"
     rf"|{_I}(?<=got |was )(?:sacked|made redundant)\b|{_I}(?<=been )(?:laid off|made redundant)\b",
     (

@@ -35,7 +35,7 @@ _UNSIGNED = 0.04
 _BETWEEN_PEOPLE = 0.08
 _IN_A_GAME = 6.0
 
-_FEW_CHARACTERS = 16
+_FEW_CHARACTERS, _ENDS, _LONG_TURN = 16, 120, 700
 _SURELY_OWN = 0.93
 _SPREADING_SHARE = 0.25
 _QUOTED, _FICTION, _UNREAL = map(VOICES.index, ("quoted", "fiction", "unreal"))
@@ -62,12 +62,15 @@ def weighed(
     for _, line in groupby(range(len(spans)), lambda at: text.count("\n", 0, spans[at][0])):
         rows = list(line)
         voices[rows] = _spread(voices[rows], sizes[rows])
+    if len(text) > _LONG_TURN:  # its sender's own words are at its ends
+        inner = [at for at, (start, end) in enumerate(spans) if start > _ENDS < len(text) - end]
+        voices[inner] = _spread(voices[inner], sizes[inner], least_own=1.0)
     return voices
 
 
-def _spread(voices: Floats, sizes: NDArray[np.int64]) -> Floats:
-    """Words in doubt take the other voice that much of their line has."""
+def _spread(voices: Floats, sizes: NDArray[np.int64], least_own: float = _SURELY_OWN) -> Floats:
+    """Words in doubt take the other voice that much around them has."""
     other = voices[:, 0] < 0.5
     if other.sum() > 1 and sizes[other].sum() >= _SPREADING_SHARE * sizes.sum():
-        voices[~other & (voices[:, 0] < _SURELY_OWN)] = voices[other].mean(0)
+        voices[~other & (voices[:, 0] <= least_own)] = voices[other].mean(0)
     return voices
