@@ -11,7 +11,7 @@ from memcomp.frontend.speaker_prefixes import with_prefixed_speakers
 from memcomp.invisible import visible, visible_data
 from memcomp.options import FrontEndOptions
 
-VERSION = 5  # belongs in cache keys; raise it when the same input gives another result
+VERSION = 6  # belongs in cache keys; raise it when the same input gives another result
 
 Reason = Literal["secret", "contact", "forget_request", "forgotten", "forgotten_echo"]
 

@@ -29,7 +29,8 @@ _CLIPPED = re.compile(
     r"(?:(?:just|also|still|now|finally|currently|only) )*(?:been|got|bought|doing|have|had|live"
     r"|living|lived|based in|work(?:ing)? (?:at|in|as|for)|allergic|born|moved|settled|married"
     r"|drive|taking|diagnosed|love|hate|can['’]?t (?:stand|eat)|fav\w+|home is|rent is"
-    r"|name['’]?s?|started|turned|own|studying|learning|retired)\b|.* here\b|(?:no|never) \w+ ever\b",
+    r"|name['’]?s?|started|turned|own|studying|learning|retired)\b|.* here\b"
+    r"|(?:no|never) \w+ ever\b",
     re.I,
 )
 _TASK = re.compile(
@@ -63,6 +64,7 @@ _ONLY_TELLS = re.compile(
     r"|use|please|rule|default|fine)\b)",
     re.I,
 )
+_FORBIDS = re.compile(r"(?:please )?(?:no|don['’]?t use|do not use) ", re.I)
 _CASTS = re.compile(r"\b(?:act as|you are an?|you(?:'re| will be) (?:an?|my)|pretend)\b", re.I)
 
 
@@ -95,7 +97,8 @@ def _stands(text: str, span: Heard, words: str) -> bool:
     withdraws = span.change == "replaces" and bool(span.value or span.ended)
     sentence_end = _SENTENCE_END.search(text, span.end - 1)
     near = text[: sentence_end.end() if sentence_end else len(text)]
-    return withdraws or bool(_LASTS.search(near))
+    forbids = span.topics[0] == "format" and _FORBIDS.match(words)
+    return withdraws or bool(forbids or _LASTS.search(near))
 
 
 def _is_of_the_speaker(text: str, span: Heard, words: str, is_answer: bool) -> bool:
