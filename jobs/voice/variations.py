@@ -30,8 +30,10 @@ _PROPERLY = {
     "ur": "your",
     "pls": "please",
 }
-_OPENERS = ("Hi! ", "Hi, ", "Hello! ", "Hello there! ", "Hey! ", "Hi there. ", "Good morning. ")
-_OPENERS += ("Thanks. ", "Quick update: ", "Hello, ", "By the way, ", "Hi! So ", "Hey, ", "FYI, ")
+_OPENERS = (
+    *("Hi! ", "Hi, ", "Hello! ", "Hello there! ", "Hey! ", "Hi there. ", "Good morning. "),
+    *("Thanks. ", "Quick update: ", "Hello, ", "By the way, ", "Hi! So ", "Hey, ", "FYI, "),
+)
 _CLOSERS = (" Thanks!", " Thanks for your help.", " Nice to meet you.", " Any tips?", " Cheers.")
 _WARM_REPLIES = (
     "Nice to meet you! How can I help?",

@@ -43,15 +43,16 @@ def sanitize_with_changes(
     if options.redact_contacts:
         before, messages = messages, redact_contacts(messages)
         changes += _changed(before, messages, "contact")
-    messages, erased = erase_forgotten(messages)
+    # After redaction, which may need what only looks like a name: "Password: ...".
+    messages, erased = erase_forgotten(list(with_prefixed_speakers(messages)))
     changes += (TurnChange(*change) for change in erased)
-    if not changes:
+    if not changes and tuple(messages) == conversation.messages:
         return conversation, ()
     return replace(conversation, messages=tuple(messages)), tuple(sorted(changes))
 
 
 def _as_seen(conversation: Conversation) -> Conversation:
-    messages = with_prefixed_speakers(list(map(_visible_message, conversation.messages)))
+    messages = tuple(map(_visible_message, conversation.messages))
     is_same = messages == conversation.messages
     return conversation if is_same else replace(conversation, messages=messages)
 

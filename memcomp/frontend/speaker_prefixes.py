@@ -1,6 +1,7 @@
 """Group chats in which one role holds everyone, and each turn's text opens with who wrote it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -15,15 +16,16 @@ _LABELS = word_set(
     "a answer assistant bug code context correction debug edit error example fix idea info input "
     "instruction issue message next note now output prompt ps q query question re reminder reply "
     "request rewrite step subject summarise summarize system task text todo topic translate "
-    "update user warn warning"
+    "update user warn warning breakfast lunch dinner snack morning evening today tomorrow login "
+    "username password email pro con pros cons before after"
 )
 
 
 def with_prefixed_speakers(messages: Sequence[Message]) -> tuple[Message, ...]:
-    """`User[ada]: hi` is always Ada's. `ada: hi` is where every turn opens so, and names recur."""
+    """`User[ada]: hi` is always Ada's. `ada: hi` is where every turn opens so, and two recur."""
     people = [each for each in messages if each.role == "user" and each.content]
     names = [each.name or _bare_name(each.content) for each in people]
-    is_group = all(names) and 1 < len(set(names)) < len(names)
+    is_group = all(names) and sum(count > 1 for count in Counter(names).values()) > 1
     return tuple(_named(each, is_group) for each in messages)
 
 

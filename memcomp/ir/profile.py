@@ -33,10 +33,12 @@ def open_units(memory: Memory) -> list[Unit]:
 
 
 def _current(memory: Memory) -> list[Unit]:
+    people = {entity.id for entity in memory.entities if entity.kind == "user"}
     return [
         unit
         for unit in memory.units
         if unit.topics
+        and unit.speaker in people
         and unit.kind != "relation"
         and NOT_CURRENT.isdisjoint(unit.tags)
         and (unit.value or not (unit.needs or _LEANING.intersection(unit.tags)))

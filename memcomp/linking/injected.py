@@ -4,6 +4,7 @@ A diary, an agenda or minutes can have the layout of a memory, so layout alone p
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
@@ -39,6 +40,7 @@ _PROFILE = re.compile(
     rf"|(?<!\S){OPEN_ITEMS}(?:\n \S.* \({_DAY}\)$)+(?:\n{NOTES}(?:\n{_ONE_DAY})+)?",
     re.M,
 )
+_SINCE = re.compile(rf" \({_DAY}\)$", re.M)
 _YEAR = re.compile(r"\d{4}")
 # Without a day, it is known by a row of notes that have no subject.
 _BARE_NOTES = re.compile(
@@ -82,10 +84,10 @@ def without_injected(
 
 def _cut(text: str, known: _Known) -> str:
     if "</" in text:
-        code = [found.span() for found in _CODE.finditer(text)]
+        code = [edge for found in _CODE.finditer(text) for edge in found.span()]
         text = _FRAME.sub(lambda found: "" if _is_frame(found, code, known) else found[0], text)
     if "\n" in text:
-        text = _PROFILE.sub("", text)
+        text = _PROFILE.sub(lambda found: "" if _is_profile(found[0], known) else found[0], text)
         text = _DATED_NOTES.sub(lambda found: "" if _is_memory(found[0], known) else found[0], text)
     for line in known.lines:
         text = text.replace(line, "")
@@ -94,17 +96,22 @@ def _cut(text: str, known: _Known) -> str:
     return text
 
 
-def _is_frame(found: re.Match[str], code: list[tuple[int, int]], known: _Known) -> bool:
+def _is_frame(found: re.Match[str], code: list[int], known: _Known) -> bool:
     """Applications wrap a memory in `<memory>`, and so do configurations and users' own files."""
     content, start = _TAG.sub(" ", found[2]), found.start()
     if found[1] == FRAME_TAG or any(note in content for note in known.notes if " " in note):
         return True
-    if any(first <= start < last for first, last in code) or _FIRST_PERSON.search(content):
+    if bisect_right(code, start) % 2 or _FIRST_PERSON.search(content):
         return False
     if _OF_THE_USER.search(content) and len(content.split()) > 1:
         return True
     is_prose = sum(word.strip(".,;:").isalpha() for word in content.split()) >= 3
     return is_prose and not _IN_MARKUP_OR_LITERAL.search(found.string[max(0, start - 80) : start])
+
+
+def _is_profile(block: str, known: _Known) -> bool:
+    notes = (note for _, said in _LINE.findall(block) for note in _notes(said))
+    return bool(_SINCE.search(block)) or not known.notes.isdisjoint(notes)
 
 
 def _is_memory(listing: str, known: _Known) -> bool:

@@ -10,7 +10,7 @@ _REACH_UNITS = 200
 
 
 def find_disowned(memory: Memory) -> list[Remark]:
-    """A disowning reaches the last sitting in which a fact was stated under its speaker's name."""
+    """A disowning reaches the last sitting that left a note under its speaker's name."""
     judged = ended_by_verdict(memory.units).items()
     remarks = {
         old: Remark("dropped", "disowned", old, new.id)
@@ -26,10 +26,11 @@ def find_disowned(memory: Memory) -> list[Remark]:
 
 def _reached(unit: Unit, before: Sequence[Unit], memory: Memory) -> list[Unit]:
     earlier = [e for e in before if e.speaker == unit.speaker and e.turns[-1] < unit.turns[-1]]
+    episode = memory.episode_of(earlier[-1]) if earlier else 0
+    earlier = [e for e in earlier if memory.episode_of(e) == episode and "pinned" not in e.tags]
     facts = [each for each in earlier if each.topics]
     if not facts:
         return []
     if unit.turns[-1] - facts[-1].turns[-1] <= 2 and facts[-1].said == unit.said:
         return [each for each in earlier if each.turns[-1] == facts[-1].turns[-1]]
-    episode = memory.episode_of(facts[-1])
-    return [each for each in earlier if memory.episode_of(each) == episode]
+    return earlier

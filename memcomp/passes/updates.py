@@ -61,6 +61,8 @@ def find_updates(units: Iterable[Unit], memory: Memory) -> dict[str, tuple[Outco
 
 def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Outcome]:
     value, ended = _terms(new.value, language), _terms(new.ended, language)
+    # A new medicine does not end the illness that it is for.
+    earlier = [old for old in earlier if _shares_a_topic(old, new) or _field(old) != "health"]
     changes = "replacing" in new.tags
     # Within one turn, only what is ended by name ends.
     older = [old for old in earlier if old.turns[-1] != new.turns[-1] and not _is_ending(old)]
@@ -75,15 +77,14 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
     rivals = [
         old
         for old in older
-        if not set(old.topics).isdisjoint(new.topics)
-        and not (value & said[old.id] and old.negated == new.negated)
+        if _shares_a_topic(old, new) and not (value & said[old.id] and old.negated == new.negated)
     ]
     if "additional" in new.tags:
         return {}
     if not changes:
         return _without_a_word_of_change(new, rivals, language) if value and not new.negated else {}
     outcomes: dict[str, Outcome] = {
-        old.id: "overtaken" if _holds_more(old, ended, language) else "ended" for old in named
+        old.id: "overtaken" if _holds_more(old, new, language) else "ended" for old in named
     }
     told = _terms(new.text, language)
     is_one_of_several = named and not value
@@ -132,9 +133,19 @@ def _is_the_same_favourite(old: Unit, new: Unit, language: str) -> bool:
     return old.topics[0] == new.topics[0] == "favourite" and of_what[0] <= of_what[1]
 
 
-def _holds_more(old: Unit, ended: set[str], language: str) -> bool:
-    """As "takes Zoloft and Advil" does, when Advil is stopped."""
-    return " and " in old.text and bool(_terms(old.value, language) - ended)
+def _holds_more(old: Unit, new: Unit, language: str) -> bool:
+    """As "takes Zoloft and Advil" does without Advil, and "has a son with Tom" without Tom."""
+    if _field(old) == "people" and not _shares_a_topic(old, new):
+        return True
+    return " and " in old.text and bool(_terms(old.value, language) - _terms(new.ended, language))
+
+
+def _shares_a_topic(old: Unit, new: Unit) -> bool:
+    return not set(old.topics).isdisjoint(new.topics)
+
+
+def _field(unit: Unit) -> str:
+    return FIELD_OF.get(unit.topics[0], PLAN)
 
 
 def _is_ending(unit: Unit) -> bool:
@@ -144,7 +155,9 @@ def _is_ending(unit: Unit) -> bool:
 def _fulfils(new: Unit, plan: Unit, language: str) -> bool:
     names = wording(plan.text, plan.language or language).names
     is_later = new.turns[-1] != plan.turns[-1]
-    return is_later and not _terms(f"{new.value} {new.ended}", language).isdisjoint(names)
+    is_a_step = "replacing" in new.tags or new.topics[0] in ("place", "employer", "study")
+    values = _terms(f"{new.value} {new.ended}", language)
+    return is_later and is_a_step and not values.isdisjoint(names)
 
 
 def _terms(text: str, language: str) -> set[str]:

@@ -1,7 +1,9 @@
 import pytest
 
-from memcomp.conversation import Message
+from memcomp.conversation import Conversation, Message
+from memcomp.frontend.sanitize import sanitize
 from memcomp.frontend.speaker_prefixes import with_prefixed_speakers
+from memcomp.options import FrontEndOptions
 
 
 def named(*texts):
@@ -12,8 +14,14 @@ def named(*texts):
 
 @pytest.mark.parametrize("form", ["User[{}]: ", "user ({}): ", "[{}]: ", "<{}> ", "{}: ", "@{}: "])
 def test_a_group_chat(form):
-    turns = [("Ida", "hi"), ("jo_9", "hello: all"), ("Ida", "bye")]
+    turns = [("Ida", "hi"), ("jo_9", "hello: all"), ("Ida", "bye"), ("jo_9", "ciao")]
     assert named(*(form.format(name) + text for name, text in turns)) == turns
+
+
+def test_a_label_that_passes_for_a_name_still_gives_a_secret_away():
+    turns = ["Passcode: 48213", "Ida: ok", "Passcode: 77120", "Ida: thanks"]
+    chat = Conversation("c", tuple(Message("user", text) for text in turns))
+    assert "48213" not in repr(sanitize(chat, FrontEndOptions()))
 
 
 def test_the_explicit_form_needs_no_second_speaker():
@@ -25,6 +33,7 @@ def test_the_explicit_form_needs_no_second_speaker():
     [
         ("Question: why?", "Note: it rains", "Question: how?"),
         ("Ida: hi", "Jo: hello", "what did Jo mean?"),
+        ("Swim: 2 km", "Run: 5 km", "Swim: 1 km"),
         ("Groceries: eggs", "Packing: socks"),
         ("9: wake", "10: eat", "9: sleep"),
     ],

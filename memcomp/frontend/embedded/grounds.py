@@ -52,7 +52,7 @@ _FOR_A_WHILE = re.compile(
     re.I,
 )
 _LASTS = re.compile(
-    r"\b(?:always|never|ever|(?:now|here) on|(?:going|moving) forward|in (?:the )?future|whenever"
+    r"\b(?:always|n?ever\b|(?:now|here) on|(?:going|moving) forward|in (?:the )?future|whenever"
     r"|every time|default|any ?more|no more|for good|permanently|after all|as a rule|rule|call me"
     r"|convention|go by|prefer|(?:all|any|every)\w* (?:\w+ ){0,2}(?:answer|repl|respons|code|you)"
     r"|your (?:answers|replies|responses)|keep (?:answers|replies|responses|it|things)"
@@ -103,7 +103,7 @@ def _stands(text: str, span: Heard, words: str) -> bool:
 
 def _is_of_the_speaker(text: str, span: Heard, words: str, is_answer: bool) -> bool:
     topic = span.topics[0]
-    if topic != PLAN and _ONLY_WANTS.search(words):
+    if FIELD_OF.get(topic) not in (None, "health") and _ONLY_WANTS.search(words):
         return False
     if topic == "work" and not _OF_WORK.search(words):
         return False

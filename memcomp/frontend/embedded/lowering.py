@@ -24,6 +24,7 @@ from memcomp.language.detect import detect_language
 
 _ASSISTANT_FACTS = 120  # shared among its turns: a long conversation has no room for more
 _QUESTION_REACH = 80  # characters from the end of a turn
+_FRAMING_TURNS = 6
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
 
@@ -50,7 +51,7 @@ def lower_more(
     tools: dict[str | None, str] = {}
     episodes = add_episodes(memory.episodes, messages, first_turn)
     heard = _heard(before, messages, [turn - first_turn for turn in episodes])
-    said_before = ["", *(each.content for each in (*before, *messages))]
+    window = [*before, *messages]
     is_alone = not first_turn and all(map(_is_bare_text, messages))
     for turn, (message, spans) in enumerate(zip(messages, heard, strict=True), first_turn):
         if message.role == "system":
@@ -61,15 +62,14 @@ def lower_more(
             clauses = describe_result(message.content, tool)
         else:
             spoken = _language_of(message.content, language)
-            audience = listeners[speaker]
+            audience, at = listeners[speaker], turn - first_turn + len(before)
+            earlier = window[max(0, at - _FRAMING_TURNS) : at]
             if spoken != "en":
-                clauses = read_foreign_turn(
-                    message, spoken, messages[max(0, turn - first_turn - 6) : turn - first_turn]
-                )
+                clauses = read_foreign_turn(message, spoken, earlier)
             elif message.role == "assistant" and not message.pin:
                 clauses = read_assistant_turn(message.content, audience, facts_a_turn)
             else:
-                is_answer = "?" in said_before[turn - first_turn + len(before)][-_QUESTION_REACH:]
+                is_answer = any("?" in each.content[-_QUESTION_REACH:] for each in earlier[-1:])
                 clauses = read_person_turn(message, spans, audience, is_alone, is_answer)
             if message.pin and all(not NOISE.isdisjoint(each.tags) for each in clauses):
                 clauses = [Clause(" ".join(message.content.split()), frozenset())]

@@ -35,7 +35,7 @@ def read_foreign_turn(message: Message, language: str, before: Sequence[Message]
     parts = take_apart(message.content)
     is_person = message.role == "user" or message.pin
     clauses = foreign.analyse(parts.prose, language, not is_person)
-    if is_person and not message.pin and _is_doubtful(message, before):
+    if is_person and _is_doubtful(message, before):
         clauses = list(map(in_doubt, clauses))
     elif is_person:
         clauses = [replace(each, topics=plain_topics(each), value=each.object) for each in clauses]

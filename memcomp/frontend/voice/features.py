@@ -51,8 +51,9 @@ def _words(text: str, start: int, end: int, most: int) -> list[Span]:
 
 
 def _of_assistant(turn: int, text: str) -> list[Sentence]:
+    text = text.rstrip()
     parts = [_words(text, 0, _REPLY_CHARACTERS, _OPENING_WORDS)]
-    if parts[0] and text.rstrip().endswith("?"):
+    if parts[0] and text.endswith("?"):
         offset = max(0, len(text) - _REPLY_CHARACTERS)
         start = max(offset + sentence_spans(text[offset:])[-1][0], parts[0][-1][1])
         parts.append(_words(text, start, len(text), _QUESTION_WORDS))

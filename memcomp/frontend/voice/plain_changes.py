@@ -10,14 +10,13 @@ from memcomp.ir.topics import FIELD_OF
 
 _OPENER = r"\W*(?:(?:and|but|so|also|btw|well|oh|ok|update)\W+)*"
 _I = r"(?:(?:i|we|ive|weve)(?:['’]ve| have)? )?(?:(?:just|finally|recently|got|been|was) )*"
+_THEN = r"(?=\W*$|\W+(?:and|so|but|last|in (?!the|an?\b)\w+|this|today|yesterday|\w+ \w+ ago)\b)"
+_DOCTOR = r"(?:the |my )?(?:doc\w*|gp|psych\w+|\w+ologist)(?: has)? "
 _PLAIN = {
-    ("partner",): rf"(?:(?:\w+ ){{1,3}}and )?{_I}(?:broke up|split up|divorced|separated)"
-    r"(?! (?:the|a|an|into|it|them|my|our|by)\b)",
-    ("employer", "job"): rf"{_I}(?:resigned|(?<=got |was )(?:laid off|let go|fired(?! up)))\b"
-    rf"|{_I}(?<=got |was )(?:sacked|made redundant)\b|{_I}(?<=been )(?:laid off|made redundant)\b",
-    (
-        "medicine",
-    ): r"(?:the |my )?(?:doc\w*|gp|psych\w+|\w+ologist)(?: has)? (?:took|taken|weaned) me off\b",
+    ("partner",): rf"(?:(?:\w+ ){{1,3}}and )?{_I}(?:broke up|split up|divorced|separated){_THEN}",
+    ("employer", "job"): rf"{_I}(?:resigned|(?:(?<=got |was )|(?<=been ))"
+    rf"(?:laid off|let go|fired|sacked|made redundant)){_THEN}",
+    ("medicine",): rf"{_DOCTOR}(?:took|taken|weaned) me off\b",
     ("study",): rf"{_I}(?:graduated|dropped out)\W*$",
 }
 _CHANGES = [(topics, re.compile(f"{_OPENER}(?:{words})", re.I)) for topics, words in _PLAIN.items()]

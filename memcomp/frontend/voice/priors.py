@@ -16,7 +16,7 @@ from memcomp.frontend.voice.network import Floats
 from memcomp.language.cues import Span
 
 _SIGN_OF_QUOTING = re.compile(r"\n|(?<!\d):(?![)(D])|[\"“>]|\b(?:said|says|texted|wrote)\b")
-_CAPTION_OR_TITLE = re.compile(r'\s*\[\w+: [^\]\n]*\]|["“][A-Z]\S*(?: \S+){0,3}(?<![.!?])["”]')
+_CAPTION_OR_TITLE = re.compile(r'\n?\[\w+: [^\]\n]*\]|["“][A-Z]\S*(?: \S+){0,3}(?<![.!?])["”]')
 _SUPPOSES = re.compile(
     r"\b(?:if|suppos|imagin|say|assum|wish|dream|nightmare|hypothetic|pretend|would|scenario|case"
     r"|example|picture|ideal|jok|kidding|jk|lol|haha|sure|right|great|love|obviously|totally)"

@@ -73,6 +73,10 @@ def test_the_longest_turns_fit_a_passage(text):
     assert hear([Message("user", text), Message("assistant", f"{text}?")])[0]
 
 
+def test_a_question_before_much_white_space():
+    assert hear([Message("assistant", "How are you?" + "\n" * 300), Message("user", "Fine.")])[1]
+
+
 def test_a_long_chat_is_heard_to_its_end():
     messages = [Message("user", f"I have {n} hens.") for n in range(2, 80)]
     assert all(hear_sittings(messages, [40]))

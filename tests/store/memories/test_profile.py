@@ -77,6 +77,8 @@ def test_a_change_ends_an_entry(nights, before, later, ended):
         ("I live in Tartu.", "I'm in Riga on holiday this week.", "Tartu"),
         ("I live in Tartu.", "My brother moved to Riga.", "lives in Tartu"),
         ("I live in Tartu and I work as a glazier.", "I moved to Riga.", "glazier"),
+        ("My wife Ida is a vet.", "We got separated in the crowd.", "Ida"),
+        ("I have diabetes.", "I switched to insulin for my diabetes.", "has diabetes"),
         ("My wife Ida is a vet.", "My parents got divorced.", "Ida"),
         ("I work at Wipro.", "I fired up the barbecue.", "Wipro"),
         ("Always answer in Czech.", "Write this one email in Danish.", "Czech"),
@@ -84,6 +86,16 @@ def test_a_change_ends_an_entry(nights, before, later, ended):
 )
 def test_what_only_looks_like_a_change_ends_nothing(nights, before, later, kept):
     assert kept in told(nights, before, later)
+
+
+def test_disowning_a_sitting_without_facts_leaves_the_one_before(nights):
+    asked, disowned = "Recommend a pizzeria in Naples.", "That was my flatmate typing, not me."
+    assert "figs" in told(nights, "I'm allergic to figs.", asked, disowned)
+
+
+def test_a_users_own_list_under_the_heading_profile_stays(nights):
+    nights(chat("c1", "Here is my\nProfile\n health: I am allergic to figs"))
+    assert "figs" in nights.text()
 
 
 def test_recall_ranks_what_is_current_first(nights):
