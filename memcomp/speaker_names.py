@@ -21,7 +21,7 @@ _LOOKALIKES = (
     " tтτᴛꭲ7 uսᴜ yуυγʏ"
 )
 _TO_LATIN = {ord(each.casefold()): row[0] for row in _LOOKALIKES.split() for each in row[1:]}
-_COLON = re.compile(r":(?=\s|$)|[：﹕︓꞉∶˸ː։׃]")
+_COLON = re.compile(r":*[：﹕︓꞉∶˸ː։׃]|:+(?=\s|$)")
 _INTRODUCED = re.compile(r'(\S+) "[^":]+"')
 
 

@@ -48,9 +48,6 @@ def _current(memory: Memory) -> list[Unit]:
 def _only_ends(unit: Unit) -> bool:
     """A car that was sold is only news. A break-up or a food given up is also how things are."""
     is_state = unit.negated or unit.topics[0] in ("partner", "diet")
-    return (
-        "replacing" in unit.tags
-        and not unit.value
-        and not is_state
-        and field_of(unit) != "instructions"
-    )
+    names_nothing_new = not unit.value and (bool(unit.ended) or unit.origin == "embedded")
+    is_news = "replacing" in unit.tags and names_nothing_new
+    return is_news and not is_state and field_of(unit) != "instructions"
