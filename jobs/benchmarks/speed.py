@@ -54,7 +54,7 @@ class Bench:
         self.sizing: list[tuple[str, ...]] = []
 
     def floor(self) -> Iterator[Row]:
-        yield self._over_floor("LongMemEval S", self._long, 12)
+        yield self._over_floor("LongMemEval S", self._long, 25)
         once = self._by_length[1]
         cpu_s, floor_s = self._timer.inline_s(once), self._timer.floor_s(once, 1)
         basis = f"{_size(once)}: {cpu_s:.1f} s over {floor_s:.2f} s"
