@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from memcomp.archives.files.locations import is_remote, open_filesystem
+from memcomp.archives.files.locations import is_remote, list_folder, open_filesystem
 from memcomp.atomic_file import write_atomically
 from memcomp.errors import MemcompError
 from memcomp.llm.chat import Reply, Subject
@@ -49,10 +49,8 @@ class ReplyShelf:
 
     def files(self, namespace: str = "") -> list[str]:
         """Oldest first. Without a namespace, drafts that a dead writer left are listed too."""
-        from pyarrow.fs import FileSelector
-
         with self._opened() as (filesystem, root):
-            found = filesystem.get_file_info(FileSelector(root, allow_not_found=True))
+            found = list_folder(filesystem, root)
         names = (info.base_name for info in found if info.is_file)
         return sorted((name for name in names if name.startswith(namespace)), key=_begun_at)
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.fs
 import pyarrow.parquet as pq
 
-from memcomp.archives.files.locations import is_remote, normalize, open_filesystem
+from memcomp.archives.files.locations import is_remote, list_folder, normalize, open_filesystem
 from memcomp.atomic_file import create_file, make_private_folder
 from memcomp.store.errors import FolderInUse, StorageError
 
@@ -69,8 +69,7 @@ class Folder:
     def entries(self, name: str = "") -> list[str]:
         """The sorted names in a subfolder; none if it does not exist."""
         with self._explained("list", name):
-            selector = pyarrow.fs.FileSelector(self.path(name), allow_not_found=True)
-            return sorted(entry.base_name for entry in self.filesystem.get_file_info(selector))
+            return sorted(each.base_name for each in list_folder(self.filesystem, self.path(name)))
 
     def exists(self, name: str) -> bool:
         return bool(self._type(name) != pyarrow.fs.FileType.NotFound)

@@ -6,7 +6,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -93,6 +93,16 @@ def list_files(uri: str) -> list[InputFile]:
     if not files:
         raise InputError(f"the input is empty: {uri}")  # as for an empty file
     return sorted(files)
+
+
+def list_folder(filesystem: Any, path: str) -> list[Any]:
+    """pyarrow's infos on what a folder holds, or none if it is not there yet."""
+    from pyarrow.fs import FileSelector
+
+    # `allow_not_found` alone still raises if another writer makes the folder during the call.
+    with suppress(FileNotFoundError):
+        return list(filesystem.get_file_info(FileSelector(path, allow_not_found=True)))
+    return []
 
 
 def open_location(location: str) -> IO[bytes]:
