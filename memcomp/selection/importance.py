@@ -94,7 +94,12 @@ class Importance:
         if unit.start:  # "something happened on 3 May" dates nothing
             fixed = standing * _DATE * min(1, max(_BARE_DATE, sum([each for _, each in weighed])))
         if unit.salience is not None:  # a model can see that a note in common words matters
-            fixed += emphasis * _SALIENCE_VALUE * unit.salience**2
+            worth = emphasis * _SALIENCE_VALUE * unit.salience**2
+            if weighed and standing:  # on its words, so that a repeat or a cut note earns less
+                share = worth / standing / math.sqrt(len(weighed))
+                weighed = [(term, weight + share) for term, weight in weighed]
+            else:
+                fixed += worth
         profile = self._profiles[unit.id] = (episode, full, standing, weighed, fixed)
         return profile
 
