@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from msgspec.structs import replace
 
@@ -11,10 +11,18 @@ from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.words import NUMBER, TIME, classes_in, keys_of
 from memcomp.language.function_words import word_set
 from memcomp.language.terms import wording
-from memcomp.language.times import Tense, TimeMention, replace_times, resolve_times, sets_the_scene
+from memcomp.language.times import (
+    Tense,
+    TimeMention,
+    format_day,
+    replace_times,
+    resolve_times,
+    sets_the_scene,
+)
 
 _VERBATIM = word_set("instruction call result list timeline quotation dated")
 _TIME_CUES = word_set("last next this coming may mon tue wed thu sat sun tmrw tmr yday")
+_WEEKDAYS = ("mon", "tues?", "wed(?:nes)?", "thu(?:rs)?", "fri", "sat(?:ur)?", "sun")
 _YEARLESS = re.compile(r"(?:[Ii]n|[Aa]round|[Ss]ince) (?:[A-Z][a-z]+|spring|summer|autumn|fall)")
 _LOOSE_SPACE = re.compile(r" (?=[ ,])")
 _WEEK = re.compile(r"(?:in |on )?(weekend|week) of \d.*", re.I)
@@ -32,6 +40,8 @@ def resolve_dates(memory: Memory) -> tuple[Memory, list[Remark]]:
         language = unit.language or memory.language
         if unit.said and _VERBATIM.isdisjoint(unit.tags) and _may_hold_a_time(unit, language):
             resolved = _resolved(unit, language, "unclear" if unit.turns == scene else _tense(unit))
+            if language == "en" and unit.origin == "model":
+                resolved = _with_both_days(resolved)
             if resolved.text != unit.text:
                 remarks.append(Remark("rewritten", "date_resolved", unit.id))
             unit = resolved
@@ -81,6 +91,21 @@ def _resolved(unit: Unit, language: str, tense: Tense) -> Unit:
         end=max(mention.end for mention in mentions),
         tags=unit.tagged("dated"),
     )
+
+
+def _with_both_days(unit: Unit) -> Unit:
+    """On a Saturday, "last Friday" may be yesterday or a week before it. The note says both."""
+    assert unit.said is not None
+    late, early = unit.said - timedelta(1), unit.said - timedelta(8)
+    name = _WEEKDAYS[late.weekday()]
+    days = " or ".join(format_day(day, "en", day.year != unit.said.year) for day in (early, late))
+    text = re.sub(
+        rf"(?i)(?<!the )\b(?:on )?last {name}(?:day)?\b(?!'|’| of)", f"on {days}", unit.text
+    )
+    if text == unit.text or unit.start:
+        return unit
+    tags = unit.tagged("dated")
+    return replace(unit, text=text, short=unit.text, start=early, end=late, tags=tags)
 
 
 def _mentions(text: str, said: date, language: str, tense: Tense) -> list[TimeMention]:
