@@ -74,16 +74,17 @@ def _clauses(sentence: str) -> Iterator[Clause]:
     asks = sentence.endswith(("?", "？", "?!"))
     for part in _BREAK.split(sentence.replace(" and I ", " with me ")):
         words = part[joiner.end() :] if (joiner := _JOINER.match(part)) else part
-        about = _about(words) or about  # one without a subject goes on with the one before
+        is_label = f"{part}:" in sentence  # in a form, "Leeds Existing conditions:" is nobody
+        about = _about(words, is_label) or about  # without a subject, it goes on with the last
         yield Clause(wording.stems(words), about, _denied(fold(words)), asks, fold(sentence))
 
 
-def _about(words: str) -> Person | None:
+def _about(words: str, is_label: bool) -> Person | None:
     folded = fold(words)
     other = _OTHER_OPENS.match(folded)
     if _SPEAKER.search(folded, other.end() if other else 0):
         return "speaker"
-    if other or _opens_with_name(words):
+    if other or (_opens_with_name(words) and not is_label):
         return "other"
     if _LISTENER.search(folded):
         return "listener"

@@ -16,7 +16,7 @@ from memcomp.ir.units import Memory
 from memcomp.llm.chat import Reply
 
 # With its JSON around it, a note is about this long.
-NOTE_TOKENS = 32
+NOTE_TOKENS = 36
 # People's words a note. Twice the notes that a usual budget holds, so that the solver can choose.
 _TOKENS_A_NOTE = 65
 _MACHINE_TOKENS_A_NOTE = 150
@@ -26,7 +26,7 @@ _DENSE_NOTES, _DENSE_TOKENS_A_NOTE = 12, 6
 _NOTE_LIMITS = (8, 16, 32, 64, 128)
 _LEAST_HALVED_TOKENS = 300
 _MENDED_BY_SPLITTING = {"cut_off", "too_long", "loop", "empty", "unsupported", "refused"}
-_FACTS_A_NOTE = 3
+_FACTS_A_NOTE = 5  # the rules hear one in each clause of small talk, and a good note holds several
 _FEW_WORDS = 8
 
 

@@ -27,7 +27,7 @@ from memcomp.llm.profile import TEMPLATE_TOKENS, ModelProfile
 from memcomp.tokens import Tokenizer
 
 # Raise it when the same replies would give other units.
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True, slots=True)

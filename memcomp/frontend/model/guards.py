@@ -1,9 +1,13 @@
 """Checks the notes that a model wrote on a window against that window."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memcomp.frontend.model.attribution import find_misreading
+from msgspec.structs import replace
+
+from memcomp.frontend.model.attribution import BLEND, find_misreading
+from memcomp.frontend.model.details import bare_point
 from memcomp.frontend.model.labels import LABELS, Label, Marked, read_marks
 from memcomp.frontend.model.replies import MAX_SCORE, MAX_TEXT_CHARS, BadReply, Note, read_notes
 from memcomp.frontend.model.support import check_whole
@@ -12,6 +16,8 @@ from memcomp.llm.chat import Reply
 
 _MOST_MEAN_CHARS = 130
 _MOST_CARELESS_SHARE = 0.2
+_LEAST_NOTES_TO_TELL = 15
+_CAREFUL_FAULT_SHARE, _CAREFUL_BLEND_SHARE = 0.05, 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +46,17 @@ def check_notes(reply: Reply, window: Window, has_facts: bool) -> CheckedNotes:
     notes = [note for note in written if len(note.text) <= MAX_TEXT_CHARS]
     kept: list[Note] = []
     faults: list[str] = []
-    seen: set[tuple[str, tuple[int, ...], str]] = set()
-    for note in notes:
-        said = (note.kind, note.turns[:1], note.text.lower())
-        if fault := "loop" if said in seen else note_fault(note, window):
+    found = _faults_of(notes, window)
+    is_careful = _is_careful(found)
+    for note, fault in zip(notes, found, strict=True):
+        if fault == BLEND:
+            fault = None if is_careful and not LABELS[note.kind].change else "unsupported"
+        if fault == "unsupported" and (point := _sound_point(note, window)):
+            note, fault = point, None
+        if fault:
             faults.append(fault)
         elif note.turns[0] > window.overlap:  # else the window before has noted it
             kept.append(note)
-        seen.add(said)
     check_whole([note.text for note in notes], faults, " ".join(line.text for line in window.lines))
     if has_facts and not kept:
         raise BadReply("cut_off" if len(notes) < len(written) else "empty")
@@ -77,6 +86,33 @@ def tidy(text: str, speaker: str) -> str:
 
 def salience(score: int) -> float:
     return round(min(max(score, 1), MAX_SCORE) / MAX_SCORE, 3)
+
+
+def _faults_of(notes: Sequence[Note], window: Window) -> list[str | None]:
+    faults, seen = [], set()
+    for note in notes:
+        said = (note.kind, note.turns[:1], note.text.lower())
+        faults.append("loop" if said in seen else note_fault(note, window))
+        seen.add(said)
+    return faults
+
+
+def _is_careful(faults: Sequence[str | None]) -> bool:
+    """A model that blends turns also swaps speakers and numbers, which words show more surely."""
+    blends = faults.count(BLEND)
+    others = len(faults) - faults.count(None) - blends
+    return (
+        len(faults) >= _LEAST_NOTES_TO_TELL
+        and others <= _CAREFUL_FAULT_SHARE * len(faults)
+        and blends <= _CAREFUL_BLEND_SHARE * len(faults)
+    )
+
+
+def _sound_point(note: Note, window: Window) -> Note | None:
+    """A detail that is in doubt need not cost the note."""
+    point = replace(note, text=bare_point(note.text))
+    keeps_marks = read_marks(point.text)[1:] == read_marks(note.text)[1:]
+    return point if point.text and keeps_marks and not note_fault(point, window) else None
 
 
 def _marked(note: Note, window: Window) -> Marked:

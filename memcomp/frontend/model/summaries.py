@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from memcomp.frontend.model import wording
 from memcomp.frontend.model.asking import Asker, Question, together
+from memcomp.frontend.model.details import as_one_note
 from memcomp.frontend.model.guards import salience, tidy
 from memcomp.frontend.model.prompts import SUMMARISE
 from memcomp.frontend.model.replies import (
@@ -140,7 +141,7 @@ class _Writer:
         return list(units.values())
 
     def _unit(self, summary: Summary, notes: Sequence[Unit]) -> Unit | None:
-        """None for a summary that is sound but saves nothing."""
+        """None for a summary that is sound but saves nothing, or loses its dates."""
         if not summary.notes or not all(1 <= number <= len(notes) for number in summary.notes):
             raise BadReply("unsupported")
         speaker = notes[summary.notes[0] - 1].speaker
@@ -160,12 +161,15 @@ class _Writer:
         level = summary.level if len(days) > 1 or summary.level == "profile" else "episode"
         level = "period" if level == "episode" and len(days) > 1 else level
         spans = level == "period"
+        dates = wording.stems(said) - wording.stems(" ".join(unit.text for unit in parts))
+        if spans and stems.isdisjoint(dates) and any(unit.kind == "event" for unit in parts):
+            return None  # its events would all pass for the last day's
         scored = any(unit.salience is not None for unit in parts)
         return Unit(
             id="",
             kind="summary",
             speaker=speaker,
-            text=text,
+            text=as_one_note(text),
             turns=tuple(sorted({turn for unit in parts for turn in unit.turns})),
             said=days[-1] if days else None,
             start=days[0] if spans else None,

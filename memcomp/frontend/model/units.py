@@ -1,6 +1,5 @@
 """Turns a model's claims into units of the IR, in place of the rule-made units of what it read."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -10,29 +9,21 @@ from memcomp.conversation import Conversation
 from memcomp.frontend.embedded import speaker_ids
 from memcomp.frontend.embedded.speakers import audiences
 from memcomp.frontend.model import wording
+from memcomp.frontend.model.details import as_one_note, bare_point, parts_of
+from memcomp.frontend.model.frames import as_plan, in_voice
 from memcomp.frontend.model.guards import Claim
 from memcomp.frontend.model.labels import Label
 from memcomp.frontend.model.windows import Line
 from memcomp.ir.edit import remove_units
 from memcomp.ir.topics import FIELD_OF, PLAN
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.times import resolve_times
 
 # These are exact, and the model saw a tool's call or result only in a preview.
 _VERBATIM = frozenset({"pinned", "call", "result"})
 _FIELD_TAGS = {"health": "health", "instructions": "instruction", "preferences": "preference"}
-# The code says what such words are, so that no wording can pass them off as the speaker's.
-_FRAMES = {
-    "en": ("someone else's words: ", "made up: ", "not real: ", "inserted by a program: "),
-    "es": ("palabras ajenas: ", "ficción: ", "no es real: ", "insertado por un programa: "),
-    "de": ("fremde Worte: ", "erfunden: ", "nicht real: ", "von einem Programm eingefügt: "),
-    "zh": ("他人的话：", "虚构：", "并非事实：", "程序插入："),
-    "ja": ("他人の言葉：", "創作：", "事実ではない：", "プログラムが挿入："),
-}
-_FRAMED = ("quoted", "fiction", "unreal", "injected")
-_QUALIFIES = re.compile(
-    r"\b(?:but|though|however|instead|now|later|then|not|no|never|cancel\w*|returned|unless|only"
-    r"|except|aber|nicht|kein\w*|jetzt|pero|ahora|ya)\b|n't|[但不没现]|ない|が、"
-)
+# That one of these is over is itself how things stand: "no longer smokes".
+_ENDING_LASTS = ("condition", "pet")
 
 
 def to_units(claims: Sequence[Claim], conversation: Conversation, embedded: Memory) -> list[Unit]:
@@ -54,7 +45,7 @@ def to_units(claims: Sequence[Claim], conversation: Conversation, embedded: Memo
             id=f"m{claim.turn}.{places[claim.turn]}",
             kind="event" if label.is_event else "fact",
             speaker=speaker,
-            text=claim.text,
+            text=as_one_note(claim.text),
             turns=claim.turns,
             modality="planned" if claim.label.topic == PLAN else "actual",
             said=message.timestamp.date() if message.timestamp else None,
@@ -107,28 +98,26 @@ def _allowed(label: Label, is_person: bool, may_instruct: bool) -> Label:
 
 def _labelled(unit: Unit, claim: Claim, label: Label, is_person: bool, language: str) -> Unit:
     if label.voice != "own":
-        frame = _FRAMES.get(language, _FRAMES["en"])[_FRAMED.index(label.voice)]
         tag = "boilerplate" if label.voice == "injected" else "aside"
-        return replace(unit, text=frame + unit.text, voice=label.voice, tags=(tag,))
+        text = in_voice(unit.text, label.voice, language)
+        return replace(unit, text=text, voice=label.voice, tags=(tag,))
     field = FIELD_OF.get(label.topic, "")
-    is_own = field != "people" if language != "en" else wording.opens_with_verb(unit.text)
-    is_instruction = field == "instructions"
+    is_instruction, is_plan = field == "instructions", unit.modality == "planned"
+    text = as_plan(unit.text, language) if is_plan else unit.text
+    is_own = field != "people" if language != "en" else wording.opens_with_verb(text)
     tags = {label.change, _FIELD_TAGS.get(field, ""), "self" if is_person else ""}
     tags.add("own" if is_own and not is_instruction else "")
-    unit = replace(unit, tags=tuple(sorted(tags - {""})))
+    unit = replace(unit, text=text, tags=tuple(sorted(tags - {""})))
     if not label.topic:
-        return replace(unit, short=_main_point(unit.text))
+        # A dated note's short form is the one with the briefer date, which a pass makes.
+        is_dated = unit.said and resolve_times(text, unit.said, language)
+        return unit if is_plan or is_dated else replace(unit, short=bare_point(claim.text))
+    is_state = bool(field) and (not claim.ended or label.topic in _ENDING_LASTS)
     return replace(
         unit,
-        text=f"instruction: {unit.text}" if is_instruction and language == "en" else unit.text,
-        negated=bool(field) and not claim.ended and wording.denies(unit.text),
+        text=f"instruction: {text}" if is_instruction and language == "en" else text,
+        negated=is_state and wording.denies(parts_of(claim.text)[0]),
         topics=(label.topic,),
         value=claim.value,
         ended=claim.ended,
     )
-
-
-def _main_point(text: str) -> str:
-    """A note without the detail after its semicolon, unless that takes something back."""
-    point, *detail = re.split("; |；", text, maxsplit=1)
-    return point if detail and not _QUALIFIES.search(detail[0]) else ""

@@ -1,6 +1,8 @@
 """The words, names and numbers of a text, in forms that survive a paraphrase."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
 from memcomp.language.cues import CJK, fold
 from memcomp.language.english.verbs import BASE_OF, BASE_VERBS
@@ -32,6 +34,14 @@ _NUMBERS = {
 }
 _LOOSE_NUMBERS = {"couple": "2", "pair": "2", "both": "2", "twice": "2", "两": "2", "dozen": "12"}
 _LOOSE_NUMBERS |= {"a": "1", "an": "1", "once": "1", "decade": "10", "thousand": "1000"}
+_CLIPPED = {
+    "fam": "family",
+    "pic": "picture",
+    "pics": "picture",
+    "pup": "puppy",
+    "fave": "favorite",
+}
+_CLIPPED |= {"fav": "favorite", "favourite": "favorite", "bday": "birthday", "uni": "university"}
 _AUXILIARIES = word_set("is was has had does did will would can could may might must no not never")
 _ADVERBS = word_set("also always still now just often usually recently already")
 _GERMAN_NAME = re.compile(r"\b(?:in|bei|nach|aus|heißt|namens) [A-ZÄÖÜ]\w+")
@@ -47,6 +57,7 @@ def words(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     word = word.partition("'")[0]
+    word = _CLIPPED.get(word, word)
     base = _ENDING.sub("", _NUMBERS.get(word) or BASE_OF.get(word, word))
     if len(base) > 3 and base[-1] == base[-2] and not base.isdigit():
         base = base[:-1]  # running, run
@@ -64,6 +75,12 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def new_stems(written: frozenset[str], found: frozenset[str]) -> frozenset[str]:
+    """Without spaces, words in another order make new pairs at their joints. Those are not new."""
+    known = set(_IDEOGRAPHS.findall("".join(found)))
+    return frozenset(each for each in written - found if known.isdisjoint(each))
+
+
 def denies(text: str) -> bool:
     return DENIAL.search(fold(text)) is not None
 
@@ -76,6 +93,18 @@ def opens_with_verb(text: str) -> bool:
     is_inflected = first.islower() and first.endswith(("s", "ed", "ing")) and "'" not in first
     is_subject = second in BASE_OF or second in ("are", "were", "have") or second.endswith("ed")
     return is_inflected and not is_subject
+
+
+def framing_verbs(parts: Iterable[str]) -> set[str]:
+    """The stems of the verbs that open these parts of an English note, or follow a "to"."""
+    found: set[str] = set()
+    for part in parts:
+        written = words(part)
+        after_to = (word for before, word in pairwise(written) if before == "to")
+        found.update(
+            written[:1] if opens_with_verb(part) else (), BASE_VERBS.intersection(after_to)
+        )
+    return set(map(stem, found))
 
 
 def share_within(part: frozenset[str], whole: frozenset[str] | set[str]) -> float:

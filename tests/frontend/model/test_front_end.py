@@ -255,3 +255,16 @@ def test_notes_that_overflow_the_context_are_summarised_in_halves():
     record = said(*(f"I {deed}{again}." for again in ("", " again") for deed in DEEDS))
     counts = enrich(FakeBackend(short_sighted), record).counts
     assert (counts.summaries, counts.summary_fallbacks, counts.faults) == (2, 0, {"too_long": 1})
+
+
+@pytest.mark.parametrize(
+    ("text", "is_kept"),
+    [("adopted Pixel, repaired fence in March", True), ("adopted Pixel, repaired fence", False)],
+)
+def test_a_summary_of_several_days_events_must_date_them(text, is_kept):
+    def sums_up(instructions, data):
+        summary = {"notes": [1, 2], "level": "period", "text": text, "score": 7}
+        is_summary = instructions == prompts.SUMMARISE
+        return json.dumps({"summaries": [summary]}) if is_summary else diligent(instructions, data)
+
+    assert bool(model_units(enrich(FakeBackend(sums_up)), summaries=True)) == is_kept

@@ -6,7 +6,7 @@ from memcomp.frontend.model.replies import BadReply
 from memcomp.frontend.model.windows import Window, cut_windows
 from memcomp.llm.chat import Reply
 from memcomp.llm.profile import TokenEstimate
-from tests.fake_models import note, notes
+from tests.fake_models import DEEDS, note, notes
 
 
 def window_of(*turns):
@@ -151,3 +151,59 @@ def test_a_note_may_quote_a_title():
     window = window_of(("Ada", 'I finished reading "Middlemarch" on the train.'))
     reply = notes(note([1], 'finished reading "Middlemarch"'))
     assert check(reply, window=window).claims[0].text == 'finished reading "Middlemarch"'
+
+
+def test_a_detail_in_doubt_costs_only_itself():
+    (claim,) = check(notes(note([1], "moved to Lisbon; with 9 cats"))).claims
+    assert claim.text == "moved to Lisbon"
+
+
+def test_a_point_is_not_kept_without_a_detail_that_takes_it_back():
+    with pytest.raises(BadReply, match="unsupported"):
+        check(notes(note([1], "moved to Lisbon; but only for 9 days")))
+
+
+@pytest.mark.parametrize(
+    ("turns", "written"),
+    [
+        (
+            [("Ben", "I tried archery in Wales. Have you ever done it?"), ("Ada", "No, never.")],
+            note([2], "has never tried archery"),
+        ),
+        (
+            [("Ben", "I adore Middlemarch. Did you enjoy it?"), ("Ada", "Yes, I read it twice.")],
+            note([2, 1], "enjoyed Middlemarch"),
+        ),
+        (
+            [
+                ("Ada", "Our kiln cracked two vases on Monday."),
+                ("Ben", "That shows it runs hot."),
+            ],
+            note([1], "kiln cracked two vases on Monday; shows a fault"),
+        ),
+        (
+            [("Ada", "I run a kite shop."), ("Ben", "Lovely."), ("Ada", "Had the shop 9 years.")],
+            note([1], "has run kite shop for 9 years"),
+        ),
+        (
+            [("Ada", "Town: Derby Trade: Glazier Known allergies: latex")],
+            note([1], "is allergic to [+latex]", kind="allergy"),
+        ),
+        ([("Ada", "帮我写信，跟房东确认周一的维修")], note([1], "周一将和房东谈维修", kind="plan")),
+    ],
+    ids=["a no", "a yes", "a stray verb", "an uncited turn", "a form", "another order"],
+)
+def test_a_true_note_that_is_not_in_its_turns_very_words_passes(turns, written):
+    (claim,) = check(notes(written), window=window_of(*turns)).claims
+    assert claim.text == written["text"].replace("[+", "").replace("]", "")
+
+
+def test_only_a_careful_reply_may_name_a_thing_from_a_turn_that_it_does_not_cite():
+    talk = [("Ben", "Where should our choir tour?"), ("Ben", "Any idea."), ("Ada", "Try Ghent.")]
+    window = window_of(*(("Ada", f"I {deed}.") for deed in DEEDS), *talk)
+    sound = [note([number], deed) for number, deed in enumerate(DEEDS, 1)]
+    naming = note([len(DEEDS) + 3], "suggested Ghent for choir tour")
+    slips = [note([1], "adopted 7 greyhounds"), note([2], "repaired 5 fences")]
+    assert check(notes(*sound, naming), window=window).dropped == 0
+    assert check(notes(*sound, *slips, naming), window=window).dropped == 3
+    assert check(notes(*sound[:3], naming), window=window).dropped == 1

@@ -94,3 +94,48 @@ def test_a_live_chats_new_turns_are_read_after_the_last_ones(compiler_of):
         live = compiler.compress_incremental(said(text), live)
     assert "Let's play pirates" in compiler_of.bodies[-1]["messages"][1]["content"]
     assert live.text == "User: asked to play pirates; made up: pirate from Tortuga"
+
+
+@pytest.mark.parametrize(
+    ("turn", "written", "shown"),
+    [
+        ("Off to Lima in May.", "going to Lima in May", "plan: going to Lima in May"),
+        ("Off to Lima in May.", "will go to Lima in May", "will go to Lima in May"),
+        ("Ich fahre bald mit der Bahn nach Köln.", "fährt nach Köln", "geplant: fährt nach Köln"),
+    ],
+)
+def test_a_plan_never_reads_as_done(compiler_of, turn, written, shown):
+    memory = compiler_of({turn: [f"plan: {written}"]}).compress(said(turn))
+    assert [item.text for item in memory.open_items] == [shown]
+
+
+@pytest.mark.parametrize(
+    ("written", "text", "short"),
+    [
+        ("bought kayak; red, two seats", "bought kayak - red, two seats", "bought kayak"),
+        ("bought kayak; for the lake", "bought kayak for the lake", "bought kayak"),
+        ("bought kayak; later returned", "bought kayak - later returned", ""),
+        ('bought kayak "Row; Lake"', 'bought kayak "Row; Lake"', ""),
+    ],
+)
+def test_a_detail_stays_with_its_point(compiler_of, written, text, short):
+    turn = 'I bought a red kayak, "Row; Lake", with two seats for the lake and later returned it.'
+    (unit,) = compiler_of({turn: [f"event: {written}"]}).compress(said(turn)).raw_ir.units
+    assert (unit.text, unit.short) == (text, short)
+
+
+def test_a_dated_note_is_shortened_in_its_date_and_keeps_its_detail(compiler_of):
+    script = {
+        "I bought a kayak last week for the lake.": ["event: bought kayak last week; for lake"]
+    }
+    memory = compiler_of(script).compress(said(*script, timestamp="2025-06-18T10:00:00"))
+    assert [unit.short for unit in memory.ir.units] == ["bought kayak prior week for lake"]
+
+
+def test_an_illness_that_is_over_is_in_the_profile_as_over(compiler_of):
+    script = {
+        "I have vertigo.": ["condition: has [+vertigo]"],
+        "No more vertigo!": ["condition!: no longer has [-vertigo]"],
+    }
+    memory = compiler_of(script).compress(said(*script))
+    assert profile(memory) == [("health", "no longer has vertigo")]
