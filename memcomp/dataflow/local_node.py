@@ -14,6 +14,7 @@ from memcomp.dataflow.environment import environment, stand_in_home
 def start_node(parameters: dict[str, Any]) -> None:
     from ray._private.node import Node
     from ray._private.parameter import RayParams
+    from ray._private.utils import write_ray_address
 
     class PrivateNode(Node):
         def start_api_server(self, **options: Any) -> None:
@@ -22,7 +23,10 @@ def start_node(parameters: dict[str, Any]) -> None:
                 super().start_api_server(**options)
 
     is_head = "gcs_address" not in parameters
-    PrivateNode(RayParams(**parameters), head=is_head, shutdown_at_exit=False, spawn_reaper=False)
+    settings = RayParams(**parameters)
+    node = PrivateNode(settings, head=is_head, shutdown_at_exit=False, spawn_reaper=False)
+    if is_head:  # without this file, Ray sends a job to any one of the machine's clusters
+        write_ray_address(node.gcs_address, parameters["temp_dir"])
 
 
 if __name__ == "__main__":

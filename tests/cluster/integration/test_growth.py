@@ -3,7 +3,9 @@
 import shlex
 
 import pytest
+from ray._private.services import find_bootstrap_address
 
+from memcomp.dataflow.local_cluster import LocalCluster
 from tests.cluster.growing import GrowingCluster
 from tests.cluster.integration.conftest import MEMCOMP
 
@@ -40,6 +42,8 @@ def growing(tmp_path, monkeypatch):
 
 
 def test_tasks_and_the_pool_spread_to_nodes_as_they_join(growing, tmp_path):
+    state = LocalCluster().state()
+    assert find_bootstrap_address(state.temp_dir) == state.address  # else any cluster gets the job
     growing.submit(shlex.join(["python", "-c", JOB, str(tmp_path)]))
     growing.until(lambda: growing.asked_for() == [{"CPU": 1}], "a request for a CPU")
     growing.add("worker-1", cpus=1, gpus=0)
