@@ -9,7 +9,7 @@ from memcomp.frontend.model.details import parts_of
 from memcomp.frontend.model.labels import Label, Marked
 from memcomp.frontend.model.support import MAX_NEW_WORDS, Source, find_slip
 from memcomp.frontend.model.windows import Line
-from memcomp.ir.topics import FIELD_OF
+from memcomp.ir.topics import FIELD_OF, PLAN
 from memcomp.language.cues import fold
 from memcomp.language.english.verbs import is_past
 
@@ -41,7 +41,7 @@ _POINTS_BACK = re.compile(
 _SAYS_NO = re.compile(
     r"\b(?:non-|un(?!cle|der|i|til)\w{4}|dis(?:lik|agr|abl)|avoid|stop|quit|lack|fail|los[est]"
     r"|miss(?:ed|ing)|skip|hate|refus|reject|declin|die[ds]|instead|gave up|rather|only|yet|former)"
-    r"|less\b|[- ]free\b"
+    r"|less\b|[- ]free\b|\blittle\b|\btoo \w+ to\b"
 )
 _YES = re.compile(r"(?:yes|yeah|yep|yup|sure|ja|sí|oui)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e)\b")
@@ -77,7 +77,10 @@ def _misreading(
     )
     if note.is_invented() or any(part.affirms_the_denied() for part in (point, *details)):
         return "unsupported"
-    if point.is_anothers() or (not note.serves and any(part.is_anothers() for part in details)):
+    # A detail from the point's own sentence is of whom the point is.
+    sentences = {clause.sentence for clause in point.anchors}
+    further = (e for e in details if sentences.isdisjoint(c.sentence for c in e.anchors))
+    if point.is_anothers() or (not note.serves and any(part.is_anothers() for part in further)):
         return "unsupported"
     return BLEND if note.is_blend() else None
 
@@ -176,6 +179,8 @@ class _Note:
     def affirms_the_denied(self) -> bool:
         if self.ended or wording.denies(self.text) or _SAYS_NO.search(fold(self.text)):
             return False
+        if self.label.topic == PLAN and any(" yet" in each.sentence for each in self.anchors):
+            return False
         stems = wording.stems(self.text)
         affirmed = {
             s for clause in self.own if not clause.asks for s in clause.stems - clause.denied
@@ -192,6 +197,10 @@ class _Note:
             is_request = not all(line.is_person for line in self.lines)
             if not is_request and wording.opens_with_verb(self.text):
                 return True
+        sentences = {c.sentence for c in self.anchors}
+        persons = {c.about for c in self.own if c.sentence in sentences and not c.asks}
+        if persons == {"nobody", "speaker"}:  # "yoga is great, it has mended my back"
+            return False
         # Saying it back, as in "congratulations on the move", does not make it one's own.
         before = range(max(0, self.at - _NEAR - 1), self.at)
         said = self._clauses(

@@ -45,8 +45,13 @@ _JOINER = re.compile(
     r"(?:(?:and|but|so|because|since|until|though|while|when|also|btw|und|aber|y|pero|et|mais) )+",
     re.IGNORECASE,
 )
+_QUESTION = re.compile(
+    r"¿|(?:wh\w+|how|if|do|does|did|is|are|am|was|were|have|has|can|could|should|would|will)\b",
+    re.I,
+)
 _NO_DENIAL = re.compile(
     r"can't (?:wait|believe|stop)|why (?:not|don't)|not (?:only|just)|never forget|^no$|no wonder"
+    r"|not far|\bno(?:thing| \w+) (?:better|like|beats)"
 )
 _SCOPE_WORDS = 4
 
@@ -71,11 +76,15 @@ def relatives_in(text: str) -> list[str]:
 
 def _clauses(sentence: str) -> Iterator[Clause]:
     about: Person = "nobody"
-    asks = sentence.endswith(("?", "？", "?!"))
-    for part in _BREAK.split(sentence.replace(" and I ", " with me ")):
+    parts = _BREAK.split(sentence.replace(" and I ", " with me "))
+    is_question, has_begun = sentence.endswith(("?", "？", "?!")), False
+    for left, part in enumerate(parts, 1 - len(parts)):
         words = part[joiner.end() :] if (joiner := _JOINER.match(part)) else part
         is_label = f"{part}:" in sentence  # in a form, "Leeds Existing conditions:" is nobody
         about = _about(words, is_label) or about  # without a subject, it goes on with the last
+        # "I got married - how about you?" tells before it asks.
+        has_begun = has_begun or not left or bool(_QUESTION.match(words))
+        asks = is_question and (has_begun or about != "speaker")
         yield Clause(wording.stems(words), about, _denied(fold(words)), asks, fold(sentence))
 
 
