@@ -10,7 +10,7 @@ from memcomp.ir.tags import LEANING
 from memcomp.ir.units import Unit
 from memcomp.language.english.pointers import Pointer, can_mean, free_pointer, is_thin
 from memcomp.language.english.questions import quote_question
-from memcomp.language.english.words import CAPITALISED, THING, Words, classes_in, keys_of
+from memcomp.language.english.words import (CAPITALISED, GERUND, THING, TIME, Words, classes_in, keys_of)
 from memcomp.language.terms import wording
 
 _NOUN = THING | CAPITALISED
@@ -48,18 +48,36 @@ def with_context(
     return replace(tied, needs=meant[0].needs) if tied and repeats else tied
 
 
+def is_unanchored(unit: Unit) -> bool:
+    """Between people, a note that names nobody and nothing mostly goes on from the one before."""
+    words = words_of(unit)
+    if unit.topics or unit.predicate or unit.needs or wording(unit.text, "en").names:
+        return False
+    if not classes_in(words) & THING:
+        return True
+    if classes_in(words) & TIME or "third_party" in unit.tags:
+        return False
+    goes_on = words[0].key == "we" or ("elided" in unit.tags and words[0].classes & GERUND)
+    return "self" not in unit.tags or bool(goes_on)
+
+
 def in_story(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None:
-    """A detail goes with the event that opened its story, unless it is news by itself."""
+    """A detail goes with the note that opened its story, unless it is news by itself."""
     words = words_of(unit)
     things = sum(bool(each.classes & THING) for each in words)
-    if unit.topics or unit.predicate or ("self" in unit.tags and things > 1):
+    says_i = "own" in unit.tags and "elided" not in unit.tags
+    if unit.topics or unit.predicate or (says_i and things > 1):
         return None
     goes_on = question and _asks_about(question, recent)
     near = (each for each in recent if (goes_on or follows(each, unit)) and not each.needs)
-    own = (each for each in near if "self" in each.tags and "verdict" not in each.tags)
-    story = next(own, None)
-    is_told = story and (story.kind == "event" or "self" not in unit.tags or is_thin(words))
-    return linked(unit, story) if is_told else None
+    story = next((each for each in near if "self" in each.tags and _can_lead(each)), None)
+    if not story or ("self" in unit.tags and things and not follows(story, unit) and says_i):
+        return None
+    return linked(unit, story) if story.kind == "event" or not says_i or is_thin(words) else None
+
+
+def _can_lead(unit: Unit) -> bool:
+    return "verdict" not in unit.tags and bool(classes_in(words_of(unit)) & (_NOUN | TIME))
 
 
 def linked(unit: Unit, previous: Unit | None) -> Unit | None:
@@ -73,6 +91,10 @@ def linked(unit: Unit, previous: Unit | None) -> Unit | None:
 def follows(earlier: Unit, unit: Unit) -> bool:
     """Whether nobody else spoke in between, who might have brought up something else."""
     return unit.turns[-1] - earlier.turns[-1] <= 1
+
+
+def names_a_thing(unit: Unit) -> bool:
+    return can_mean(Pointer("one", "any"), words_of(unit))
 
 
 def words_of(unit: Unit) -> Words:

@@ -13,14 +13,17 @@ from memcomp.ir.units import Memory, Unit
 from memcomp.language.english import decisions, references
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.revisions import with_what_changed
+from memcomp.language.english.pointers import free_pointer
+from memcomp.language.english.shorten import shorter
+from memcomp.language.english.words import join_words
 from memcomp.language.terms import wording
-from memcomp.passes.antecedents import follows, in_story, linked, with_context
+from memcomp.passes.antecedents import follows, in_story, is_unanchored, linked, names_a_thing, with_context, words_of
 
 _NO_ANTECEDENT = NOISE | {"media", "generic", "order", "aside", "call", "result"}
 _COURTESY = frozenset({"greeting", "filler", "boilerplate"})
 _REACH_TURNS = 2
 _REACH_UNITS = 16
-_REACH_NOTES = 3
+_REACH_NOTES = 5
 _DEATH = re.compile(r"(he|she) (?:died|passed away)\b", re.I)
 
 
@@ -32,7 +35,8 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
     units, remarks = [], []
     latest: dict[str, deque[Unit]] = defaultdict(lambda: deque(maxlen=_REACH_NOTES))
     question: Unit | None = None
-    leaning = LEANING | {"terse"} if memory.is_between_people else LEANING
+    between_people = memory.is_between_people
+    leaning = LEANING | {"terse"} if between_people else LEANING
     for at, unit in enumerate(memory.units):
         if unit.origin == "embedded" and "question" in unit.tags:
             question = unit
@@ -40,10 +44,13 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
             units.append(unit)
             continue
         earlier = latest[unit.speaker]
+        is_chat = between_people and (unit.language or memory.language) == "en"
+        if is_chat and LEANING.isdisjoint(unit.tags) and is_unanchored(unit):
+            unit = replace(unit, tags=unit.tagged("detail"))
         resolved = _as_news(unit, earlier[-1]) if earlier else None
         if not resolved and not unit.needs and not leaning.isdisjoint(unit.tags):
             recent = [each for each in reversed(earlier) if _is_near(each, unit)]
-            resolved = _resolved(memory, at, recent, question)
+            resolved = _resolved(memory, at, unit, recent, question) or _cut_short(unit, memory.language)
         if resolved:
             reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
             remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
@@ -52,10 +59,12 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
     return replace(memory, units=tuple(units)), remarks
 
 
-def _resolved(memory: Memory, at: int, recent: list[Unit], question: Unit | None) -> Unit | None:
-    unit, previous = memory.units[at], recent[0] if recent else None
+def _resolved(memory: Memory, at: int, unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None:
+    previous = recent[0] if recent else None
     opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
-    asked = question if opens_reply and "answer" in unit.tags else None
+    is_first = not any(each.turns[-1] == unit.turns[-1] and names_a_thing(each) for each in recent)
+    asks_itself = question and question.turns[-1] == unit.turns[-1] and question is memory.units[at - 1]
+    asked = question if (is_first and "answer" in unit.tags) or asks_itself else None
     if (unit.language or memory.language) != "en":
         return linked(unit, previous) if previous and (asked or follows(previous, unit)) else None
     if LEANING.intersection(unit.tags) == {"detail"}:
@@ -70,6 +79,18 @@ def _resolved(memory: Memory, at: int, recent: list[Unit], question: Unit | None
     around = before + memory.units[at : at + _REACH_UNITS]
     pictures = [each for each in around if "media" in each.tags]
     return _named(unit, recent, asked) or with_context(unit, recent, asked, pictures)
+
+
+def _cut_short(unit: Unit, language: str) -> Unit | None:
+    """What a note says before its lost pronoun: "sold motorcycle to pay for her camp"."""
+    if LEANING.intersection(unit.tags) != {"anaphoric"} or (unit.language or language) != "en":
+        return None
+    parts = shorter(words_of(unit), unit.kind == "event")
+    clear = [each for each in parts if not free_pointer(each)]
+    if not clear or unit.value or unit.ended or not {"own", "self"} & {*unit.tags}:
+        return None
+    text = join_words(max(clear, key=len))
+    return replace(unit, text=text, short="", tags=unit.tagged(without=("anaphoric",)))
 
 
 def _is_near(previous: Unit, unit: Unit) -> bool:

@@ -38,6 +38,7 @@ _TELLING_CHANCE = 0.15
 
 _LEAST_VALUE_A_TOKEN = 0.01  # below this a note is left out, however much room there is
 _STATEMENT = 0.1  # what a note says by joining its words, even if each has been used before
+_SHORTENED = 0.9  # of that, so that the full wording wins where there is room
 _SALIENCE_VALUE = 12
 
 Gains = dict[Hashable, int]
@@ -117,7 +118,7 @@ class Importance:
             if text == unit.text:
                 terms, value = full.weights, fixed + statement + _priority(unit)
             else:
-                terms, value = self._wording(unit, text).weights, fixed + statement / 2
+                terms, value = self._wording(unit, text).weights, fixed + statement * _SHORTENED
             scale = standing * min(1, (len(terms) + context) / _ENOUGH_TERMS)
             gains: Gains = {}
             for term, weight in weighed:

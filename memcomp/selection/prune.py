@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import PRIORITY
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.shorten import shorter
+from memcomp.language.english.words import join_words
 from memcomp.language.terms import wording
 from memcomp.render.layout import Layout
 from memcomp.selection.greedy import fill_greedily
@@ -21,6 +23,7 @@ _SHORTLIST_BUDGETS = 1.5
 _SHORTLIST_SPARE_TOKENS = 600
 _CHARACTERS_A_TOKEN = 5  # rather too many, so that the shortlist errs on the long side
 _THING_WEIGHT = 0.5
+_KEPT_WHOLE = frozenset({*PRIORITY, "call", "result", "list", "quotation", "error", "timeline"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,14 +148,15 @@ def _shortlist(
 
 
 def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
-    if not unit.short or unit.short == unit.text:
-        return (unit.text,)
-    if is_needed:  # what follows may refer to any thing in it
-        kept = wording(unit.short, language).weights
+    texts = [unit.short] if unit.short else []
+    if language == "en" and unit.origin == "embedded" and _KEPT_WHOLE.isdisjoint(unit.tags):
+        words = wording(unit.short or unit.text, language).words
+        texts += map(join_words, shorter(words, unit.kind == "event"))
+    if texts and is_needed:  # what follows may refer to any thing in it
         full = wording(unit.text, language).weights
-        if any(weight > _THING_WEIGHT and term not in kept for term, weight in full.items()):
-            return (unit.text,)
-    return (unit.text, unit.short)
+        things = {term for term, weight in full.items() if weight > _THING_WEIGHT}
+        texts = [text for text in texts if things <= wording(text, language).weights.keys()]
+    return tuple(dict.fromkeys([unit.text, *texts]))
 
 
 def _shed(ledger: Ledger, excess_tokens: int) -> None:

@@ -1,6 +1,8 @@
 """How much a kind of statement matters. 1 is a plain one that a person makes about themself."""
 
 from memcomp.ir.units import Unit
+from memcomp.language.english.grammar import DEMONSTRATIVES, word_set
+from memcomp.language.english.words import THING, classes_in, keys_of
 from memcomp.language.terms import Wording
 from memcomp.selection.discourse import Discourse
 
@@ -13,7 +15,6 @@ _BY_FORM = {
     "reply": 3.0,
     "recommendation": 2.0,
     "dated": 1.7,
-    "chatter": 0.7,
     "result": 0.7,
     "superseded": 0.5,
     "call": 0.5,
@@ -40,7 +41,16 @@ _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly polite
 _PREFERENCE = 1.3  # what an assistant should act on next time
 _PLAN = 1.2
 _ANSWER = 1.5
+
+# Clarity.
+_ABSTRACT = 0.8  # it names no thing
+_ADRIFT = 0.6  # a detail of a story that was not found
+_VAGUE = 0.6
+_VAGUE_WORDS = word_set("something stuff thing things somewhere")
+_SHOWN = 0.6  # a picture that the reader cannot see
 _ABOUT_LISTENER = 0.5
+_CONCISE_WORDS = 12
+_RAMBLING = 0.5
 
 
 def type_factor(
@@ -57,6 +67,8 @@ def type_factor(
         said.names or unit.start or discourse.with_assistant
     ):
         factor *= _CHEER
+    if not discourse.with_assistant and said.words:
+        factor *= _clarity(unit, said)
     factor *= _LASTING if unit.topics else 1
     if unit.kind == "relation":
         factor *= _BARE_RELATION
@@ -72,6 +84,22 @@ def type_factor(
     return factor
 
 
+def _clarity(unit: Unit, said: Wording) -> float:
+    """Between people, much is said that a later reader cannot place."""
+    keys, factor = keys_of(said.words), 1.0
+    if not classes_in(said.words) & THING and not (said.names or unit.topics or unit.needs):
+        factor *= _ABSTRACT
+    if "detail" in unit.tags and "own" not in unit.tags:
+        factor *= _ADRIFT
+    if not _VAGUE_WORDS.isdisjoint(keys) or (keys[0] in DEMONSTRATIVES and not unit.needs):
+        factor *= _VAGUE
+    if "showed" in keys[:2] and not said.names:
+        factor *= _SHOWN
+    if "addressed" in unit.tags:
+        factor *= _ABOUT_LISTENER
+    return factor * min(1, _CONCISE_WORDS / len(keys)) ** _RAMBLING
+
+
 def _content_factor(unit: Unit, said: Wording, discourse: Discourse) -> float:
     tags = unit.tags
     factor = 1.0 if "own" in tags or "self" in tags else _IMPERSONAL
@@ -85,7 +113,6 @@ def _content_factor(unit: Unit, said: Wording, discourse: Discourse) -> float:
     if not discourse.with_assistant:
         factor *= _PLAN if unit.modality == "planned" else 1
         factor *= _ANSWER if "answer" in tags else 1
-        factor *= _ABOUT_LISTENER if "addressed" in tags else 1
     terms = said.weights.values()
     talk = sum([weight < LEAST_WEIGHT for weight in terms])
     return factor * (1 - 0.5 * talk / len(terms)) if talk else factor

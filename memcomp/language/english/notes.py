@@ -1,6 +1,7 @@
 """One statement to a note, with the tags that say what kind of statement it is."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -37,6 +38,7 @@ _SIDELINES = grammar.word_set(
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _REPORTING_FIRST = grammar.word_set("cost hurt")  # at the start, these are in the past
 _OF_ANY_PERSON = grammar.MODALS | grammar.word_set("was wasn't had didn't couldn't can't won't")
+_BEFORE_BARE_VERB = grammar.MODALS | grammar.word_set("to we they you who that doesn't can't")
 _JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
 _AGREED = grammar.word_map("are=is have=has were=was")
 _OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
@@ -103,10 +105,21 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
 def _mixes_persons(note: Words, spoken: set[str]) -> bool:
     """As "wishes I wasn't allergic" does. "Sold car I bought" fits either person."""
     keys = keys_of(note)
+    is_reworded = any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
     if FIRST_PERSON.isdisjoint(key.partition("'")[0] for key in keys):
-        return False
-    fits_both = note[0].classes & PAST or keys[0] in _OF_ANY_PERSON
-    return not fits_both or any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
+        return is_reworded and _leaves_a_verb_behind(note)
+    return is_reworded or not (note[0].classes & PAST or keys[0] in _OF_ANY_PERSON)
+
+
+def _leaves_a_verb_behind(note: Words) -> bool:
+    """As "never drinks or use drugs" does. After "to" or a modal, a bare verb is right."""
+    for joint, verb in pairwise(note[:-1]):
+        if joint.key in _BEFORE_BARE_VERB:
+            return False
+        is_bare = verb.key in verbs.BASE_VERBS and not verb.classes & THING
+        if joint.key in ("and", "or", "but") and (is_bare or verb.key in ("don't", "have", "am")):
+            return True
+    return False
 
 
 def _is_own_too(note: Words) -> bool:

@@ -44,7 +44,7 @@ _KEYS: dict[Referent, str] = {
     "man": "he him his",
     "woman": "she her",
     "place": "there here",
-    "any": "idea favorite",
+    "any": "idea favorite mine similar some",
 }
 _REFERENT_OF = {key: kind for kind, keys in _KEYS.items() for key in keys.split()}
 _POSSESSIVES = grammar.word_set("its their his her")
@@ -141,6 +141,7 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
         return None
     if key in ("one", "ones"):
         is_counted = following.term and not following.classes & (PAST | TIME)
+        is_counted = is_counted or following.key in grammar.TIME_UNITS
         is_phrase = following.key in ("of", "day", "another") or before.key in ("no", "number")
         return None if is_counted or is_phrase or before.key == "loved" else Pointer(key, "any")
     if key in ("idea", "favorite"):  # of what, is what the talk was about
@@ -148,6 +149,10 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
             following.key in ("from", "is", "was", "came") and before.key not in grammar.COPULAS
         )
         return Pointer(key, "any") if is_bare else None
+    if key in ("mine", "similar", "some"):
+        is_bare = following.key not in ("of", "to") if key == "similar" else before.key != "of"
+        is_bare = is_bare and (key != "some" or following.key in ("to", "for", "in", "from", ","))
+        return Pointer(key, "any") if is_bare and not following.classes & THING else None
     if key not in grammar.DEMONSTRATIVES:
         return Pointer(key, _REFERENT_OF[key])
     if following.classes & TIME or following.key in ("past", "coming", "time", "(", "who"):
@@ -163,9 +168,7 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     is_restricted = not _RESTRICTING.isdisjoint(keys_of(rest[: len(phrase) + 1]))
     if is_restricted or classes_in(rest) & _TITLE or classes_in(rest[1:2]) & TIME:
         return None
-    is_open = phrase[-1].term in _KINDS or (
-        not classes_in(phrase) & (THING | KIN) and len(phrase) == 1
-    )
+    is_open = phrase[-1].term in _KINDS or not classes_in(phrase) & (THING | KIN)
     return Pointer(key, _REFERENT_OF[key], phrase[-1].term) if is_open else None
 
 

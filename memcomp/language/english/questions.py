@@ -98,7 +98,7 @@ def complete_answer(question: str, answer: str) -> str | None:
         return f"{lead}{topic}: {answer}" if says_something(asked + rest) else None
     auxiliary = {"are": "am", "were": "was"}.get(keys[split], keys[split])
     verb = rest[1:]
-    if not verb:
+    if not verb or verb[0].key in ("all", "guys", "two", "both"):
         return None
     if auxiliary == "did" and verb[0].classes & PRESENT:
         verb, auxiliary = [word(verbs.past_tense(verb[0].key)), *verb[1:]], "do"

@@ -13,6 +13,7 @@ from memcomp.language.english.words import (
     PAST,
     PREPOSITION,
     PRESENT,
+    TIME,
     Word,
     Words,
     classes_in,
@@ -39,6 +40,8 @@ def starts_clause(words: Words) -> bool:
     first, second = words[0], words[1]
     if first.key in PERSONAL or (first.key in _SENTENCE_ADVERBS and second.key in PERSONAL):
         return True
+    if first.key in ("last", "next", "this") and second.classes & TIME:
+        return not PERSONAL.isdisjoint(keys_of(words[2:4]))
     if first.key in _IMPERSONAL:
         return bool(second.classes & _FINITE) or second.key in vocabulary.INTENSIFIERS
     if first.key in ("my", "our", "the", "his", "her", "their"):

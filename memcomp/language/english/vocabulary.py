@@ -135,6 +135,7 @@ OPENERS = phrase_list(
     wanted to tell you, wanted to share, i forgot to mention, i almost forgot,
     i almost forgot to mention, i should mention,
     since we last talked, since we last spoke, since we last chatted, since we talked,
+    since we chatted last, since we spoke last, since the last chat, since our last chat,
     since we spoke, as you know, as i said, as i mentioned, like i said, for example,
     for instance, in addition, overall, in general, i was wondering, i was just wondering,
     i am curious, one more thing, quick question"""
@@ -144,6 +145,6 @@ CLOSERS = phrase_list(
     these days, and stuff, and all, or something, and everything, so much, very much,
     as you know, if you know, if you know what i mean, a lot, a ton,
     for me, to me, in my life, to be honest, i mean, and such, and so on, etc,
-    since we last talked, since we last spoke, check it out, take a look,
+    since we last talked, since we last spoke, since our last chat, speaking of, check it out, take a look,
     things like that, stuff like that, for example"""
 )
