@@ -105,9 +105,11 @@ def _briefer(mention: TimeMention, text: str, said: date) -> TimeMention:
             words = f"{'following' if week[1] == 'week' else 'coming'} {week[1]}"
         elif week[1] == "week" and mention.start <= said <= mention.end:
             words = "that week"
+    elif text[slice(*mention.span)].lower() == "last year":
+        words = "prior year"
     elif _MONTH.fullmatch(words) and "month" in text[slice(*mention.span)]:
         ahead = 12 * (mention.start.year - said.year) + mention.start.month - said.month
-        words = {-1: "prior month", 1: "following month"}.get(ahead, words)
+        words = {-1: "prior month", 0: "that month", 1: "following month"}.get(ahead, words)
     elif mention.start == said and _DAY.fullmatch(words):
         opens, after = not mention.span[0], text[mention.span[1] :]
         words = "" if opens or not after or after.startswith((",", " and ")) else "that day"

@@ -15,9 +15,8 @@ from memcomp.language.english.claims import read_claim
 from memcomp.language.english.revisions import with_what_changed
 from memcomp.language.english.pointers import free_pointer
 from memcomp.language.english.shorten import shorter
-from memcomp.language.english.words import join_words
 from memcomp.language.terms import wording
-from memcomp.passes.antecedents import follows, in_story, is_unanchored, linked, names_a_thing, with_context, words_of
+from memcomp.passes.antecedents import follows, in_story, is_unanchored, linked, names_a_thing, with_context
 
 _NO_ANTECEDENT = NOISE | {"media", "generic", "order", "aside", "call", "result"}
 _COURTESY = frozenset({"greeting", "filler", "boilerplate"})
@@ -78,18 +77,21 @@ def _resolved(memory: Memory, at: int, unit: Unit, recent: list[Unit], question:
         return decided
     around = before + memory.units[at : at + _REACH_UNITS]
     pictures = [each for each in around if "media" in each.tags]
-    return _named(unit, recent, asked) or with_context(unit, recent, asked, pictures)
+    questions = [
+        each for each in before if asked and each.turns == asked.turns and "question" in each.tags
+    ]
+    return _named(unit, recent, asked) or with_context(unit, recent, questions, pictures)
 
 
 def _cut_short(unit: Unit, language: str) -> Unit | None:
     """What a note says before its lost pronoun: "sold motorcycle to pay for her camp"."""
     if LEANING.intersection(unit.tags) != {"anaphoric"} or (unit.language or language) != "en":
         return None
-    parts = shorter(words_of(unit), unit.kind == "event")
-    clear = [each for each in parts if not free_pointer(each)]
+    parts = shorter(unit.text, unit.kind == "event", "own" in unit.tags)
+    clear = [each for each in parts if not free_pointer(wording(each, "en").words)]
     if not clear or unit.value or unit.ended or not {"own", "self"} & {*unit.tags}:
         return None
-    text = join_words(max(clear, key=len))
+    text = max(clear, key=len)
     return replace(unit, text=text, short="", tags=unit.tagged(without=("anaphoric",)))
 
 

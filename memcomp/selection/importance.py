@@ -5,6 +5,8 @@ from collections.abc import Hashable, Mapping
 
 from memcomp.ir.tags import NOT_CURRENT, PRIORITY
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.stance import is_about_health
+from memcomp.language.english.words import keys_of
 from memcomp.language.terms import Wording, wording
 from memcomp.options import Weights
 from memcomp.selection.discourse import Discourse
@@ -33,6 +35,7 @@ _RESTATED_SHARE = 0.4  # the same, where no event is told and so the news is old
 # Memorability.
 _LEARNED_SHARE = 0.5  # of a word's weight, in the geometric mean with the signals above
 _PLAIN_CHANCE = 0.4  # what the network gives a word of weight 1
+_FURTHER = 0.85  # a note is asked about once or twice, so each word counts less than a better one
 _TALK_WEIGHT = 0.08
 _TELLING_CHANCE = 0.15
 
@@ -74,14 +77,14 @@ class Importance:
             return sum(self.estimate(self._units[event]) for event in unit.covers)
         _, _, standing, weighed, fixed = self._profile(unit)
         words = sum([weight for _, weight in weighed])
-        return fixed + standing * (_STATEMENT + words) + _priority(unit)
+        return fixed + standing * (_STATEMENT + words) + self._priority(unit)
 
     def is_trivial(self, unit: Unit, cost: int) -> bool:
         """Whether the full wording is left out, however much room there is."""
         _, full, standing, weighed, fixed = self._profile(unit)
         placed = min(1, (len(full.weights) + self._context_terms(unit)) / _ENOUGH_TERMS)
         words = placed * sum([weight for _, weight in weighed])
-        value = fixed + standing * (_STATEMENT + words) + _priority(unit)
+        value = fixed + standing * (_STATEMENT + words) + self._priority(unit)
         return value < SCALE * _LEAST_VALUE_A_TOKEN * cost
 
     def _profile(self, unit: Unit) -> _Profile:
@@ -116,7 +119,7 @@ class Importance:
         appraisals = []
         for text, cost in renderings:
             if text == unit.text:
-                terms, value = full.weights, fixed + statement + _priority(unit)
+                terms, value = full.weights, fixed + statement + self._priority(unit)
             else:
                 terms, value = self._wording(unit, text).weights, fixed + statement * _SHORTENED
             scale = standing * min(1, (len(terms) + context) / _ENOUGH_TERMS)
@@ -134,6 +137,15 @@ class Importance:
             trivial = value + sum(gains.values()) < SCALE * _LEAST_VALUE_A_TOKEN * cost
             appraisals.append((0, {}) if trivial else (int(value), gains))
         return appraisals
+
+    def _priority(self, unit: Unit) -> int:
+        tags = _PRIORITY_VALUE.keys() & unit.tags
+        if not tags or not NOT_CURRENT.isdisjoint(unit.tags):
+            return 0
+        if len(self._discourse.people) > 1 and (words := self._wording(unit).words):
+            # Friends talk of diets and moods at length, and only an illness comes before all else.
+            tags -= set() if is_about_health(set(keys_of(words))) else {"health"}
+        return max((_PRIORITY_VALUE[tag] for tag in tags), default=0)
 
     def _context_terms(self, unit: Unit) -> int:
         """The terms that help a reader to place the note, besides its own."""
@@ -184,6 +196,9 @@ class Importance:
             if " " in term and term in said.names:
                 weight *= _title_words(term, unit.text)
             found.append((term, weight))
+        if chances:
+            found.sort(key=lambda each: -each[1])
+            found = [(term, weight * _FURTHER**rank) for rank, (term, weight) in enumerate(found)]
         return found
 
     def _standing(self, unit: Unit, said: Wording, episode: int) -> float:
@@ -209,9 +224,3 @@ def _title_words(term: str, note: str) -> int:
 
 def _is_time(term: str, said: Wording) -> bool:
     return said.weights[term] == LEAST_WEIGHT or term in said.numbers
-
-
-def _priority(unit: Unit) -> int:
-    if _PRIORITY_VALUE.keys().isdisjoint(unit.tags) or not NOT_CURRENT.isdisjoint(unit.tags):
-        return 0
-    return max(_PRIORITY_VALUE.get(tag, 0) for tag in unit.tags)

@@ -7,7 +7,6 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import PRIORITY
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.shorten import shorter
-from memcomp.language.english.words import join_words
 from memcomp.language.terms import wording
 from memcomp.render.layout import Layout
 from memcomp.selection.greedy import fill_greedily
@@ -150,8 +149,7 @@ def _shortlist(
 def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
     texts = [unit.short] if unit.short else []
     if language == "en" and unit.origin == "embedded" and _KEPT_WHOLE.isdisjoint(unit.tags):
-        words = wording(unit.short or unit.text, language).words
-        texts += map(join_words, shorter(words, unit.kind == "event"))
+        texts += shorter(unit.short or unit.text, unit.kind == "event", "own" in unit.tags)
     if texts and is_needed:  # what follows may refer to any thing in it
         full = wording(unit.text, language).weights
         things = {term for term, weight in full.items() if weight > _THING_WEIGHT}

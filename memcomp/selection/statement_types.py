@@ -15,6 +15,7 @@ _BY_FORM = {
     "reply": 3.0,
     "recommendation": 2.0,
     "dated": 1.7,
+    "third_party": 1.3,
     "result": 0.7,
     "superseded": 0.5,
     "call": 0.5,

@@ -3,7 +3,6 @@
 Only words that carry no claim are removed. Negations, hedges, numbers and names always stay.
 """
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from memcomp.language.english import grammar, vocabulary
@@ -115,14 +114,6 @@ def _is_heading(words: Words) -> bool:
     return all(each.classes & CAPITALISED for each in words[1 : keys.index(":")])
 
 
-def _has_main_verb(words: Words) -> bool:
-    """A rare one is known by what follows it: "having a garden brightens my days"."""
-    return has_verb(words) or any(
-        verb.key.endswith("s") and verb.term and after.key in ("my", "me", "us", "our")
-        for verb, after in pairwise(words)
-    )
-
-
 def _has_elided_subject(words: Words) -> bool:
     """As in "Went hiking" and "Been reading a lot"."""
     if len(words) < 2:
@@ -139,5 +130,5 @@ def _has_elided_subject(words: Words) -> bool:
     if first.classes & PAST or first.key == "had":
         return bool(second.classes & FUNCTION) or not has_verb(words[1:4])
     if first.classes & GERUND:
-        return first.key not in vocabulary.PRAISE and not _has_main_verb(words[1:])
+        return first.key not in vocabulary.PRAISE and not has_verb(words[1:])
     return first.key in _OPENING_VERBS and second.key != "you" and not second.classes & AUXILIARY

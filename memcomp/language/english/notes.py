@@ -22,6 +22,7 @@ from memcomp.language.english.words import (
     PREPOSITION,
     PRESENT,
     THING,
+    TIME,
     Words,
     classes_in,
     join_words,
@@ -37,7 +38,7 @@ _SIDELINES = grammar.word_set(
 )
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _REPORTING_FIRST = grammar.word_set("cost hurt")  # at the start, these are in the past
-_OF_ANY_PERSON = grammar.MODALS | grammar.word_set("was wasn't had didn't couldn't can't won't")
+_OF_ANY_PERSON = grammar.MODALS | verbs.SAME_IN_PAST | grammar.word_set("was wasn't had didn't couldn't can't won't")
 _BEFORE_BARE_VERB = grammar.MODALS | grammar.word_set("to we they you who that doesn't can't")
 _JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
 _AGREED = grammar.word_map("are=is have=has were=was")
@@ -108,7 +109,8 @@ def _mixes_persons(note: Words, spoken: set[str]) -> bool:
     is_reworded = any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
     if FIRST_PERSON.isdisjoint(key.partition("'")[0] for key in keys):
         return is_reworded and _leaves_a_verb_behind(note)
-    return is_reworded or not (note[0].classes & PAST or keys[0] in _OF_ANY_PERSON)
+    verb = note[3] if len(note) > 3 and note[1].classes & TIME and keys[2] == "," else note[0]
+    return is_reworded or not (verb.classes & PAST or verb.key in _OF_ANY_PERSON)
 
 
 def _leaves_a_verb_behind(note: Words) -> bool:

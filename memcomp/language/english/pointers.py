@@ -26,6 +26,7 @@ from memcomp.language.english.words import (
     Word,
     Words,
     classes_in,
+    join_words,
     keys_of,
     stem,
     word,
@@ -48,6 +49,8 @@ _KEYS: dict[Referent, str] = {
 }
 _REFERENT_OF = {key: kind for kind, keys in _KEYS.items() for key in keys.split()}
 _POSSESSIVES = grammar.word_set("its their his her")
+_PLAIN_PRONOUNS = grammar.word_set("it they them he him she her")
+_DEFINITE = grammar.word_set("your the that this those these")
 _JOINTS = (
     grammar.COORDINATORS | grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {*",:(", "that", "to"}
 )
@@ -74,7 +77,7 @@ _END = word(",")
 # Here "it" stands for nothing.
 _EMPTY_IT = re.compile(
     r"it (?:is |was |has |will |would |can )(?:been |be |not |always )*"
-    r"(?:(?!going|used|supposed|close|next|similar|due|a gift)\w+ (?:to|how|if|that|when) "
+    r"(?:(?!going|used|supposed|close|next|similar|due|a gift)\w+ (?:(?:to|how|if|that|when) |\w+ing \w)"
     r"|(?:about |almost |over )?(?:\d+|a|\w+) (?:years?|months?|weeks?|days?)\b(?! old| ago| long)"
     r"|raining|snowing|my birthday)"
     r"|it (?:rain|snow|turn\w+ out (?:that|i|my)|(?:seems|looks|feels) like (?:i|my|we)"
@@ -113,6 +116,22 @@ def can_mean(pointer: Pointer, words: Words) -> bool:
     return any(_agrees(pointer.referent, each) for each in nouns)
 
 
+def named_in(question: Words, pointer: Pointer) -> str:
+    """The "old canoe" of "How is your old canoe?", if the pointer can mean nothing else there."""
+    found = []
+    for at, each in enumerate(question):
+        phrase = _noun_phrase(question[at + 1 :]) if each.key in _DEFINITE else []
+        if phrase and _is_noun(phrase[-1], 1) and _agrees(pointer.referent, phrase[-1]):
+            found.append((at, phrase))
+    if len(found) != 1 or pointer.key not in _PLAIN_PRONOUNS:
+        return ""
+    [(at, phrase)] = found
+    others = question[:at] + question[at + 1 + len(phrase) :]
+    is_telling = classes_in(phrase) & (THING | _TITLE) and not classes_in(phrase) & GERUND
+    is_whole = keys_of(others[at : at + 1]) != ["of"] and not phrase[-1].key.endswith("'s")
+    return join_words(phrase) if is_telling and is_whole and not can_mean(pointer, others) else ""
+
+
 def is_detail(spoken: Words, note: Words) -> bool:
     """Whether it may only add to a story, as "the sky was clear" and "added sage" do."""
     keys = keys_of(spoken)
@@ -137,6 +156,8 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     following = words[at + 1] if at + 1 < len(words) else _END
     if key == "it" and _EMPTY_IT.match(" ".join(keys_of(words[at : at + 12]))):
         return None
+    if key == "it" and (before.key == "worth" or (before.key, following.key) == ("made", "to")):
+        return None
     if key in ("there", "here") and (following.classes & AUXILIARY or before.key == "out"):
         return None
     if key in ("one", "ones"):
@@ -155,7 +176,7 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
         return Pointer(key, "any") if is_bare and not following.classes & THING else None
     if key not in grammar.DEMONSTRATIVES:
         return Pointer(key, _REFERENT_OF[key])
-    if following.classes & TIME or following.key in ("past", "coming", "time", "(", "who"):
+    if following.classes & TIME or following.key in ("past", "coming", "time", "one", "(", "who"):
         return None
     rest = words[at + 1 :]
     if key == "that" and at and not before.classes & (PREPOSITION | PUNCTUATION):
@@ -220,6 +241,7 @@ def _agrees(referent: Referent, noun: Word) -> bool:
     if referent in ("man", "woman"):
         other = vocabulary.FEMALE_KIN if referent == "man" else vocabulary.MALE_KIN
         is_person = noun.classes & KIN or key in _PERSONS or key in vocabulary.OCCUPATIONS
+        is_person = is_person or key.endswith("-year-old")
         return is_name or bool(is_person and not is_plural and key not in other)
     if referent == "any":
         return True

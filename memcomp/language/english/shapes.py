@@ -24,6 +24,7 @@ from memcomp.language.english.words import (
 _SENTENCE_ADVERBS = grammar.word_set("maybe hopefully now sometimes usually yesterday today")
 PERSONAL = grammar.word_set("i we he she they")
 _IMPERSONAL = grammar.word_set("it you there that this")
+_OBJECTS = grammar.word_set("me my us our")
 _FINITE = AUXILIARY | PAST | PRESENT
 
 
@@ -80,6 +81,8 @@ def has_verb(words: Words) -> bool:
     for current in words:
         if previous.key in PERSONAL or current.key == "been" or _is_verb(current, previous):
             return True
+        if current.key in _OBJECTS and previous.term and previous.key.endswith("s"):
+            return True  # a rare verb is known by what follows it: "brightens my days"
         if previous.key.endswith("'s") and current.classes & (FUNCTION | LIGHT | PAST):
             return True  # "Work's been busy": no noun follows for a possessive to own
         previous = current

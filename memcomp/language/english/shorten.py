@@ -1,8 +1,14 @@
 """A note's shorter renderings. Each says less than the note, and nothing that the note does not."""
 
-from memcomp.language.english import grammar, verbs, vocabulary
-from memcomp.language.english.phrases import PhraseTable
+from collections.abc import Iterator
+
+from memcomp.language.english import grammar, verbs
+from memcomp.language.english.condense import condense
+from memcomp.language.english.notes import FIRST_PERSON
+from memcomp.language.english.ornaments import without_ornaments
+from memcomp.language.english.pointers import free_pointer
 from memcomp.language.english.shapes import has_verb
+from memcomp.language.english.trim import trim
 from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
@@ -13,118 +19,119 @@ from memcomp.language.english.words import (
     NEGATION,
     NUMBER,
     PAST,
-    PRESENT,
+    PREPOSITION,
     PUNCTUATION,
     QUOTED,
     THING,
     TIME,
     Words,
     classes_in,
+    join_words,
     keys_of,
+    split_words,
 )
 
 # With one of these anywhere, any phrase may be what keeps the note true.
 _LIMITING = grammar.HEDGES | grammar.word_set(
-    """except instead until only than provided assuming too enough either between long as stop
-    stopped quit avoid avoids hate hates dislikes prefer prefers allergic rarely would could
-    pretend pretended dreamt dreamed thought supposed almost ? ("""
+    """but except instead until only than provided assuming enough either between long stop stopped
+    quit avoid avoids hate hates dislikes prefer prefers allergic rarely pretend pretended dreamt
+    dreamed thought said says supposed almost ("""
 )
 # What follows their object completes them: "wants kids" is not "wants kids to learn".
 _TAKE_MORE = grammar.word_set(
     """want ask tell encourag need get allow help inspir invit remind teach motivat push lead mak
-    let put keep leav turn spend find us giv bring tak hav show mean consider chang mix combin"""
+    let put keep leav turn spend find use giv bring tak hav mean consider chang mix combin too"""
 )
+_COMPLETE_WITH_A_THING = grammar.word_set("tak mak get find hav")
 _CLAUSE_JOINTS = grammar.word_set(", : and because so which while where")
-_PHRASE_JOINTS = grammar.word_set("with for in at on during after through by from when")
-_AWAITS_MORE = grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {"that", "but", "both"}
-_ORNAMENTS = (vocabulary.PRAISE - {"sweet"}) | grammar.word_set(
-    """some fun tasty yummy delicious cozy peaceful relaxing inspiring special huge vibrant various
-    perfect crazy meaningful unforgettable"""
-)
-_KEEPS_ORNAMENT = grammar.COPULAS | grammar.word_set(
-    "a an it's that's more most how had and loves likes love like can"
-)
-_FRAMES = PhraseTable(
-    """showed pic of > showed, showed picture of > showed, showed photo of > showed,
-    started doing > started, has been busy volunteering > volunteering, is off to go > going,
-    went on trip to > went to, took trip to > went to, is a fan of > likes,
-    looking forward to > eager for, is excited to > eager to, is in middle of > amid"""
-)
+_PHRASE_JOINTS = grammar.word_set("with for in at on during after through from when who that")
+_AWAITS_MORE = grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {"that", "both"}
+_BEFORE_TIME = grammar.word_set("in on around prior following coming last next")
 _NOUN = THING | CAPITALISED | QUOTED | TIME
-_FEWEST_WORDS = 2
+_LONGEST_WORDS = 60
+_LONGEST_RELATIVE = 4  # "painting I did", where a longer one may hold the main verb
 
 
-def shorter(words: Words, is_event: bool) -> list[Words]:
-    """The note without its ornaments, and each opening part of that which can stand for it."""
+def shorter(note: str, is_event: bool, is_own: bool) -> list[str]:
+    """The note without its ornaments, and each part of that which can stand for it."""
+    words = split_words(note)
+    if "?" in note or not 2 < len(words) <= _LONGEST_WORDS:
+        return []
     if classes_in(words) & NEGATION or not _LIMITING.isdisjoint(keys_of(words)):
         return []
-    plain = _without_ornaments(words)
-    time = _closing_time(plain)
+    plain = without_ornaments(words)
     found = [plain] if len(plain) < len(words) else []
-    for end in range(_FEWEST_WORDS, len(plain) - time - 1):
-        if _can_end(plain, end, is_event):
-            tail = plain[end : len(plain) - time]
-            is_own_time = time and not classes_in(tail) & (PAST | AUXILIARY | PUNCTUATION)
-            found.append(plain[:end] + plain[-time:] if is_own_time else plain[:end])
-    return found
+    found += _parts(plain, is_event, is_own)
+    return [join_words(_reworded(each)) for each in found]
+
+
+def _parts(words: Words, is_event: bool, is_own: bool) -> Iterator[Words]:
+    """A part must hold the weightiest word, without which "tried hand" would be left."""
+    acts = is_event or (is_own and bool(words[0].classes & GERUND))
+    body, point = _closing_time(words), max(words, key=lambda each: each.weight)
+    for end in range(2, body - 1):
+        head, tail = words[:end], words[end:body]
+        if not _is_joint(head, tail, acts):
+            continue
+        goes_on = tail[0].key == "and" and tail[1].classes & PAST
+        shares_time = goes_on or not classes_in(tail) & (PAST | AUXILIARY | PUNCTUATION)
+        if point in head and _stands_alone(head, is_own) and (shares_time or body == len(words)):
+            yield head + words[body:]
+        if goes_on and is_own and point in tail and _is_second_deed(head, words[end + 1 :]):
+            yield words[end + 1 :]
+
+
+def _reworded(words: Words) -> Words:
+    """A note keeps its "I" only for the sake of another, which may be gone."""
+    is_sole = words[0].key == "i" and FIRST_PERSON.isdisjoint(keys_of(words[1:]))
+    return condense(words).words if is_sole and "and" not in keys_of(words) else trim(words)
 
 
 def _closing_time(words: Words) -> int:
-    """The length of a last phrase such as "in March 2021"."""
+    """Where a last phrase such as "in March 2021" starts."""
     start = len(words)
     while start and words[start - 1].classes & (TIME | NUMBER):
         start -= 1
-    if start == len(words):
-        return 0
-    while start and words[start - 1].key in _BEFORE_TIME:
+    while 0 < start < len(words) and words[start - 1].key in _BEFORE_TIME:
         start -= 1
-    return len(words) - start
+    is_date = start < len(words) and (words[start].key in _BEFORE_TIME or words[start].key.isdigit())
+    return start if is_date else len(words)
 
 
-_BEFORE_TIME = grammar.word_set("in on around prior following coming last next that this a few the")
-
-
-def _can_end(words: Words, end: int, is_event: bool) -> bool:
-    joint, following, head = words[end].key, words[end + 1], words[:end]
+def _is_joint(head: Words, tail: Words, acts: bool) -> bool:
+    joint, following = tail[0].key, tail[1]
+    if joint in ",:" and not has_verb(tail) and not following.classes & GERUND:
+        return False  # a name or a list, which is what the note is for
     if joint in _CLAUSE_JOINTS:
-        opens = following.classes & (FUNCTION | PAST | GERUND | LIGHT)
-        is_boundary = bool(opens) or joint not in (",", "and") or head[-1].classes & TIME
-        is_boundary = is_boundary or (joint == "and" and following.key in verbs.BASE_VERBS)
-    elif joint == "to":
-        is_boundary = following.key in verbs.BASE_VERBS and _is_complete(head)
-    else:
-        acts = is_event or head[0].classes & GERUND
-        for_someone = joint == "for" and classes_in(words[end:]) & (KIN | CAPITALISED | TIME)
-        is_boundary = joint in _PHRASE_JOINTS and acts and not for_someone and _is_complete(head)
-    return bool(is_boundary) and "but" not in keys_of(words[end:]) and _stands_alone(head)
+        opens = following.classes & (FUNCTION | PAST | GERUND | LIGHT) or head[-1].classes & TIME
+        return bool(opens) or joint not in (",", "and") or following.key in verbs.BASE_VERBS
+    if joint == "to":
+        return following.key in verbs.BASE_VERBS and _is_complete(head)
+    if joint == "for" and classes_in(tail) & (KIN | CAPITALISED | TIME):
+        return False  # "bought car for sister" is not "bought car"
+    is_relative = joint in ("i", "we") and len(tail) <= _LONGEST_RELATIVE
+    return acts and (is_relative or joint in _PHRASE_JOINTS) and _is_complete(head)
 
 
 def _is_complete(head: Words) -> bool:
-    verb = next((each for each in reversed(head[-4:]) if each.term in _TAKE_MORE), None)
-    return verb is None or not head[-1].classes & KIN and verb.term in ("tak", "mak", "get", "find")
+    verb = next((key for each in head[-4:] if (key := each.term or each.key) in _TAKE_MORE), "")
+    return not verb or (verb in _COMPLETE_WITH_A_THING and not head[-1].classes & KIN)
 
 
-def _stands_alone(head: Words) -> bool:
+def _stands_alone(head: Words, is_own: bool) -> bool:
     last, before = head[-1], head[-2]
-    if not last.term or last.classes & PAST or last.key in _BEFORE_TIME:
+    if not last.classes & _NOUN or last.classes & (PAST | FUNCTION):
         return False
-    if not last.classes & _NOUN and last.weight < 0.3:
+    if last.key in verbs.BASE_VERBS and before.key in ("to", "i", "we", "and"):
         return False
-    if last.classes & PRESENT and before.key in ("to", "i", "we", "and"):
-        return False
-    start = max((at for at, each in enumerate(head) if each.key in _AWAITS_MORE), default=0)
     if head[0].key in grammar.SUBORDINATORS and "," not in keys_of(head):
         return False
-    return has_verb(head[start:-1]) or bool(not start and head[0].classes & GERUND)
+    start = max((at for at, each in enumerate(head) if each.key in _AWAITS_MORE), default=0)
+    return (is_own and not start) or has_verb(head[start:-1])
 
 
-def _without_ornaments(words: Words) -> Words:
-    if found := _FRAMES.match(words, 0):
-        words = found[0] + words[found[1] :]
-    kept = words[:1]
-    for current, following in zip(words[1:], words[2:], strict=False):
-        described = following.term and not following.classes & (LIGHT | TIME | CAPITALISED | KIN)
-        is_spare = current.key in _ORNAMENTS and current.text.islower() and described
-        if not is_spare or kept[-1].key in _KEEPS_ORNAMENT:
-            kept.append(current)
-    return kept + words[1:][-1:]
+def _is_second_deed(first: Words, second: Words) -> bool:
+    """As in "tackled a problem and won the cup", where the second needs nothing of the first."""
+    is_simple = not classes_in(first[1:]) & (TIME | PAST | AUXILIARY | PREPOSITION | KIN)
+    both_past = first[0].classes & second[0].classes & PAST
+    return bool(is_simple and both_past and len(second) > 2) and not free_pointer(second)
