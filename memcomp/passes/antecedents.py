@@ -10,7 +10,15 @@ from memcomp.ir.tags import LEANING
 from memcomp.ir.units import Unit
 from memcomp.language.english.pointers import Pointer, can_mean, free_pointer, is_thin, named_in
 from memcomp.language.english.questions import quote_question
-from memcomp.language.english.words import (CAPITALISED, GERUND, THING, TIME, Words, classes_in, keys_of)
+from memcomp.language.english.words import (
+    CAPITALISED,
+    GERUND,
+    THING,
+    TIME,
+    Words,
+    classes_in,
+    keys_of,
+)
 from memcomp.language.terms import wording
 
 _NOUN = THING | CAPITALISED
@@ -79,7 +87,9 @@ def in_story(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | No
 
 
 def _can_lead(unit: Unit) -> bool:
-    return "verdict" not in unit.tags and bool(classes_in(words_of(unit)) & (_NOUN | TIME))
+    return {"verdict", "addressed"}.isdisjoint(unit.tags) and bool(
+        classes_in(words_of(unit)) & (_NOUN | TIME)
+    )
 
 
 def linked(unit: Unit, previous: Unit | None) -> Unit | None:
@@ -134,7 +144,7 @@ def _with_question(unit: Unit, pointer: Pointer, questions: Sequence[Unit]) -> U
 def _with_thing(note: str, pronoun: str, thing: str) -> str:
     """Empty unless the note then reads alone. Before a noun, "her" may be a possessive."""
     found = re.search(rf"\b{pronoun}('s been|'s|'re)?(?![\w'])", note, re.I)
-    if not found or pronoun == "they" and not thing.endswith("s"):
+    if not found or (pronoun == "they" and not thing.endswith("s")):
         return ""
     rest = note[found.end() :]
     if (pronoun == "it" and found.start()) or rest.startswith((" got ", " time ")):

@@ -12,11 +12,18 @@ from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english import decisions, references
 from memcomp.language.english.claims import read_claim
-from memcomp.language.english.revisions import with_what_changed
 from memcomp.language.english.pointers import free_pointer
+from memcomp.language.english.revisions import with_what_changed
 from memcomp.language.english.shorten import shorter
 from memcomp.language.terms import wording
-from memcomp.passes.antecedents import follows, in_story, is_unanchored, linked, names_a_thing, with_context
+from memcomp.passes.antecedents import (
+    follows,
+    in_story,
+    is_unanchored,
+    linked,
+    names_a_thing,
+    with_context,
+)
 
 _NO_ANTECEDENT = NOISE | {"media", "generic", "order", "aside", "call", "result"}
 _COURTESY = frozenset({"greeting", "filler", "boilerplate"})
@@ -49,7 +56,9 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
         resolved = _as_news(unit, earlier[-1]) if earlier else None
         if not resolved and not unit.needs and not leaning.isdisjoint(unit.tags):
             recent = [each for each in reversed(earlier) if _is_near(each, unit)]
-            resolved = _resolved(memory, at, unit, recent, question) or _cut_short(unit, memory.language)
+            resolved = _resolved(memory, at, unit, recent, question) or _cut_short(
+                unit, memory.language
+            )
         if resolved:
             reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
             remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
@@ -58,11 +67,15 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
     return replace(memory, units=tuple(units)), remarks
 
 
-def _resolved(memory: Memory, at: int, unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | None:
+def _resolved(
+    memory: Memory, at: int, unit: Unit, recent: list[Unit], question: Unit | None
+) -> Unit | None:
     previous = recent[0] if recent else None
     opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
     is_first = not any(each.turns[-1] == unit.turns[-1] and names_a_thing(each) for each in recent)
-    asks_itself = question and question.turns[-1] == unit.turns[-1] and question is memory.units[at - 1]
+    asks_itself = (
+        question and question.turns[-1] == unit.turns[-1] and question is memory.units[at - 1]
+    )
     asked = question if (is_first and "answer" in unit.tags) or asks_itself else None
     if (unit.language or memory.language) != "en":
         return linked(unit, previous) if previous and (asked or follows(previous, unit)) else None

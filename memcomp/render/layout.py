@@ -85,7 +85,15 @@ class Wordbook:
         return list(found.values())
 
 
+def with_opening(unit: Unit, text: str) -> str:
+    """A short rendering with the "is" or "we" that it left to its line's speaker."""
+    first, _, rest = unit.text.partition(" ")
+    is_left_out = first in ("is", "we", "we're") and rest.split(" ")[0] == text.split(" ")[0]
+    return f"{first} {text}" if is_left_out else text
+
+
 def _with_subject(unit: Unit, text: str, name: str) -> str:
+    text = with_opening(unit, text)
     if follows_name(unit, text):
         return f"{name} {with_auxiliary(text)}"
     return f"I {text}" if "own" in unit.tags and is_past(text.split(" ", 1)[0]) else text

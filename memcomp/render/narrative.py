@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.verbs import with_auxiliary
-from memcomp.render.layout import Blocks, Headings, Note, Wordbook, day_of, follows_name
+from memcomp.render.layout import (
+    Blocks,
+    Headings,
+    Note,
+    Wordbook,
+    day_of,
+    follows_name,
+    with_opening,
+)
 
 
 class NarrativeLayout:
@@ -49,4 +57,5 @@ def _as_predicate(unit: Unit, note: str) -> str:
         return f"gave the {note}"
     if "request" in unit.tags and note.startswith("asked"):
         return note
+    note = with_opening(unit, note)
     return with_auxiliary(note) if follows_name(unit, note) else f"said: {note}"

@@ -1,6 +1,7 @@
 """Facts about a whole conversation that bear on what any one note is worth."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
 
 from memcomp.ir.units import Memory, Unit
@@ -28,6 +29,7 @@ class Discourse:
         self.links: Counter[str] = Counter()  # by entity
         self.personal_notes: Counter[int] = Counter()  # by episode
         self.assistant_notes: Counter[int] = Counter()
+        self._openings: dict[int, str] = {}  # by an assistant's turn, its first note
         wordings = (wording(unit.text, unit.language or memory.language) for unit in memory.units)
         self.notes_with = Counter(chain.from_iterable(each.weights for each in wordings))
         for unit in memory.units:
@@ -35,6 +37,7 @@ class Discourse:
                 self.links[entity] += _RELATION_LINKS if unit.kind == "relation" else 1
             if unit.speaker not in self.people:
                 self.assistant_notes[memory.episode_of(unit)] += 1
+                self._openings.setdefault(unit.turns[-1], unit.id)
             elif "self" in unit.tags and "request" not in unit.tags:
                 self.personal_notes[memory.episode_of(unit)] += 1
         self._first_use: dict[str, int] = {}
@@ -51,6 +54,12 @@ class Discourse:
         """Whether the note is a person's, and nobody had used the term before it."""
         first = unit.turns[0]
         return unit.speaker in self.people and self._first_use.get(term, first) >= first
+
+    def names_an_answer(self, unit: Unit, names: Sequence[str]) -> bool:
+        """Whether it opens an assistant's reply, with a name that no person had brought up."""
+        turn = unit.turns[-1]
+        is_new = (self._first_use.get(name, turn) >= turn for name in names)
+        return self._openings.get(turn) == unit.id and any(is_new)
 
     def heard(self, unit: Unit, offset: int) -> frozenset[str] | set[str]:
         """The terms of the turn `offset` away from the unit's, if another person spoke it."""

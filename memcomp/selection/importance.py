@@ -29,7 +29,7 @@ _ENOUGH_TERMS = 3  # with fewer, a reader cannot tell what the note is about
 _NEW_NAME = 1.8
 _ECHOED = 0.5
 _PICKED_UP = 1.5
-_OCCASION_SHARE = 0.7  # of a word's worth, the part that it earns again on another occasion
+_OCCASION_SHARE = 0.6  # of a word's worth, the part that it earns again on another occasion
 _RESTATED_SHARE = 0.4  # the same, where no event is told and so the news is old
 
 # Memorability.
@@ -37,7 +37,7 @@ _LEARNED_SHARE = 0.5  # of a word's weight, in the geometric mean with the signa
 _PLAIN_CHANCE = 0.4  # what the network gives a word of weight 1
 _FURTHER = 0.85  # a note is asked about once or twice, so each word counts less than a better one
 _TALK_WEIGHT = 0.08
-_TELLING_CHANCE = 0.15
+_TELLING_CHANCE = 0.05
 
 _LEAST_VALUE_A_TOKEN = 0.01  # below this a note is left out, however much room there is
 _STATEMENT = 0.1  # what a note says by joining its words, even if each has been used before

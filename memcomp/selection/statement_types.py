@@ -1,9 +1,8 @@
 """How much a kind of statement matters. 1 is a plain one that a person makes about themself."""
 
 from memcomp.ir.units import Unit
-from memcomp.language.english.grammar import DEMONSTRATIVES, word_set
-from memcomp.language.english.words import THING, classes_in, keys_of
 from memcomp.language.terms import Wording
+from memcomp.selection.clarity import clarity
 from memcomp.selection.discourse import Discourse
 
 LEAST_WEIGHT = 0.1  # of a word that counts at all
@@ -28,7 +27,7 @@ _BY_FORM = {
     "aside": 0.25,
     "redacted": 0.2,
 }
-_BY_CONTENT = {"linked": 0.9, "order": 0.6, "verdict": 0.5, "generic": 0.4}
+_BY_CONTENT = {"order": 0.6, "verdict": 0.5, "generic": 0.4}
 _LASTING = 1.3
 _IMPERSONAL = 0.65
 _EVENT = 1.4
@@ -38,20 +37,11 @@ _ATTRIBUTE = 1.5
 _BARE_RELATION = 0.5  # the note that it came from says more
 _CHEER = 0.4  # "let's keep at it", with no name or date
 _ASSISTANT = 0.6
+_NAMED_ANSWER = 2.5  # a reply mostly opens with what was asked for
 _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
 _PREFERENCE = 1.3  # what an assistant should act on next time
 _PLAN = 1.2
 _ANSWER = 1.5
-
-# Clarity.
-_ABSTRACT = 0.8  # it names no thing
-_ADRIFT = 0.6  # a detail of a story that was not found
-_VAGUE = 0.6
-_VAGUE_WORDS = word_set("something stuff thing things somewhere")
-_SHOWN = 0.6  # a picture that the reader cannot see
-_ABOUT_LISTENER = 0.5
-_CONCISE_WORDS = 12
-_RAMBLING = 0.5
 
 
 def type_factor(
@@ -68,8 +58,8 @@ def type_factor(
         said.names or unit.start or discourse.with_assistant
     ):
         factor *= _CHEER
-    if not discourse.with_assistant and said.words:
-        factor *= _clarity(unit, said)
+    if len(discourse.people) > 1 and said.words:
+        factor *= clarity(unit, said)
     factor *= _LASTING if unit.topics else 1
     if unit.kind == "relation":
         factor *= _BARE_RELATION
@@ -79,26 +69,12 @@ def type_factor(
         # Where the user says little of themself, what they came for is the reply.
         crowding = 1 + 0.3 * discourse.personal_notes[episode]
         factor *= _ASSISTANT / (crowding * discourse.assistant_notes[episode] ** 0.3)
+        if "information" in unit.tags and discourse.names_an_answer(unit, said.names):
+            factor *= _NAMED_ANSWER
     elif discourse.with_assistant:
         factor *= 1 if unit.modality == "actual" else _PASSING_INTENT
         factor *= _PREFERENCE if "preference" in unit.tags else 1
     return factor
-
-
-def _clarity(unit: Unit, said: Wording) -> float:
-    """Between people, much is said that a later reader cannot place."""
-    keys, factor = keys_of(said.words), 1.0
-    if not classes_in(said.words) & THING and not (said.names or unit.topics or unit.needs):
-        factor *= _ABSTRACT
-    if "detail" in unit.tags and "own" not in unit.tags:
-        factor *= _ADRIFT
-    if not _VAGUE_WORDS.isdisjoint(keys) or (keys[0] in DEMONSTRATIVES and not unit.needs):
-        factor *= _VAGUE
-    if "showed" in keys[:2] and not said.names:
-        factor *= _SHOWN
-    if "addressed" in unit.tags:
-        factor *= _ABOUT_LISTENER
-    return factor * min(1, _CONCISE_WORDS / len(keys)) ** _RAMBLING
 
 
 def _content_factor(unit: Unit, said: Wording, discourse: Discourse) -> float:

@@ -1,4 +1,4 @@
-"""An assistant's lists of named things, each as one note. A list of tips or steps gives none."""
+"""An assistant's lists of named things or amounts, each as one note. A list of tips or steps gives none."""
 
 import re
 
@@ -37,7 +37,7 @@ _WARNINGS = word_set(
 _MAY_WARN = re.compile(rf"\b(?:{'|'.join(sorted(_WARNINGS | NEGATIONS))})\b|n['’o]?t\b")
 
 ITEM = re.compile(
-    r"""^(?:(\d{1,2})[.)]|[-*•])\ +(?:\*\*)?
+    r"""^(?:(\d{1,2})[.)]\ +|[-*•]\ +|[-•](?=[A-Z\d]))(?:\*\*)?
         ("[^"\n]{2,90}"|[^\n:*("]{2,70}?)(?:(?<=")|\*\*|:|\ [-–]\ |\ \(|\.?$)""",
     re.M | re.X,
 )
@@ -45,6 +45,7 @@ _INTRODUCTION = re.compile(
     r"(?:[Hh]ere(?: are|'s| is)|[Tt]here are) (?:some |a few |several |the |a list of |\d+ )?"
     r"(?:of the |most |more |other |popular |examples of )*([^\n.:,!]{5,70})[^\n.:!]*:\s*$"
 )
+_CHOICES = re.compile(r"\b(?:alternatives|terms|names|titles|synonyms|words|ingredients)\b", re.I)
 _TOPIC_END = re.compile(r" (?:that|which|who|to|you) ")
 _SPECIFIC = CAPITALISED | NUMBER | IDENTIFIER | QUOTED
 
@@ -74,7 +75,9 @@ def _as_note(items: list[str], before: str) -> Clause | None:
         if classes_in(said) & NEGATION or not _WARNINGS.isdisjoint(keys_of(said)):
             return _as_warning(items, said)
     names = [item for item in items if _is_title(item)]
-    if not _mostly_names(names, max(min(2, len(items)), len(items) / 2)):
+    if is_headed and _is_what_was_asked_for(items, last_line):
+        names = items
+    elif not _mostly_names(names, max(min(2, len(items)), len(items) / 2)):
         return None
     said = _heading(before) if is_headed else []
     lead, tags = "listed", {"list", "own"}
@@ -91,6 +94,16 @@ def _as_note(items: list[str], before: str) -> Clause | None:
         frozenset(tags),
         short=short if len(names) > _SHORT_ITEMS + 2 else "",
     )
+
+
+def _is_what_was_asked_for(items: list[str], heading: str) -> bool:
+    """Amounts, as of ingredients, or terms to choose from: plain words, but no tips."""
+    if len(items) < _SHORT_ITEMS or max(item.count(" ") for item in items) > _LONGEST_NAME_WORDS:
+        return False
+    if 2 * sum(item[:1].isdigit() for item in items) > len(items):
+        return True
+    acts = (word(item.partition(" ")[0].lower()).classes & (PRESENT | GERUND) for item in items)
+    return bool(_CHOICES.search(heading)) and not any(acts)
 
 
 def _heading(before: str) -> Words:

@@ -11,14 +11,13 @@ from memcomp.language.english import grammar, stance, vocabulary
 from memcomp.language.english.clauses import split_clauses
 from memcomp.language.english.decisions import is_spoken_decision
 from memcomp.language.english.edges import strip_closers, strip_openers
-from memcomp.language.english.notes import FIRST_PERSON, Audience, make_note
+from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.questions import describe_request
 from memcomp.language.english.revisions import mended_value
 from memcomp.language.english.shapes import is_question, says_something
 from memcomp.language.english.words import (
     CAPITALISED,
-    GENERAL_WEIGHT,
     NAME,
     NEGATION,
     TIME,
@@ -49,13 +48,12 @@ _PLEASANTRY = re.compile(
 _COMPLIMENT = re.compile(
     r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*"
     r"|(?:i am sure|(?:i )?bet|(?:i am )?hoping|if|you|we can) (?:.* )?your?\b.*"
-    r"|(?:i )?love (?:all )?(?:the|that|those|how|your) (?!.*\b(?:i|my|of)\b).*"
+    r"|(?!i love the \S+$)(?:i )?love (?:all )?(?:the|that|those|how|your) (?!.*\b(?:i|my|of)\b).*"
 )
 _WRONG = re.compile(
     r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
 )
 _STOCK_CHARACTERS = 24  # "Thanks!" and "That sounds great." come again and again
-_POINTED = FIRST_PERSON | vocabulary.MEANING_VERBS
 _TELLING = CAPITALISED | NEGATION | TIME
 _CORRECTION_CUES = grammar.word_set(
     "actually correction mean meant mistake bad instead make sorry oops typo"
@@ -164,7 +162,7 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
         if _thanks(part[: len(part) - len(opened)], words[0]) or _is_pleasantry(words):
             return Clause(join_words(part), frozenset({"greeting", *tags}))
         is_empty = not says_something(words) and not _says_in_plain_words(words, audience)
-        if is_empty or _is_platitude(words, audience):
+        if is_empty or _is_compliment(words, audience):
             return Clause(join_words(words), frozenset({"filler", *tags}))
     if words[0].key == "because" and "," not in keys_of(words):
         tags.add("dependent")
@@ -176,14 +174,10 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     return _as_told(note, audience)
 
 
-def _is_platitude(words: Words, audience: Audience) -> bool:
-    """Between people: a compliment, or a remark in general words that is not about the speaker."""
+def _is_compliment(words: Words, audience: Audience) -> bool:
     if audience.is_assistant or classes_in(words[1:]) & _TELLING:
         return False
-    if _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))):
-        return True
-    general = max([each.weight for each in words]) <= GENERAL_WEIGHT
-    return general and len(words) > 3 and _POINTED.isdisjoint(keys_of(words))
+    return _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))) is not None
 
 
 def _as_told(order: Clause, audience: Audience) -> Clause:

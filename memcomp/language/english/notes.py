@@ -38,9 +38,12 @@ _SIDELINES = grammar.word_set(
 )
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _REPORTING_FIRST = grammar.word_set("cost hurt")  # at the start, these are in the past
-_OF_ANY_PERSON = grammar.MODALS | verbs.SAME_IN_PAST | grammar.word_set("was wasn't had didn't couldn't can't won't")
+_OF_ANY_PERSON = (
+    grammar.MODALS
+    | verbs.SAME_IN_PAST
+    | grammar.word_set("was wasn't had didn't couldn't can't won't")
+)
 _BEFORE_BARE_VERB = grammar.MODALS | grammar.word_set("to we they you who that doesn't can't")
-_JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
 _AGREED = grammar.word_map("are=is have=has were=was")
 _OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
 _GENERALISATION = re.compile(r"it's (?:been |always |like )*(?:\w+ )?(?:to|how|when|that|what)\b")
@@ -94,7 +97,6 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     return Clause(
         join_words(note),
         frozenset(tags),
-        short=join_words(note[1:]) if _is_own_too(note) else "",
         negated=negated,
         modality=modality,
         is_event=is_event,
@@ -122,12 +124,6 @@ def _leaves_a_verb_behind(note: Words) -> bool:
         if joint.key in ("and", "or", "but") and (is_bare or verb.key in ("don't", "have", "am")):
             return True
     return False
-
-
-def _is_own_too(note: Words) -> bool:
-    """Whoever says "we went camping" went camping, but cannot have "met each other"."""
-    is_past = len(note) > 2 and note[0].key == "we" and note[1].classes & PAST
-    return bool(is_past) and not classes_in(note) & NEGATION and _JOINTLY.isdisjoint(keys_of(note))
 
 
 def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:

@@ -43,6 +43,7 @@ _TAKE_MORE = grammar.word_set(
     let put keep leav turn spend find use giv bring tak hav mean consider chang mix combin too"""
 )
 _COMPLETE_WITH_A_THING = grammar.word_set("tak mak get find hav")
+_SUPPOSING = _LIMITING - {"but"} | grammar.word_set("wish think thinks heard told")
 _CLAUSE_JOINTS = grammar.word_set(", : and because so which while where")
 _PHRASE_JOINTS = grammar.word_set("with for in at on during after through from when who that")
 _AWAITS_MORE = grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {"that", "both"}
@@ -54,15 +55,26 @@ _LONGEST_RELATIVE = 4  # "painting I did", where a longer one may hold the main 
 
 def shorter(note: str, is_event: bool, is_own: bool) -> list[str]:
     """The note without its ornaments, and each part of that which can stand for it."""
-    words = split_words(note)
-    if "?" in note or not 2 < len(words) <= _LONGEST_WORDS:
+    whole = split_words(note)
+    if "?" in note or not 2 < len(whole) <= _LONGEST_WORDS:
         return []
+    words = _without_lead(whole)
     if classes_in(words) & NEGATION or not _LIMITING.isdisjoint(keys_of(words)):
-        return []
-    plain = without_ornaments(words)
-    found = [plain] if len(plain) < len(words) else []
-    found += _parts(plain, is_event, is_own)
+        return [join_words(_reworded(words))] if words is not whole else []
+    plain, frugal = without_ornaments(words), without_ornaments(words, is_frugal=True)
+    found = [each for each in (plain, frugal) if len(each) < len(whole)]
+    found += _parts(frugal, is_event, is_own or words[0].key == "we")
     return [join_words(_reworded(each)) for each in found]
+
+
+def _without_lead(words: Words) -> Words:
+    """Less an opening that names nothing: "it's been a rough ride but I joined a choir"."""
+    for at, each in enumerate(words[:-3]):
+        if (each.classes & (_NOUN | NUMBER) and at) or each.key in _SUPPOSING:
+            break
+        if each.key == "but" and (words[at + 1].key in ("i", "we") or words[at + 1].classes & KIN):
+            return words if free_pointer(words[at + 1 :]) else words[at + 1 :]
+    return words
 
 
 def _parts(words: Words, is_event: bool, is_own: bool) -> Iterator[Words]:
@@ -94,7 +106,9 @@ def _closing_time(words: Words) -> int:
         start -= 1
     while 0 < start < len(words) and words[start - 1].key in _BEFORE_TIME:
         start -= 1
-    is_date = start < len(words) and (words[start].key in _BEFORE_TIME or words[start].key.isdigit())
+    is_date = start < len(words) and (
+        words[start].key in _BEFORE_TIME or words[start].key.isdigit()
+    )
     return start if is_date else len(words)
 
 

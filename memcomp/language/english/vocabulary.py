@@ -99,9 +99,6 @@ MALE_KIN = word_set(
     uncle nephew stepdad stepson father-in-law brother-in-law"""
 )
 
-# After one of these, abstract words are the point: "the ring stands for patience".
-MEANING_VERBS = word_set("symbolizes symbolises symbolize represents represent stands taught")
-
 # Words that paraphrases swap, each mapped to one of its group.
 SYNONYMS = word_map(
     """mom=mother mum=mother mommy=mother dad=father daddy=father kid=child kids=child
