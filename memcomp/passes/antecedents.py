@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from memcomp.ir.edit import joined_turns
 from memcomp.ir.tags import LEANING
 from memcomp.ir.units import Unit
-from memcomp.language.english.pointers import Pointer, can_mean, free_pointer, is_thin, named_in
+from memcomp.language.english.pointers import Pointer, can_mean, free_pointer, is_thin
 from memcomp.language.english.questions import quote_question
 from memcomp.language.english.words import (
     CAPITALISED,
@@ -22,19 +22,17 @@ from memcomp.language.english.words import (
 from memcomp.language.terms import wording
 
 _NOUN = THING | CAPITALISED
-_VERBS = {"'s been": " has been", "'s": " is", "'re": " are"}
 _IT_IS = r"(?i:(?:it|that)'s|(?:this|it) (?:is|was)) "
 _IDENTIFYING = re.compile(rf"{_IT_IS}(?:my |our |an? (?=\S+ \S+ \S+)(?!bit|lot)|(?=[A-Z]))(.+)")
 
 
 def with_context(
-    unit: Unit, recent: list[Unit], questions: Sequence[Unit], pictures: Sequence[Unit]
+    unit: Unit, recent: list[Unit], question: Unit | None, pictures: Sequence[Unit]
 ) -> Unit | None:
     """The note, tied to what it leaves unsaid or reworded to hold it. None if that is not near.
 
-    `recent` are its speaker's last notes, newest first, and `questions` are what it answers.
+    `recent` are its speaker's last notes, newest first, and `question` is what it answers.
     """
-    question = questions[-1] if questions else None
     near = [each for each in recent if follows(each, unit)]
     if question and not any(each.turns == question.turns for each in pictures):
         near += recent if _asks_about(question, recent) else []
@@ -51,7 +49,7 @@ def with_context(
         if "own" in unit.tags and can_mean(pointer, words_of(shown[-1])):
             meant = shown[-1:]
     if not meant:
-        return _with_question(unit, pointer, questions)
+        return _with_question(unit, pointer, question)
     # Of several notes with the same "they", each needs only the one that says who they are.
     tied = linked(unit, meant[0])
     repeats = meant[0].needs and pointer.key in keys_of(words_of(meant[0]))
@@ -64,7 +62,7 @@ def is_unanchored(unit: Unit) -> bool:
     if unit.topics or unit.predicate or unit.needs or wording(unit.text, "en").names:
         return False
     if not classes_in(words) & THING:
-        return True
+        return "own" in unit.tags or "self" not in unit.tags or words[0].key == "we"
     if classes_in(words) & TIME or "third_party" in unit.tags:
         return False
     goes_on = words[0].key == "we" or ("elided" in unit.tags and words[0].classes & GERUND)
@@ -121,35 +119,18 @@ def _asks_about(question: Unit, recent: Sequence[Unit]) -> bool:
     return any(wording(each.text, "en").weights.keys() & asked.weights for each in recent)
 
 
-def _with_question(unit: Unit, pointer: Pointer, questions: Sequence[Unit]) -> Unit | None:
-    """The last resorts for an answer: the thing that was asked about, or the question itself."""
-    if not questions:
+def _with_question(unit: Unit, pointer: Pointer, question: Unit | None) -> Unit | None:
+    """The last resort for an answer: "who sang? it was Ana", "tried kayaking? loved it"."""
+    if not question:
         return None
-    question, asked = questions[-1], words_of(questions[-1])
-    every = [each for unit in questions for each in words_of(unit)]
-    if (thing := named_in(every, pointer)) and (text := _with_thing(unit.text, pointer.key, thing)):
-        tags = unit.tagged("self", without=(*LEANING,))
-        return replace(unit, text=text, short="", tags=tags, turns=joined_turns(question, unit))
-    nouns = [each for each in asked[1:] if each.classes & _NOUN]
+    asked = words_of(question)
+    nouns = [each for each in asked if each.classes & _NOUN]
     is_named = unit.text.startswith(("it's ", "it was ")) and wording(unit.text, "en").names
-    fits = (is_named and (nouns or not free_pointer(asked))) or (
-        can_mean(pointer, [*asked[:1], *nouns]) and not free_pointer(asked)
-    )
+    if free_pointer(asked):
+        fits = is_named and classes_in(asked[1:]) & _NOUN  # "what film was it?"
+    else:
+        fits = is_named or can_mean(pointer, nouns)
     if not fits or not (text := quote_question(question.text, unit.text)):
         return None
     tags = unit.tagged(without=("own", *LEANING))
     return replace(unit, text=text, short="", tags=tags, turns=joined_turns(question, unit))
-
-
-def _with_thing(note: str, pronoun: str, thing: str) -> str:
-    """Empty unless the note then reads alone. Before a noun, "her" may be a possessive."""
-    found = re.search(rf"\b{pronoun}('s been|'s|'re)?(?![\w'])", note, re.I)
-    if not found or (pronoun == "they" and not thing.endswith("s")):
-        return ""
-    rest = note[found.end() :]
-    if (pronoun == "it" and found.start()) or rest.startswith((" got ", " time ")):
-        return ""
-    if pronoun == "her" and any(each.term for each in wording(rest, "en").words[:1]):
-        return ""
-    text = note[: found.start()] + thing + _VERBS.get(found[1], "") + rest
-    return "" if free_pointer(wording(text, "en").words) else text

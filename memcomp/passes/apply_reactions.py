@@ -11,8 +11,6 @@ from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
 from memcomp.language.english import reactions, replies
-from memcomp.passes.answers.exchanges import name_of
-from memcomp.passes.answers.short import as_statement
 
 _SAME = re.compile(r"me too|me neither|same here|(?:so|neither|nor) (?:do|am|did|have) i", re.I)
 _ACCEPTS = re.compile(r"(?:\w+\W+)?let'?s (?:go with|do|use) (?:that|it)", re.I)
@@ -57,17 +55,14 @@ def apply_reactions(memory: Memory) -> tuple[Memory, list[Remark]]:
             remarks += _agree_on_time(units, at)
         elif NOISE.isdisjoint(said.tags) and (
             note := _shared(said, unit, unit.language or memory.language)
-            or _echoed(units, at)
-            or _confirmed(memory, at)
         ):
             units[at] = note
-            reason = "agrees_with" if note.negated == said.negated else "differs_from"
-            remarks.append(Remark("rewritten", reason, unit.id, said.id))
+            remarks.append(Remark("rewritten", "agrees_with", unit.id, said.id))
     return replace(memory, units=tuple(units)), remarks
 
 
 def _is_brief(unit: Unit) -> bool:
-    """As "yep, last week" and "7 works" are."""
+    """As "7 works" is."""
     return "own" not in unit.tags and unit.text.count(" ") < 4
 
 
@@ -120,37 +115,6 @@ def _holds_for_anyone(said: Unit) -> bool:
 def _is_own_health(said: Unit) -> bool:
     """Outside English, where a note's relatives go unseen, only this is worth the risk."""
     return said.kind == "fact" and {"own", "health"} <= set(said.tags)
-
-
-def _echoed(units: list[Unit], at: int) -> Unit | None:
-    """ "I can" after "I can't swim", and "I can't either"."""
-    said, reaction = units[at - 1], units[at]
-    if "own" not in said.tags or said.speaker.startswith("assistant"):
-        return None
-    echo = replies.echoed_verb(reaction.text)
-    if not echo or not _holds_for_anyone(said) or said.modality == "possible":
-        return None
-    if any("question" in units[place].tags for place in _last_turn(units, at)):
-        return None
-    verb, affirms, also = echo
-    if (affirms == said.negated) == also:
-        return None  # without "too", the same words again may be about anything
-    statement = reactions.echoed_statement(said.text, verb, affirms)
-    return as_statement(statement, said, reaction) if statement else None
-
-
-def _confirmed(memory: Memory, at: int) -> Unit | None:
-    """ "Yep, last week" after "Heard you moved to Paris!"."""
-    said, reaction = memory.units[at - 1], memory.units[at]
-    if "affirmation" not in reaction.tags or "addressed" not in said.tags or reaction.negated:
-        return None
-    when = reaction.text if "fragment" in reaction.tags else ""
-    if not when and not replies.plain_answer(reaction.text):
-        return None
-    if _is_taken_back(memory.units, at):
-        return None
-    statement = reactions.confirmed_statement(said.text, name_of(memory, reaction.speaker), when)
-    return as_statement(statement, said, reaction) if statement else None
 
 
 def _is_taken_back(units: Sequence[Unit], at: int) -> bool:

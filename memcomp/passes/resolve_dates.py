@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.grammar import word_map
 from memcomp.language.english.words import NUMBER, TIME, classes_in, keys_of
 from memcomp.language.function_words import word_set
 from memcomp.language.terms import wording
@@ -17,8 +18,11 @@ _VERBATIM = word_set("instruction call result list timeline quotation dated")
 _TIME_CUES = word_set("last next this coming may mon tue wed thu sat sun tmrw tmr yday")
 _YEARLESS = re.compile(r"(?:[Ii]n|[Aa]round|[Ss]ince) (?:[A-Z][a-z]+|spring|summer|autumn|fall)")
 _LOOSE_SPACE = re.compile(r" (?=[ ,])")
-_WEEK = re.compile(r"(?:in |on )?(weekend|week) of \d.*", re.I)
-_MONTH = re.compile(r"[Ii]n [A-Z][a-z]+ \d{4}")
+_COUNTED = re.compile(
+    r"(.+ (?:weeks?|months?|years?)) ago|(last|past|next) (week|weekend|month|year)"
+)
+_WAYS = word_map("last=prior past=prior next=following")
+_NEAR = {"yesterday": "prior day", "this week": "that week", "this month": "that month"}
 _DAY = re.compile(
     r"on (?:(?:night|morning|afternoon|evening) of )?(\d\d? [A-Z]\w+(?: \d{4})?)", re.I
 )
@@ -94,25 +98,17 @@ def _mentions(text: str, said: date, language: str, tense: Tense) -> list[TimeMe
 
 
 def _briefer(mention: TimeMention, text: str, said: date) -> TimeMention:
-    """A wording for tight budgets, which leans on the date under which every note stands."""
-    words = mention.replacement
+    """A wording for tight budgets, which counts from the date under which every note stands."""
+    words, spoken = mention.replacement, text[slice(*mention.span)].lower()
     if words is None:
         return mention
-    if week := _WEEK.fullmatch(words):
-        if mention.end < said and (said - mention.end).days <= 7:
-            words = f"prior {week[1]}"
-        elif mention.start > said and (mention.start - said).days <= 7:
-            words = f"{'following' if week[1] == 'week' else 'coming'} {week[1]}"
-        elif week[1] == "week" and mention.start <= said <= mention.end:
-            words = "that week"
-    elif text[slice(*mention.span)].lower() == "last year":
-        words = "prior year"
-    elif _MONTH.fullmatch(words) and "month" in text[slice(*mention.span)]:
-        ahead = 12 * (mention.start.year - said.year) + mention.start.month - said.month
-        words = {-1: "prior month", 0: "that month", 1: "following month"}.get(ahead, words)
-    elif mention.start == said and _DAY.fullmatch(words):
+    if counted := _COUNTED.fullmatch(spoken.removeprefix("this ")):
+        words = f"{counted[1]} earlier" if counted[1] else f"{_WAYS[counted[2]]} {counted[3]}"
+    elif mention.start == said == mention.end and _DAY.fullmatch(words):
         opens, after = not mention.span[0], text[mention.span[1] :]
         words = "" if opens or not after or after.startswith((",", " and ")) else "that day"
+    elif spoken in _NEAR and not words[0].isdigit():
+        words = _NEAR[spoken]
     elif day := _DAY.fullmatch(words):
         after_number = text[: mention.span[0]].rstrip()[-1:].isdigit()
         words = f"on {day[1]}" if after_number else day[1]

@@ -12,9 +12,7 @@ from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english import decisions, references
 from memcomp.language.english.claims import read_claim
-from memcomp.language.english.pointers import free_pointer
 from memcomp.language.english.revisions import with_what_changed
-from memcomp.language.english.shorten import shorter
 from memcomp.language.terms import wording
 from memcomp.passes.antecedents import (
     follows,
@@ -56,9 +54,7 @@ def resolve_pronouns(memory: Memory) -> tuple[Memory, list[Remark]]:
         resolved = _as_news(unit, earlier[-1]) if earlier else None
         if not resolved and not unit.needs and not leaning.isdisjoint(unit.tags):
             recent = [each for each in reversed(earlier) if _is_near(each, unit)]
-            resolved = _resolved(memory, at, unit, recent, question) or _cut_short(
-                unit, memory.language
-            )
+            resolved = _resolved(memory, at, unit, recent, question)
         if resolved:
             reason = "follows_antecedent" if resolved.needs else "pronoun_replaced"
             remarks.append(Remark("rewritten", reason, unit.id, *resolved.needs[:1]))
@@ -90,22 +86,7 @@ def _resolved(
         return decided
     around = before + memory.units[at : at + _REACH_UNITS]
     pictures = [each for each in around if "media" in each.tags]
-    questions = [
-        each for each in before if asked and each.turns == asked.turns and "question" in each.tags
-    ]
-    return _named(unit, recent, asked) or with_context(unit, recent, questions, pictures)
-
-
-def _cut_short(unit: Unit, language: str) -> Unit | None:
-    """What a note says before its lost pronoun: "sold motorcycle to pay for her camp"."""
-    if LEANING.intersection(unit.tags) != {"anaphoric"} or (unit.language or language) != "en":
-        return None
-    parts = shorter(unit.text, unit.kind == "event", "own" in unit.tags)
-    clear = [each for each in parts if not free_pointer(wording(each, "en").words)]
-    if not clear or unit.value or unit.ended or not {"own", "self"} & {*unit.tags}:
-        return None
-    text = max(clear, key=len)
-    return replace(unit, text=text, short="", tags=unit.tagged(without=("anaphoric",)))
+    return _named(unit, recent, asked) or with_context(unit, recent, asked, pictures)
 
 
 def _is_near(previous: Unit, unit: Unit) -> bool:

@@ -1,4 +1,4 @@
-"""An assistant's lists of named things or amounts, each as one note. A list of tips or steps gives none."""
+"""An assistant's lists of named things or amounts, each as one note. Tips and steps give none."""
 
 import re
 

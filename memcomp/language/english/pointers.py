@@ -26,7 +26,6 @@ from memcomp.language.english.words import (
     Word,
     Words,
     classes_in,
-    join_words,
     keys_of,
     stem,
     word,
@@ -49,8 +48,6 @@ _KEYS: dict[Referent, str] = {
 }
 _REFERENT_OF = {key: kind for kind, keys in _KEYS.items() for key in keys.split()}
 _POSSESSIVES = grammar.word_set("its their his her")
-_PLAIN_PRONOUNS = grammar.word_set("it they them he him she her")
-_DEFINITE = grammar.word_set("your the that this those these")
 _JOINTS = (
     grammar.COORDINATORS | grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {*",:(", "that", "to"}
 )
@@ -77,7 +74,8 @@ _END = word(",")
 # Here "it" stands for nothing.
 _EMPTY_IT = re.compile(
     r"it (?:is |was |has |will |would |can )(?:been |be |not |always )*"
-    r"(?:(?!going|used|supposed|close|next|similar|due|a gift)\w+ (?:(?:to|how|if|that|when) |\w+ing \w)"
+    r"(?:(?!going|used|supposed|close|next|similar|due|a gift)"
+    r"\w+ (?:(?:to|how|if|that|when) |\w+ing \w)"
     r"|(?:about |almost |over )?(?:\d+|a|\w+) (?:years?|months?|weeks?|days?)\b(?! old| ago| long)"
     r"|raining|snowing|my birthday)"
     r"|it (?:rain|snow|turn\w+ out (?:that|i|my)|(?:seems|looks|feels) like (?:i|my|we)"
@@ -114,22 +112,6 @@ def can_mean(pointer: Pointer, words: Words) -> bool:
     if pointer.referent == "several" and len(nouns) > 1 and "and" in keys_of(words):
         return True
     return any(_agrees(pointer.referent, each) for each in nouns)
-
-
-def named_in(question: Words, pointer: Pointer) -> str:
-    """The "old canoe" of "How is your old canoe?", if the pointer can mean nothing else there."""
-    found = []
-    for at, each in enumerate(question):
-        phrase = _noun_phrase(question[at + 1 :]) if each.key in _DEFINITE else []
-        if phrase and _is_noun(phrase[-1], 1) and _agrees(pointer.referent, phrase[-1]):
-            found.append((at, phrase))
-    if len(found) != 1 or pointer.key not in _PLAIN_PRONOUNS:
-        return ""
-    [(at, phrase)] = found
-    others = question[:at] + question[at + 1 + len(phrase) :]
-    is_telling = classes_in(phrase) & (THING | _TITLE) and not classes_in(phrase) & GERUND
-    is_whole = keys_of(others[at : at + 1]) != ["of"] and not phrase[-1].key.endswith("'s")
-    return join_words(phrase) if is_telling and is_whole and not can_mean(pointer, others) else ""
 
 
 def is_detail(spoken: Words, note: Words) -> bool:

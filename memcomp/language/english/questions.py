@@ -1,7 +1,6 @@
 """Questions: naming what they ask for, and completing short answers with them."""
 
 import re
-from collections.abc import Set
 
 from memcomp.language.english import grammar, verbs
 from memcomp.language.english.condense import condensed_text
@@ -10,11 +9,6 @@ from memcomp.language.english.replies import plain_answer
 from memcomp.language.english.shapes import says_something
 from memcomp.language.english.trim import lowered, trim
 from memcomp.language.english.words import (
-    AUXILIARY,
-    GERUND,
-    LIGHT,
-    PREPOSITION,
-    PRESENT,
     Words,
     join_words,
     keys_of,
@@ -33,8 +27,10 @@ _REQUEST = re.compile(
 _WHERE_VERBS = grammar.word_map("live=in stay=at work=at study=at go=to move=to travel=to")
 _LONGEST_QUOTED = 10
 _UNSAID = grammar.word_set("you do does did are is have has would can could will")
-_OPENS_QUESTION = grammar.QUESTION_WORDS | {"any"}
-_OTHER_SUBJECTS = grammar.word_set("we it he she they that this those these")
+_PLAIN_QUESTION = re.compile(
+    r"(?:where|how many (?P<counted>[a-z]+)) (?:do|(?P<did>did)) you (?P<verb>[a-z]+)"
+    r"|(?:what|who) (?:is|are) your (?P<owned>(?!.*\b(?:or|it|that|you|of)\b)[a-z' ]+)"
+)
 _JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)
 
 
@@ -76,53 +72,20 @@ def complete_answer(question: str, answer: str) -> str | None:
         return f"job: {answer}"
     if keys[:4] == ["how", "old", "are", "you"]:
         return f"age: {answer}"
-    if len(words) < 3 or keys[0] not in grammar.QUESTION_WORDS or keys[0] == "why":
+    asked = _PLAIN_QUESTION.fullmatch(" ".join(keys))
+    if not asked:
         return None
-    split = next((at for at, each in enumerate(words[:7]) if each.classes & AUXILIARY), None)
-    if split is None or {"me", "my", "i", "not", "or"} & set(keys):
+    if asked["owned"]:
+        return f"{asked['owned']}: {answer}"
+    verb = asked["verb"]
+    statement = verbs.past_tense(verb) if asked["did"] else verbs.third_person(verb)
+    if asked["counted"]:
+        count = "no" if answer == "none" else answer
+        return f"{statement} {count} {asked['counted']}" if " " not in answer else None
+    if verb not in _WHERE_VERBS:
         return None
-    asked, rest = words[1:split], as_speaker(words[split + 1 :])
-    if not rest:
-        return None
-    if keys.count("you") > 1:
-        return None
-    if rest[0].key != "i":
-        if (
-            keys[0] == "how"
-            or keys[split] not in grammar.COPULAS
-            or (not asked and rest[0].classes & GERUND)
-        ):
-            return None
-        topic = condensed_text(_without(asked + rest, {"it", "that"}))
-        lead = "" if keys[0] in ("what", "which", "who") else f"{keys[0]} "
-        return f"{lead}{topic}: {answer}" if says_something(asked + rest) else None
-    auxiliary = {"are": "am", "were": "was"}.get(keys[split], keys[split])
-    verb = rest[1:]
-    if not verb or verb[0].key in ("all", "guys", "two", "both"):
-        return None
-    if auxiliary == "did" and verb[0].classes & PRESENT:
-        verb, auxiliary = [word(verbs.past_tense(verb[0].key)), *verb[1:]], "do"
-    statement = condensed_text(
-        [word("I"), *([] if auxiliary == "do" else [word(auxiliary)]), *verb]
-    )
-    if keys[0] == "where" and keys[-1] in _WHERE_VERBS:
-        bare = split_words(answer)[0].key not in grammar.PREPOSITIONS
-        return f"{statement} {_WHERE_VERBS[keys[-1]] + ' ' if bare else ''}{answer}"
-    if keys[:2] == ["how", "many"] and " " not in answer and keys[-1] not in grammar.TIME_UNITS:
-        count = "no" if answer == "none" and asked[1:] else answer
-        return f"{statement} {count} {join_words(asked[1:])}".rstrip()
-    if keys[:2] == ["how", "long"]:
-        return f"{statement} {'' if answer.startswith(('for ', 'since ')) else 'for '}{answer}"
-    if keys[0] == "how" and keys[1] in ("much", "often", "far") and len(asked) == 1:
-        return f"{statement} {answer}"
-    if keys[0] == "how":
-        return None
-    if keys[0] in ("where", "when"):
-        return f"{statement} ({keys[0]}: {answer})"
-    noun = join_words([each for each in asked if each.term and not each.classes & LIGHT])
-    if not (verb[-1].classes & PREPOSITION or len(verb) == 1):
-        return f"{statement}: {answer}"
-    return f"{statement} {answer}" + (f" ({noun})" if noun else "")
+    is_bare = split_words(answer)[0].key not in grammar.PREPOSITIONS
+    return f"{statement} {_WHERE_VERBS[verb] + ' ' if is_bare else ''}{answer}"
 
 
 def quote_question(question: str, answer: str) -> str | None:
@@ -139,22 +102,12 @@ def quote_question(question: str, answer: str) -> str | None:
 
 
 def _without_frame(words: Words) -> Words:
-    """Less its "do you" or "is your". Before another pronoun the auxiliary stays."""
+    """Less its opening "do you" or "is your". After "what" that would break the question."""
     keys = keys_of(words)
-    at = next((at for at, key in enumerate(keys[:-1]) if key in _UNSAID), None)
-    if at is None or "not" in keys or keys[at + 1] in _OTHER_SUBJECTS or keys.count("you") > 1:
+    if len(keys) < 3 or keys[0] not in _UNSAID or "not" in keys or "you" in keys[2:]:
         return words
-    is_statement = at > 0 and keys[0] not in _OPENS_QUESTION and keys[at + 1] != "you"
-    if is_statement or "you" in keys[at + 2 :]:
+    if keys[0] != "you" and keys[1] not in ("you", "your"):
         return words
-    end = at + 1 + (keys[at + 1] == "you")
-    if not at and keys[end : end + 1] == ["have"] and keys[end + 1 : end + 2] != ["to"]:
-        end += 1
-    return _without([*words[:at], *words[end:]], {"your"})
-
-
-def _without(words: Words, dropped: Set[str]) -> Words:
-    """A closing preposition goes with its object: "name of it" is not "name of"."""
-    if len(words) > 2 and words[-1].key in dropped and words[-2].classes & PREPOSITION:
-        words = words[:-2]
-    return [each for each in words if each.key not in dropped]
+    end = 1 if keys[0] == "you" else 2
+    end += keys[end] == "have" and keys[end + 1 : end + 2] != ["to"]
+    return [each for each in words[end:] if each.key != "your"]

@@ -23,7 +23,7 @@ _NO = re.compile(
 )
 _ECHO = re.compile(
     rf"(?:(?:yes|no|but) )*i (?:yes |sure |really )?(?P<verb>{_AUXILIARY})(?P<denies> not)?"
-    r"(?: (?:yes|no|though))?(?P<also> too| as well| either)?"
+    r"(?: (?:yes|no|though))?(?: too| as well| either)?"
 )
 _QUALIFIED = re.compile(
     rf"""(?:(?:yes|no|wait|but)\ ?)*
@@ -42,9 +42,6 @@ _QUALIFIED = re.compile(
 )
 _POLITE = re.compile(
     r"\b(?:please|thanks|ok|okay|alright|sure$|no need|go ahead|would be|sounds|am (?:good|fine))\b"
-)
-_DOUBT = re.compile(
-    r"\b(?:think|guess|maybe|probably|might|sure|know|wish|wait|hope|used to|if|mean|yes|yeah)\b"
 )
 _CONSENT = re.compile(
     r"(?:(?:yes|ok|okay|alright|sure(?: thing)?|fine(?: by me)?|deal|perfect|great|of course"
@@ -85,10 +82,10 @@ def plain_answer(reply: str) -> bool | None:
     return False if _NO.fullmatch(gist) else True if _YES.fullmatch(gist) else None
 
 
-def echoed_verb(reply: str) -> tuple[str, bool, bool] | None:
-    """The auxiliary in "No, I'm not", whether it affirms, and whether "too" or "either" follows."""
+def echoed_verb(reply: str) -> tuple[str, bool] | None:
+    """The auxiliary in "No, I'm not", and whether it affirms."""
     echo = _ECHO.fullmatch(_gist(reply))
-    return (echo["verb"], not echo["denies"], bool(echo["also"])) if echo else None
+    return (echo["verb"], not echo["denies"]) if echo else None
 
 
 @lru_cache(maxsize=1 << 10)  # the same few replies come again and again
@@ -99,13 +96,6 @@ def is_stock_answer(reply: str) -> bool:
     gist = _gist(reply)
     known = _QUALIFIED.fullmatch(gist) or _YES.fullmatch(gist) or _NO.fullmatch(gist)
     return bool(gist and gist not in ("wait", "but") and (known or _ECHO.fullmatch(gist)))
-
-
-def stands_by_opening(reply: str, agrees: bool) -> bool:
-    """Whether the talk after an opening yes or no leaves it standing: "No, but it sounds fun"."""
-    rest = reply.lower().partition(",")[2]
-    turns = agrees and re.search(r"n't\b|\b(?:but|not?|nah|never|right|once)\b", rest)
-    return bool(rest) and not turns and not _DOUBT.search(rest)
 
 
 def is_polite(reply: str) -> bool:

@@ -1,12 +1,11 @@
 """A note's shorter renderings. Each says less than the note, and nothing that the note does not."""
 
-from collections.abc import Iterator
+from itertools import pairwise
 
-from memcomp.language.english import grammar, verbs
+from memcomp.language.english import grammar, verbs, vocabulary
 from memcomp.language.english.condense import condense
 from memcomp.language.english.notes import FIRST_PERSON
-from memcomp.language.english.ornaments import without_ornaments
-from memcomp.language.english.pointers import free_pointer
+from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.shapes import has_verb
 from memcomp.language.english.trim import trim
 from memcomp.language.english.words import (
@@ -19,7 +18,6 @@ from memcomp.language.english.words import (
     NEGATION,
     NUMBER,
     PAST,
-    PREPOSITION,
     PUNCTUATION,
     QUOTED,
     THING,
@@ -31,66 +29,68 @@ from memcomp.language.english.words import (
     split_words,
 )
 
-# With one of these anywhere, any phrase may be what keeps the note true.
+# With one of these anywhere, any word may be what keeps the note true.
 _LIMITING = grammar.HEDGES | grammar.word_set(
     """but except instead until only than provided assuming enough either between long stop stopped
     quit avoid avoids hate hates dislikes prefer prefers allergic rarely pretend pretended dreamt
     dreamed thought said says supposed almost ("""
 )
+# An opening "it" stands for the note that this one is printed after.
+_OPENINGS = PhraseTable(
+    """showed pic of > showed, showed picture of > showed, showed photo of > showed,
+    started doing > started, is a fan of > likes, it is a > a, it was a > a, it is about > about,
+    it made me > made me, it taught me > taught me, it reminded me > reminded me,
+    it reminds me > reminds me, it helps me > helps me, it inspired me > inspired me"""
+)
+_ORNAMENTS = (vocabulary.PRAISE - {"sweet"}) | grammar.word_set(
+    "some our fun tasty yummy delicious cozy inspiring huge various crazy recent big local nearby"
+)
+_JUDGING = grammar.COPULAS | grammar.word_set("a an more most how and loves likes love can")
+_JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
 # What follows their object completes them: "wants kids" is not "wants kids to learn".
 _TAKE_MORE = grammar.word_set(
-    """want ask tell encourag need get allow help inspir invit remind teach motivat push lead mak
-    let put keep leav turn spend find use giv bring tak hav mean consider chang mix combin too"""
+    """want ask tell encourag need allow help inspir invit remind teach motivat push lead let put
+    keep leav turn spend use giv bring mean consider chang mix combin too"""
 )
-_COMPLETE_WITH_A_THING = grammar.word_set("tak mak get find hav")
-_SUPPOSING = _LIMITING - {"but"} | grammar.word_set("wish think thinks heard told")
 _CLAUSE_JOINTS = grammar.word_set(", : and because so which while where")
 _PHRASE_JOINTS = grammar.word_set("with for in at on during after through from when who that")
 _AWAITS_MORE = grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {"that", "both"}
 _BEFORE_TIME = grammar.word_set("in on around prior following coming last next")
-_NOUN = THING | CAPITALISED | QUOTED | TIME
 _LONGEST_WORDS = 60
 _LONGEST_RELATIVE = 4  # "painting I did", where a longer one may hold the main verb
 
 
 def shorter(note: str, is_event: bool, is_own: bool) -> list[str]:
-    """The note without its ornaments, and each part of that which can stand for it."""
-    whole = split_words(note)
-    if "?" in note or not 2 < len(whole) <= _LONGEST_WORDS:
+    """The note without its ornaments, and each opening part of that which can stand for it."""
+    words = split_words(note)
+    is_limited = classes_in(words) & NEGATION or not _LIMITING.isdisjoint(keys_of(words))
+    if is_limited or "?" in note or not 2 < len(words) <= _LONGEST_WORDS:
         return []
-    words = _without_lead(whole)
-    if classes_in(words) & NEGATION or not _LIMITING.isdisjoint(keys_of(words)):
-        return [join_words(_reworded(words))] if words is not whole else []
-    plain, frugal = without_ornaments(words), without_ornaments(words, is_frugal=True)
-    found = [each for each in (plain, frugal) if len(each) < len(whole)]
-    found += _parts(frugal, is_event, is_own or words[0].key == "we")
+    plain, is_own = _without_ornaments(words), is_own or words[0].key == "we"
+    found = [plain] if len(plain) < len(words) else []
+    acts = is_event or (is_own and bool(plain[0].classes & GERUND))
+    point = max(plain, key=lambda each: each.weight)  # or "tried hand" would be left
+    time = _closing_time(plain)
+    for end in range(max(2, plain.index(point) + 1), time - 1):
+        head, tail = plain[:end], plain[end:time]
+        goes_on = tail[0].key == "and" and tail[1].classes & PAST
+        shares_time = goes_on or not classes_in(tail) & (PAST | AUXILIARY | PUNCTUATION)
+        keeps_time = shares_time or time == len(plain)
+        if keeps_time and _is_joint(head, tail, acts) and _stands_alone(head, is_own):
+            found.append(head + plain[time:])
     return [join_words(_reworded(each)) for each in found]
 
 
-def _without_lead(words: Words) -> Words:
-    """Less an opening that names nothing: "it's been a rough ride but I joined a choir"."""
-    for at, each in enumerate(words[:-3]):
-        if (each.classes & (_NOUN | NUMBER) and at) or each.key in _SUPPOSING:
-            break
-        if each.key == "but" and (words[at + 1].key in ("i", "we") or words[at + 1].classes & KIN):
-            return words if free_pointer(words[at + 1 :]) else words[at + 1 :]
-    return words
-
-
-def _parts(words: Words, is_event: bool, is_own: bool) -> Iterator[Words]:
-    """A part must hold the weightiest word, without which "tried hand" would be left."""
-    acts = is_event or (is_own and bool(words[0].classes & GERUND))
-    body, point = _closing_time(words), max(words, key=lambda each: each.weight)
-    for end in range(2, body - 1):
-        head, tail = words[:end], words[end:body]
-        if not _is_joint(head, tail, acts):
-            continue
-        goes_on = tail[0].key == "and" and tail[1].classes & PAST
-        shares_time = goes_on or not classes_in(tail) & (PAST | AUXILIARY | PUNCTUATION)
-        if point in head and _stands_alone(head, is_own) and (shares_time or body == len(words)):
-            yield head + words[body:]
-        if goes_on and is_own and point in tail and _is_second_deed(head, words[end + 1 :]):
-            yield words[end + 1 :]
+def _without_ornaments(words: Words) -> Words:
+    """Whoever says "we went camping" went camping, but cannot have "met each other"."""
+    opening, at = _OPENINGS.match(words, 0) or ([], 0)
+    is_ours = words[0].key == "we" and words[1].classes & PAST
+    kept, rest = list(opening), words[at + bool(is_ours and _JOINTLY.isdisjoint(keys_of(words))) :]
+    for each, following in pairwise(rest):
+        describes = following.classes & THING and not following.classes & (CAPITALISED | KIN)
+        is_spare = describes and each.text in _ORNAMENTS and kept and kept[-1].key not in _JUDGING
+        kept += [] if is_spare else [each]
+    return kept + rest[-1:]
 
 
 def _reworded(words: Words) -> Words:
@@ -106,10 +106,8 @@ def _closing_time(words: Words) -> int:
         start -= 1
     while 0 < start < len(words) and words[start - 1].key in _BEFORE_TIME:
         start -= 1
-    is_date = start < len(words) and (
-        words[start].key in _BEFORE_TIME or words[start].key.isdigit()
-    )
-    return start if is_date else len(words)
+    opening = words[start].key if start < len(words) else ""
+    return start if opening in _BEFORE_TIME or opening.isdigit() else len(words)
 
 
 def _is_joint(head: Words, tail: Words, acts: bool) -> bool:
@@ -119,22 +117,19 @@ def _is_joint(head: Words, tail: Words, acts: bool) -> bool:
     if joint in _CLAUSE_JOINTS:
         opens = following.classes & (FUNCTION | PAST | GERUND | LIGHT) or head[-1].classes & TIME
         return bool(opens) or joint not in (",", "and") or following.key in verbs.BASE_VERBS
+    if any((each.term or each.key) in _TAKE_MORE for each in head[-4:]):
+        return False
     if joint == "to":
-        return following.key in verbs.BASE_VERBS and _is_complete(head)
+        return following.key in verbs.BASE_VERBS and not head[-1].classes & KIN
     if joint == "for" and classes_in(tail) & (KIN | CAPITALISED | TIME):
         return False  # "bought car for sister" is not "bought car"
     is_relative = joint in ("i", "we") and len(tail) <= _LONGEST_RELATIVE
-    return acts and (is_relative or joint in _PHRASE_JOINTS) and _is_complete(head)
-
-
-def _is_complete(head: Words) -> bool:
-    verb = next((key for each in head[-4:] if (key := each.term or each.key) in _TAKE_MORE), "")
-    return not verb or (verb in _COMPLETE_WITH_A_THING and not head[-1].classes & KIN)
+    return acts and (is_relative or joint in _PHRASE_JOINTS)
 
 
 def _stands_alone(head: Words, is_own: bool) -> bool:
     last, before = head[-1], head[-2]
-    if not last.classes & _NOUN or last.classes & (PAST | FUNCTION):
+    if not last.classes & (THING | CAPITALISED | QUOTED | TIME) or last.classes & (PAST | FUNCTION):
         return False
     if last.key in verbs.BASE_VERBS and before.key in ("to", "i", "we", "and"):
         return False
@@ -142,10 +137,3 @@ def _stands_alone(head: Words, is_own: bool) -> bool:
         return False
     start = max((at for at, each in enumerate(head) if each.key in _AWAITS_MORE), default=0)
     return (is_own and not start) or has_verb(head[start:-1])
-
-
-def _is_second_deed(first: Words, second: Words) -> bool:
-    """As in "tackled a problem and won the cup", where the second needs nothing of the first."""
-    is_simple = not classes_in(first[1:]) & (TIME | PAST | AUXILIARY | PREPOSITION | KIN)
-    both_past = first[0].classes & second[0].classes & PAST
-    return bool(is_simple and both_past and len(second) > 2) and not free_pointer(second)

@@ -142,6 +142,6 @@ CLOSERS = phrase_list(
     these days, and stuff, and all, or something, and everything, so much, very much,
     as you know, if you know, if you know what i mean, a lot, a ton,
     for me, to me, in my life, to be honest, i mean, and such, and so on, etc,
-    since we last talked, since we last spoke, since our last chat, speaking of, check it out, take a look,
-    things like that, stuff like that, for example"""
+    since we last talked, since we last spoke, since our last chat, speaking of, check it out,
+    take a look, things like that, stuff like that, for example"""
 )

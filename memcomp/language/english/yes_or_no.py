@@ -72,7 +72,7 @@ def agreement(question: str, reply: str) -> bool | None:
     """Whether the reply says that what was asked is so. None if it says anything less plain."""
     words, negative = _straightened(question)
     if echo := echoed_verb(reply):
-        verb, affirms, _ = echo
+        verb, affirms = echo
         asked = _OF_I.get(words[0].key, words[0].key) if words else ""
         return affirms if verb == asked else None  # "Do you smoke?" "I did"
     if "still" in keys_of(words[:3]) and _OVER.fullmatch(reply):

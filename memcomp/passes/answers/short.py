@@ -8,7 +8,6 @@ from memcomp.ir.edit import joined_turns
 from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Unit
 from memcomp.language.english import replies
-from memcomp.language.english.asked_about import complete_for_person, person_asked_about
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.pointers import free_pointer
@@ -23,7 +22,7 @@ from memcomp.language.english.yes_or_no import (
     is_negative,
 )
 from memcomp.passes.answers.exchanges import Exchange
-from memcomp.passes.answers.offers import has_offer, offer_answered, taken_or_declined
+from memcomp.passes.answers.offers import answers_an_offer, has_offer
 
 _LEANING = (*LEANING, "third_party", "order", "elided")
 _LONGEST_BARE_ANSWER = 10
@@ -49,9 +48,8 @@ def completed_answers(exchange: Exchange, units: list[Unit]) -> dict[int, Unit]:
     question, places = exchange.question, _from_last_word(exchange.reply, units)
     content = [place for place in places if NOISE.isdisjoint(units[place].tags)]
     first, completed = units[places[0]], {}
-    if offer := offer_answered(exchange, first):
-        note = taken_or_declined(offer, first)
-        return {places[0]: note} if note else {}
+    if answers_an_offer(exchange, first):
+        return {}
     if not exchange.earlier_questions:
         if content and (note := _without_verb(question, units[content[0]])):
             completed[content[0]] = note
@@ -98,12 +96,7 @@ def _yes_or_no(question: Unit, reply: Unit, is_qualified: bool) -> Unit | None:
     """`is_qualified` says that more follows, which a statement of the yes might overstate."""
     if not NOISE.isdisjoint(reply.tags) or (reply.negated and "fragment" in reply.tags):
         if not replies.is_stock_answer(reply.text):
-            affirms = "affirmation" in reply.tags
-            if NOISE.isdisjoint(reply.tags) or not (affirms or "denial" in reply.tags):
-                return None
-            if is_negative(question.text) or not replies.stands_by_opening(reply.text, affirms):
-                return None
-            reply = replace(reply, text="yes" if affirms else "no")
+            return None
         agrees = agreement(question.text, reply.text)
         plain = agrees is not None and not (agrees and is_qualified)
         if plain and (statement := complete_yes_or_no(question.text, bool(agrees))):
@@ -205,9 +198,7 @@ def _bare_answer(question: Unit, reply: Unit) -> Unit | None:
     elif "affirmation" in reply.tags and is_negative(question.text):
         answer = f"yes, {answer}"
     elif not reply.negated and not _UNSETTLED.match(answer):
-        person = person_asked_about(question.text)
-        text = complete_for_person(question.text, person, answer) if person else None
-        text = text or complete_answer(question.text, answer)
+        text = complete_answer(question.text, answer)
     text = text or quote_question(question.text, answer)
     return _completed(question, reply, text) if text else None
 

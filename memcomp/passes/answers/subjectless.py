@@ -1,6 +1,4 @@
-"""A reply without a subject: "Just moved to Paris" after "How's your brother?" is about him."""
-
-import re
+"""A reply without a subject: "Just moved to Paris" after "How's your brother?" is put under him."""
 
 from msgspec.structs import replace
 
@@ -12,36 +10,22 @@ from memcomp.language.english.stance import is_about_health
 from memcomp.language.english.words import keys_of, split_words
 from memcomp.passes.answers.exchanges import Exchange, person_in
 
-_FIRST_PERSON = re.compile(r"\bi\b", re.I)
-
 
 def given_subjects(exchange: Exchange, units: list[Unit]) -> dict[int, Unit]:
     """The reply's notes by place, up to the first that has another subject of its own."""
     person, is_only_topic = person_in(exchange)
-    if not person:
-        return {}
-    question, found = exchange.question, list[tuple[int, bool]]()
-    is_person, speaker_came_up = not asked_about.may_be_a_place(person, question.text), False
-    for place in exchange.reply:
+    question, found = exchange.question, {}
+    for place in exchange.reply if person else ():
         unit = units[place]
         if unit.said != question.said or "question" in unit.tags:
             break
-        if references.person_pronoun(unit.text):
-            is_person, speaker_came_up = True, False
-        elif not NOISE.isdisjoint(unit.tags):
-            speaker_came_up = speaker_came_up or _FIRST_PERSON.search(unit.text) is not None
-        elif _is_third_person(unit):
-            is_person = True
-            found.append((place, True))
-        elif is_only_topic and _lacks_subject(unit, person):
-            found.append((place, not speaker_came_up))
-            speaker_came_up = speaker_came_up or not asked_about.is_news(unit.text)
+        if references.person_pronoun(unit.text) or not NOISE.isdisjoint(unit.tags):
+            continue
+        if _is_third_person(unit) or (is_only_topic and _lacks_subject(unit, person)):
+            found[place] = _about(person, question, unit)
         elif "fragment" not in unit.tags:
             break
-    return {
-        place: _about(person, is_person and is_sure, question, units[place])
-        for place, is_sure in found
-    }
+    return found
 
 
 def _is_third_person(unit: Unit) -> bool:
@@ -50,21 +34,18 @@ def _is_third_person(unit: Unit) -> bool:
 
 
 def _lacks_subject(unit: Unit, person: str) -> bool:
-    if "addressed" in unit.tags:
-        return False
-    if "elided" in unit.tags or ("order" in unit.tags and asked_about.is_plural(person)):
-        return True
-    return "own" not in unit.tags and asked_about.is_news(unit.text)
+    is_bare_verb = "order" in unit.tags and asked_about.is_plural(person)
+    return "addressed" not in unit.tags and ("elided" in unit.tags or is_bare_verb)
 
 
-def _about(person: str, is_sure: bool, question: Unit, unit: Unit) -> Unit:
+def _about(person: str, question: Unit, unit: Unit) -> Unit:
     added = ["anaphoric"] if person in asked_about.PRONOUNS else []
     if is_about_health(set(keys_of(split_words(unit.text)))):
         added.append("health")
     lost = ("own", "elided", "order", "identity", *LEANING)
     return replace(
         unit,
-        text=asked_about.with_subject(unit.text, person, is_sure, _is_third_person(unit)),
+        text=asked_about.with_subject(unit.text, person, _is_third_person(unit)),
         short="",
         turns=joined_turns(question, unit),
         predicate="",
