@@ -27,19 +27,22 @@ _IDENTIFYING = re.compile(rf"{_IT_IS}(?:my |our |an? (?=\S+ \S+ \S+)(?!bit|lot)|
 
 
 def with_context(
-    unit: Unit, recent: list[Unit], question: Unit | None, pictures: Sequence[Unit]
+    unit: Unit, recent: list[Unit], question: Unit | None, around: Sequence[Unit]
 ) -> Unit | None:
     """The note, tied to what it leaves unsaid or reworded to hold it. None if that is not near.
 
     `recent` are its speaker's last notes, newest first, and `question` is what it answers.
     """
+    pictures = [each for each in around if "media" in each.tags]
     near = [each for each in recent if follows(each, unit)]
     if question and not any(each.turns == question.turns for each in pictures):
-        near += recent if _asks_about(question, recent) else []
+        near += recent if _is_follow_up(question) or _takes_up(question, recent) else []
     pointer = free_pointer(words_of(unit)) if "dependent" not in unit.tags else None
     if not pointer:
         return linked(unit, near[0]) if near and "verdict" not in near[0].tags else None
     meant = [each for each in near if can_mean(pointer, words_of(each))]
+    if meant and (unit.text.startswith("that") or _has_rival(unit, pointer, meant[0], around)):
+        meant = []  # an opening "that" more often stands for a whole remark than for a thing
     turns = (unit.turns[-1], unit.turns[-1] - 2 * bool(question))
     shown = [each for each in pictures if each.speaker == unit.speaker and each.turns[-1] in turns]
     if shown and pointer.referent != "place" and (not meant or pointer.key in ("this", "these")):
@@ -73,21 +76,29 @@ def in_story(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | No
     """A detail goes with the note that opened its story, unless it is news by itself."""
     words = words_of(unit)
     things = sum(bool(each.classes & THING) for each in words)
-    says_i = "own" in unit.tags and "elided" not in unit.tags
-    if unit.topics or unit.predicate or (says_i and things > 1):
+    says_i = "own" in unit.tags and not ("elided" in unit.tags and words[0].classes & GERUND)
+    if unit.topics or unit.predicate or (says_i and things > 1 and "elided" not in unit.tags):
         return None
-    goes_on = question and _asks_about(question, recent)
+    goes_on = (words[0].key == "we" and unit.kind == "event") or (
+        question and (_is_follow_up(question) or (not says_i and _takes_up(question, recent)))
+    )
     near = (each for each in recent if (goes_on or follows(each, unit)) and not each.needs)
     story = next((each for each in near if "self" in each.tags and _can_lead(each)), None)
-    if not story or ("self" in unit.tags and things and not follows(story, unit) and says_i):
-        return None
-    return linked(unit, story) if story.kind == "event" or not says_i or is_thin(words) else None
+    is_told = story and (story.kind == "event" or not says_i or is_thin(words))
+    return linked(unit, story) if is_told else None
 
 
 def _can_lead(unit: Unit) -> bool:
-    return {"verdict", "addressed"}.isdisjoint(unit.tags) and bool(
-        classes_in(words_of(unit)) & (_NOUN | TIME)
-    )
+    names_a_topic = classes_in(words_of(unit)) & (_NOUN | TIME)
+    return bool(names_a_topic) and {"verdict", "addressed"}.isdisjoint(unit.tags)
+
+
+def _has_rival(unit: Unit, pointer: Pointer, meant: Unit, around: Sequence[Unit]) -> bool:
+    """Whether its speaker has since named another such thing, in words that make no note."""
+    ids = [each.id for each in around]
+    between = around[ids.index(meant.id) + 1 : ids.index(unit.id)] if meant.id in ids else ()
+    said = (each for each in between if each.speaker == unit.speaker and "media" not in each.tags)
+    return any(can_mean(pointer, [w for w in words_of(each) if w.classes & THING]) for each in said)
 
 
 def linked(unit: Unit, previous: Unit | None) -> Unit | None:
@@ -111,12 +122,14 @@ def words_of(unit: Unit) -> Words:
     return wording(unit.text, "en").words
 
 
-def _asks_about(question: Unit, recent: Sequence[Unit]) -> bool:
-    """Whether it takes up one of the replier's last notes, or has no topic of its own."""
-    asked = wording(question.text, "en")
-    if free_pointer(asked.words) or not classes_in(asked.words[1:]) & _NOUN:
-        return True
-    return any(wording(each.text, "en").weights.keys() & asked.weights for each in recent)
+def _is_follow_up(question: Unit) -> bool:
+    """Whether it has no topic of its own: "How did it go?"."""
+    return bool(free_pointer(asked := words_of(question))) or not classes_in(asked[1:]) & _NOUN
+
+
+def _takes_up(question: Unit, recent: Sequence[Unit]) -> bool:
+    asked = wording(question.text, "en").weights
+    return any(wording(each.text, "en").weights.keys() & asked for each in recent)
 
 
 def _with_question(unit: Unit, pointer: Pointer, question: Unit | None) -> Unit | None:

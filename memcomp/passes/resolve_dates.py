@@ -18,9 +18,7 @@ _VERBATIM = word_set("instruction call result list timeline quotation dated")
 _TIME_CUES = word_set("last next this coming may mon tue wed thu sat sun tmrw tmr yday")
 _YEARLESS = re.compile(r"(?:[Ii]n|[Aa]round|[Ss]ince) (?:[A-Z][a-z]+|spring|summer|autumn|fall)")
 _LOOSE_SPACE = re.compile(r" (?=[ ,])")
-_COUNTED = re.compile(
-    r"(.+ (?:weeks?|months?|years?)) ago|(last|past|next) (week|weekend|month|year)"
-)
+_COUNTED = re.compile(r"(.+ (?:week|month|year)s?) ago|(last|past|next) (week(?:end)?|month|year)")
 _WAYS = word_map("last=prior past=prior next=following")
 _NEAR = {"yesterday": "prior day", "this week": "that week", "this month": "that month"}
 _DAY = re.compile(
@@ -107,7 +105,7 @@ def _briefer(mention: TimeMention, text: str, said: date) -> TimeMention:
     elif mention.start == said == mention.end and _DAY.fullmatch(words):
         opens, after = not mention.span[0], text[mention.span[1] :]
         words = "" if opens or not after or after.startswith((",", " and ")) else "that day"
-    elif spoken in _NEAR and not words[0].isdigit():
+    elif spoken in _NEAR and not words[0].isdigit() and mention.end.month == said.month:
         words = _NEAR[spoken]
     elif day := _DAY.fullmatch(words):
         after_number = text[: mention.span[0]].rstrip()[-1:].isdigit()

@@ -85,8 +85,7 @@ def _resolved(
     if decides and (decided := _decided(unit, before, previous)):
         return decided
     around = before + memory.units[at : at + _REACH_UNITS]
-    pictures = [each for each in around if "media" in each.tags]
-    return _named(unit, recent, asked) or with_context(unit, recent, asked, pictures)
+    return _named(unit, recent, asked) or with_context(unit, recent, asked, around)
 
 
 def _is_near(previous: Unit, unit: Unit) -> bool:

@@ -36,7 +36,7 @@ _RESTATED_SHARE = 0.4  # the same, where no event is told and so the news is old
 _LEARNED_SHARE = 0.5  # of a word's weight, in the geometric mean with the signals above
 _PLAIN_CHANCE = 0.4  # what the network gives a word of weight 1
 _FURTHER = 0.85  # a note is asked about once or twice, so each word counts less than a better one
-_TALK_WEIGHT = 0.08
+_TALK_WEIGHT = 0.15
 _TELLING_CHANCE = 0.05
 
 _LEAST_VALUE_A_TOKEN = 0.01  # below this a note is left out, however much room there is

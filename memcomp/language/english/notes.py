@@ -195,17 +195,12 @@ def _name_listener(note: Words, name: str) -> Words:
         elif current.key == "yourself":
             return note
         elif current.key == "you":
-            governed = at > 0 and note[at - 1].classes & PREPOSITION
-            generic = (
-                following.classes & (AUXILIARY | PRESENT)
-                or (at == 0 and not following.classes & PAST)
-            ) and following.key not in _OF_ONE_PERSON
-            conditional = at > 0 and note[at - 1].key in ("if", "when")
-            if (
-                conditional
-                or (generic and not governed)
-                or following.key in ("two", "guys", "both", "all", "don't")
-            ):
+            before = note[at - 1] if at else word(",")
+            governed = before.classes & PREPOSITION and before.key not in grammar.SUBORDINATORS
+            is_subject = following.classes & (AUXILIARY | PRESENT) or not before.term
+            is_one_person = following.classes & PAST or following.key in _OF_ONE_PERSON
+            is_generic = before.key in ("if", "when") or (is_subject and not is_one_person)
+            if (is_generic and not governed) or following.key in ("two", "guys", "both", "all"):
                 return note
             named[at] = word(name)
             if following.key in _AGREED and not governed:

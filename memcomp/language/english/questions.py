@@ -29,6 +29,7 @@ _LONGEST_QUOTED = 10
 _UNSAID = grammar.word_set("you do does did are is have has would can could will")
 _PLAIN_QUESTION = re.compile(
     r"(?:where|how many (?P<counted>[a-z]+)) (?:do|(?P<did>did)) you (?P<verb>[a-z]+)"
+    r"|how long have you been (?P<state>(?!.*\b(?:your?|it|there|for)\b)[a-z ]+)"
     r"|(?:what|who) (?:is|are) your (?P<owned>(?!.*\b(?:or|it|that|you|of)\b)[a-z' ]+)"
 )
 _JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)
@@ -75,6 +76,13 @@ def complete_answer(question: str, answer: str) -> str | None:
     asked = _PLAIN_QUESTION.fullmatch(" ".join(keys))
     if not asked:
         return None
+    if asked["state"]:
+        is_length = re.fullmatch(r"(?:\w+ ){1,3}(?:years?|months?|weeks?)(?: now)?", answer)
+        return (
+            f"has been {asked['state']} for {answer}"
+            if is_length and "for " not in answer
+            else None
+        )
     if asked["owned"]:
         return f"{asked['owned']}: {answer}"
     verb = asked["verb"]

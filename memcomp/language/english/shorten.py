@@ -45,6 +45,7 @@ _OPENINGS = PhraseTable(
 _ORNAMENTS = (vocabulary.PRAISE - {"sweet"}) | grammar.word_set(
     "some our fun tasty yummy delicious cozy inspiring huge various crazy recent big local nearby"
 )
+_STATES = vocabulary.FEELINGS | grammar.word_set("in into off on busy")
 _JUDGING = grammar.COPULAS | grammar.word_set("a an more most how and loves likes love can")
 _JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
 # What follows their object completes them: "wants kids" is not "wants kids to learn".
@@ -75,7 +76,7 @@ def shorter(note: str, is_event: bool, is_own: bool) -> list[str]:
         head, tail = plain[:end], plain[end:time]
         goes_on = tail[0].key == "and" and tail[1].classes & PAST
         shares_time = goes_on or not classes_in(tail) & (PAST | AUXILIARY | PUNCTUATION)
-        keeps_time = shares_time or time == len(plain)
+        keeps_time = shares_time if time < len(plain) else not classes_in(tail[:2]) & TIME
         if keeps_time and _is_joint(head, tail, acts) and _stands_alone(head, is_own):
             found.append(head + plain[time:])
     return [join_words(_reworded(each)) for each in found]
@@ -85,11 +86,16 @@ def _without_ornaments(words: Words) -> Words:
     """Whoever says "we went camping" went camping, but cannot have "met each other"."""
     opening, at = _OPENINGS.match(words, 0) or ([], 0)
     is_ours = words[0].key == "we" and words[1].classes & PAST
-    kept, rest = list(opening), words[at + bool(is_ours and _JOINTLY.isdisjoint(keys_of(words))) :]
+    is_state = words[0].key == "is" and words[1].key in _STATES
+    is_implied = is_state or (is_ours and _JOINTLY.isdisjoint(keys_of(words)))
+    kept, rest = list(opening), words[at or bool(is_implied) :]
     for each, following in pairwise(rest):
         describes = following.classes & THING and not following.classes & (CAPITALISED | KIN)
         is_spare = describes and each.text in _ORNAMENTS and kept and kept[-1].key not in _JUDGING
-        kept += [] if is_spare else [each]
+        if each.key == "of" and keys_of(kept[-1:]) == ["lots"]:
+            kept.pop()
+        elif not is_spare and not (each.key == "," and len(kept) == 2 and kept[1].classes & TIME):
+            kept.append(each)
     return kept + rest[-1:]
 
 
@@ -112,7 +118,8 @@ def _closing_time(words: Words) -> int:
 
 def _is_joint(head: Words, tail: Words, acts: bool) -> bool:
     joint, following = tail[0].key, tail[1]
-    if joint in ",:" and not has_verb(tail) and not following.classes & GERUND:
+    is_clause = (has_verb(tail) or following.classes & GERUND) and not following.classes & AUXILIARY
+    if joint in ",:" and not is_clause:
         return False  # a name or a list, which is what the note is for
     if joint in _CLAUSE_JOINTS:
         opens = following.classes & (FUNCTION | PAST | GERUND | LIGHT) or head[-1].classes & TIME

@@ -46,6 +46,7 @@ _OTHERS_WORDS = re.compile(
     r"|(?:always|keeps?|kept|every \w+)\b[^.;]{0,16} (?:says?|said|saying|tell\w*|told|promis\w+))"
 )
 _COUNTS_FROM_THEN = re.compile(r"\b(?:at (?:that|the) (?:point|time)|by then|back then)\b")
+_LASTING = re.compile(r"\b(?:lasts?|runs?|valid|good|stay\w*|here|away) for (?:\w+ )?\Z")
 _REST_OF_TITLE = re.compile(r"(?:(?: [A-Z][a-z]+){2,4} (?:is|was)| is| by) ")
 _WORK = re.compile(r"\b(?:song|album|film|movie|book|novel|show|series|band)\b")
 
@@ -57,6 +58,8 @@ def means_no_date(phrase: Phrase) -> bool:
     ):
         return True
     if words.endswith((" ago", " back")) and _COUNTS_FROM_THEN.search(f"{before}|{after}"):
+        return True
+    if words.endswith(" from now") and _LASTING.search(before):
         return True
     if words.startswith(("last", "next", "nxt")):
         if _DETERMINER.search(before) or _PART_OF.match(after):
