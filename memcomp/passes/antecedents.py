@@ -22,6 +22,7 @@ from memcomp.language.english.words import (
 from memcomp.language.terms import wording
 
 _NOUN = THING | CAPITALISED
+_COURTESY = frozenset({"greeting", "filler", "boilerplate"})
 _IT_IS = r"(?i:(?:it|that)'s|(?:this|it) (?:is|was)) "
 _IDENTIFYING = re.compile(rf"{_IT_IS}(?:my |our |an? (?=\S+ \S+ \S+)(?!bit|lot)|(?=[A-Z]))(.+)")
 
@@ -34,7 +35,11 @@ def with_context(
     `recent` are its speaker's last notes, newest first, and `question` is what it answers.
     """
     pictures = [each for each in around if "media" in each.tags]
-    near = [each for each in recent if follows(each, unit)]
+    # An opening "that" more often stands for a whole remark than for a thing.
+    recent = [each for each in recent if not each.text.startswith("that's")]
+    heard = [each for each in around if each.turns[-1] == unit.turns[-1] - 1]
+    is_unbroken = all(not _COURTESY.isdisjoint(each.tags) for each in heard)
+    near = [each for each in recent if follows(each, unit) or (is_unbroken and "own" in unit.tags)]
     if question and not any(each.turns == question.turns for each in pictures):
         near += recent if _is_follow_up(question) or _takes_up(question, recent) else []
     pointer = free_pointer(words_of(unit)) if "dependent" not in unit.tags else None
@@ -42,7 +47,7 @@ def with_context(
         return linked(unit, near[0]) if near and "verdict" not in near[0].tags else None
     meant = [each for each in near if can_mean(pointer, words_of(each))]
     if meant and (unit.text.startswith("that") or _has_rival(unit, pointer, meant[0], around)):
-        meant = []  # an opening "that" more often stands for a whole remark than for a thing
+        meant = []
     turns = (unit.turns[-1], unit.turns[-1] - 2 * bool(question))
     shown = [each for each in pictures if each.speaker == unit.speaker and each.turns[-1] in turns]
     if shown and pointer.referent != "place" and (not meant or pointer.key in ("this", "these")):
@@ -97,7 +102,8 @@ def _has_rival(unit: Unit, pointer: Pointer, meant: Unit, around: Sequence[Unit]
     """Whether its speaker has since named another such thing, in words that make no note."""
     ids = [each.id for each in around]
     between = around[ids.index(meant.id) + 1 : ids.index(unit.id)] if meant.id in ids else ()
-    said = (each for each in between if each.speaker == unit.speaker and "media" not in each.tags)
+    own = (each for each in between if each.speaker == unit.speaker and "media" not in each.tags)
+    said = (each for each in own if not each.text.startswith("that's"))
     return any(can_mean(pointer, [w for w in words_of(each) if w.classes & THING]) for each in said)
 
 

@@ -1,7 +1,6 @@
 """What one speaker's "me too" or "that's wrong" does to the other's last words."""
 
 import re
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,15 +9,19 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
-from memcomp.language.english import reactions, replies
+from memcomp.language.english.words import KIN, keys_of
+from memcomp.language.function_words import word_set
+from memcomp.language.terms import wording
 
 _SAME = re.compile(r"me too|me neither|same here|(?:so|neither|nor) (?:do|am|did|have) i", re.I)
 _ACCEPTS = re.compile(r"(?:\w+\W+)?let'?s (?:go with|do|use) (?:that|it)", re.I)
 _WORKED = re.compile(r"(?:that|it) (?:fixed|solved|worked|helped|did it)\b", re.I)
-_PROPOSAL = re.compile(r"let's |(?:can|could|shall|should) we |(?:do you )?want to ", re.I)
-_SECOND_THOUGHT = re.compile(r"n't\b(?! wait)|\b(?:not|actually|kidding|jk|but)\b", re.I)
+_TIME = r"(?:\d\d?(?::\d\d)?(?: ?[ap]m)?|noon|\w+day|tomorrow)\b"
+_PROPOSAL = re.compile(rf"let's .*\b{_TIME}", re.I)
+_ANOTHER_TIME = re.compile(rf"(?:(?:can|could|shall) we|\w+ about|is|does) .*\b{_TIME}.*\?", re.I)
+_HAVING = re.compile(r"(?:has|wants|doesn't (?:have|want)) (?:[a-z]+ )?[a-z]+$")
+_ANIMALS = word_set("dogs cats pets horses puppies kittens snakes rabbits")
 _LONGEST_TURN_UNITS = 12
-_PROPOSAL_REACH_TURNS = 2
 
 
 def apply_reactions(memory: Memory) -> tuple[Memory, list[Remark]]:
@@ -44,26 +47,15 @@ def apply_reactions(memory: Memory) -> tuple[Memory, list[Remark]]:
             )
             remarks.append(Remark("rewritten", "follows_antecedent", unit.id, units[at - 1].id))
             continue
-        if "denial" in unit.tags:
-            for place in _denied(units, at):
-                units[place] = replace(units[place], tags=units[place].tagged("denied"))
-                remarks.append(Remark("closed", "denied_by", units[place].id, unit.id))
+        for place in _denied(units, at) if "denial" in unit.tags else _withdrawn(units, at):
+            units[place] = replace(units[place], tags=units[place].tagged("denied"))
+            remarks.append(Remark("closed", "denied_by", units[place].id, unit.id))
         said = units[at - 1]
-        if said.origin != "embedded" or (NOISE.isdisjoint(unit.tags) and not _is_brief(unit)):
-            continue
-        if "question" in said.tags:
-            remarks += _agree_on_time(units, at)
-        elif NOISE.isdisjoint(said.tags) and (
-            note := _shared(said, unit, unit.language or memory.language)
-        ):
+        is_statement = said.origin == "embedded" and NOISE.isdisjoint(said.tags)
+        if is_statement and (note := _shared(said, unit, unit.language or memory.language)):
             units[at] = note
             remarks.append(Remark("rewritten", "agrees_with", unit.id, said.id))
     return replace(memory, units=tuple(units)), remarks
-
-
-def _is_brief(unit: Unit) -> bool:
-    """As "7 works" is."""
-    return "own" not in unit.tags and unit.text.count(" ") < 4
 
 
 def _last_turn(units: list[Unit], at: int) -> list[int]:
@@ -107,9 +99,14 @@ def _shared(said: Unit, reaction: Unit, language: str) -> Unit | None:
 
 
 def _holds_for_anyone(said: Unit) -> bool:
+    """In another's mouth, "loves son" would mean another son."""
+    words = wording(said.text, "en").words
     if "own" not in said.tags or "addressed" in said.tags or "anaphoric" in said.tags:
         return False
-    return not reactions.is_tied_to_speaker(said.text)
+    if not {"my", "our", "we", "us"}.isdisjoint(keys_of(words)):
+        return False
+    has_kin = any(each.classes & KIN and each.key not in _ANIMALS for each in words)
+    return not has_kin or _HAVING.match(said.text) is not None
 
 
 def _is_own_health(said: Unit) -> bool:
@@ -117,41 +114,8 @@ def _is_own_health(said: Unit) -> bool:
     return said.kind == "fact" and {"own", "health"} <= set(said.tags)
 
 
-def _is_taken_back(units: Sequence[Unit], at: int) -> bool:
-    """As in "Sure. Actually no, I can't"."""
-    following = [each for each in units[at + 1 : at + 3] if each.turns[-1] == units[at].turns[-1]]
-    return any("denial" in each.tags or _SECOND_THOUGHT.search(each.text) for each in following)
-
-
-def _agree_on_time(units: list[Unit], at: int) -> list[Remark]:
-    """ "Sure" after "Let's meet at 6" and "Can we do 7?" replaces the proposal."""
-    question, reply = units[at - 1], units[at]
-    if not reactions.is_counter_proposal(question.text) or not replies.consents(reply.text):
+def _withdrawn(units: list[Unit], at: int) -> list[int]:
+    """ "Can we do 7?" leaves "let's meet at 6" in doubt, whatever the answer."""
+    if not _ANOTHER_TIME.fullmatch(units[at].text):
         return []
-    if _is_taken_back(units, at):
-        return []
-    for place in reversed(range(max(0, at - _LONGEST_TURN_UNITS), at - 1)):
-        proposal = units[place]
-        if proposal.turns[-1] < question.turns[-1] - _PROPOSAL_REACH_TURNS:
-            break
-        proposes = "question" in proposal.tags or _PROPOSAL.match(proposal.text)
-        if proposes and (text := reactions.rescheduled(proposal.text, question.text)):
-            opening = _PROPOSAL.match(text)
-            text = f"agreed to {text[opening.end() :]}" if opening else f"agreed: {text}"
-            turns = joined_turns(proposal, question, reply)
-            tags = reply.tagged("own", "self", without=(*NOISE, "affirmation", "fragment"))
-            units[at] = replace(
-                reply,
-                text=text,
-                short="",
-                turns=turns,
-                negated=False,
-                modality="planned",
-                tags=tags,
-            )
-            units[place] = replace(proposal, tags=proposal.tagged("denied"))
-            return [
-                Remark("closed", "denied_by", proposal.id, reply.id),
-                Remark("rewritten", "agrees_with", reply.id, question.id),
-            ]
-    return []
+    return [each for each in _last_turn(units, at) if _PROPOSAL.match(units[each].text)]

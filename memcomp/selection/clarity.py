@@ -49,7 +49,6 @@ def _is_adrift(unit: Unit) -> bool:
 def _is_thin(unit: Unit, said: Wording) -> bool:
     """As "read book" is, and "plays oboe" is not."""
     weights = [weight for weight in said.weights.values() if weight > _TELLING_WEIGHT]
-    is_specific = (
-        said.names or unit.predicate or unit.start or max(weights, default=0) > _RARE_WEIGHT
-    )
+    is_rare = max(weights, default=0) > _RARE_WEIGHT
+    is_specific = is_rare or said.names or unit.predicate or unit.start
     return len(weights) < _ENOUGH_TERMS and not is_specific

@@ -9,6 +9,10 @@ from memcomp.language.english.replies import plain_answer
 from memcomp.language.english.shapes import says_something
 from memcomp.language.english.trim import lowered, trim
 from memcomp.language.english.words import (
+    AUXILIARY,
+    LIGHT,
+    PREPOSITION,
+    PRESENT,
     Words,
     join_words,
     keys_of,
@@ -27,11 +31,6 @@ _REQUEST = re.compile(
 _WHERE_VERBS = grammar.word_map("live=in stay=at work=at study=at go=to move=to travel=to")
 _LONGEST_QUOTED = 10
 _UNSAID = grammar.word_set("you do does did are is have has would can could will")
-_PLAIN_QUESTION = re.compile(
-    r"(?:where|how many (?P<counted>[a-z]+)) (?:do|(?P<did>did)) you (?P<verb>[a-z]+)"
-    r"|how long have you been (?P<state>(?!.*\b(?:your?|it|there|for)\b)[a-z ]+)"
-    r"|(?:what|who) (?:is|are) your (?P<owned>(?!.*\b(?:or|it|that|you|of)\b)[a-z' ]+)"
-)
 _JOB_QUESTION = re.compile(r"what do you do(?: there| at .*| for (?:work|a living))?$", re.I)
 
 
@@ -73,27 +72,40 @@ def complete_answer(question: str, answer: str) -> str | None:
         return f"job: {answer}"
     if keys[:4] == ["how", "old", "are", "you"]:
         return f"age: {answer}"
-    asked = _PLAIN_QUESTION.fullmatch(" ".join(keys))
-    if not asked:
+    if len(words) < 3 or keys[0] not in grammar.QUESTION_WORDS or keys[0] == "why":
         return None
-    if asked["state"]:
-        is_length = re.fullmatch(r"(?:\w+ ){1,3}(?:years?|months?|weeks?)(?: now)?", answer)
-        return (
-            f"has been {asked['state']} for {answer}"
-            if is_length and "for " not in answer
-            else None
-        )
-    if asked["owned"]:
-        return f"{asked['owned']}: {answer}"
-    verb = asked["verb"]
-    statement = verbs.past_tense(verb) if asked["did"] else verbs.third_person(verb)
-    if asked["counted"]:
-        count = "no" if answer == "none" else answer
-        return f"{statement} {count} {asked['counted']}" if " " not in answer else None
-    if verb not in _WHERE_VERBS:
+    split = next((at for at, each in enumerate(words[:7]) if each.classes & AUXILIARY), None)
+    if split is None or {"me", "my", "i", "not", "or"} & set(keys):
         return None
-    is_bare = split_words(answer)[0].key not in grammar.PREPOSITIONS
-    return f"{statement} {_WHERE_VERBS[verb] + ' ' if is_bare else ''}{answer}"
+    asked, rest = words[1:split], as_speaker(words[split + 1 :])
+    if len(rest) < 2 or keys.count("you") > 1 or rest[1].key in ("all", "guys", "two", "both"):
+        return None
+    if rest[0].key != "i":
+        is_owned = rest[0].key == "my" and not asked and keys[0] in ("what", "who")
+        is_plain = keys[split] in grammar.COPULAS and {"it", "that"}.isdisjoint(keys)
+        return f"{condensed_text(rest)}: {answer}" if is_owned and is_plain else None
+    auxiliary = {"are": "am", "were": "was"}.get(keys[split], keys[split])
+    verb = rest[1:]
+    if auxiliary == "did" and verb[0].classes & PRESENT:
+        verb, auxiliary = [word(verbs.past_tense(verb[0].key)), *verb[1:]], "do"
+    statement = condensed_text(
+        [word("I"), *([] if auxiliary == "do" else [word(auxiliary)]), *verb]
+    )
+    if keys[0] == "where" and keys[-1] in _WHERE_VERBS:
+        bare = split_words(answer)[0].key not in grammar.PREPOSITIONS
+        return f"{statement} {_WHERE_VERBS[keys[-1]] + ' ' if bare else ''}{answer}"
+    if keys[:2] == ["how", "many"] and " " not in answer and keys[-1] not in grammar.TIME_UNITS:
+        count = "no" if answer == "none" and asked[1:] else answer
+        return f"{statement} {count} {join_words(asked[1:])}".rstrip()
+    if keys[:2] == ["how", "long"]:
+        return f"{statement} {'' if answer.startswith(('for ', 'since ')) else 'for '}{answer}"
+    if keys[0] == "how" and keys[1] in ("much", "often", "far") and len(asked) == 1:
+        return f"{statement} {answer}"
+    takes_answer = verb[-1].classes & PREPOSITION or (len(verb) == 1 and keys[0] != "where")
+    if keys[0] in ("how", "when") or not takes_answer:
+        return None
+    noun = join_words([each for each in asked if each.term and not each.classes & LIGHT])
+    return f"{statement} {answer}" + (f" ({noun})" if noun else "")
 
 
 def quote_question(question: str, answer: str) -> str | None:

@@ -43,11 +43,6 @@ _QUALIFIED = re.compile(
 _POLITE = re.compile(
     r"\b(?:please|thanks|ok|okay|alright|sure$|no need|go ahead|would be|sounds|am (?:good|fine))\b"
 )
-_CONSENT = re.compile(
-    r"(?:(?:yes|ok|okay|alright|sure(?: thing)?|fine(?: by me)?|deal|perfect|great|of course"
-    r"|no problem|sounds (?:good|great)|(?:that |\S*\d\S* |\w+day )?(?:works|is fine)(?: for me)?"
-    r"|see you then) ?)+"
-)
 # These are matched against a note, which has lost its "I" and its articles.
 _VERB_LEFT_OUT = re.compile(
     rf"""(?:(?:no,\ )?(?:[\w'-]+\ ){{0,3}}
@@ -101,10 +96,6 @@ def is_stock_answer(reply: str) -> bool:
 def is_polite(reply: str) -> bool:
     """Whether it takes or declines an offer, as "no thanks" does."""
     return _POLITE.search(_gist(reply[:_LONGEST_CHARACTERS])) is not None
-
-
-def consents(reply: str) -> bool:
-    return _CONSENT.fullmatch(_gist(reply)) is not None
 
 
 def leaves_verb_out(note: str) -> bool:

@@ -100,7 +100,7 @@ def _yes_or_no(question: Unit, reply: Unit, is_qualified: bool) -> Unit | None:
         agrees = agreement(question.text, reply.text)
         plain = agrees is not None and not (agrees and is_qualified)
         if plain and (statement := complete_yes_or_no(question.text, bool(agrees))):
-            return as_statement(statement, question, reply)
+            return _as_statement(statement, question, reply)
         return _stock_answer(question, reply)
     if "fragment" not in reply.tags or "denial" in reply.tags or not _is_bare(reply.text):
         return None  # "Yes, I have two cats" already says it
@@ -109,10 +109,10 @@ def _yes_or_no(question: Unit, reply: Unit, is_qualified: bool) -> Unit | None:
     if _UNSETTLED.search(reply.text) or {"third_party", "self"} <= set(reply.tags):
         return None
     statement = complete_yes_or_no(question.text, True, reply.text)
-    return as_statement(statement, question, reply) if statement else None
+    return _as_statement(statement, question, reply) if statement else None
 
 
-def as_statement(statement: Words, source: Unit, reply: Unit) -> Unit:
+def _as_statement(statement: Words, source: Unit, reply: Unit) -> Unit:
     """The reply as if it had spelt out what it took from `source`."""
     clause = make_note(statement, Audience(), set())
     return replace(
@@ -226,7 +226,7 @@ def _completed(question: Unit, reply: Unit, text: str) -> Unit:
     words = split_words(text)
     added = ["health"] if is_about_health(set(keys_of(words))) else []
     if free_pointer(split_words(question.text)) and free_pointer(words):
-        added.append("anaphoric")  # "their names: Luna and Oliver"
+        added.append("anaphoric")  # "what are their names? Luna and Oliver"
     if "?" not in text and (has_verb(words[:1]) or words[0].classes & GERUND):
         added.append("own")
     lost = (*_LEANING, *(["own"] if "?" in text else []))
