@@ -38,8 +38,9 @@ def with_context(
     # An opening "that" more often stands for a whole remark than for a thing.
     recent = [each for each in recent if not each.text.startswith("that's")]
     heard = [each for each in around if each.turns[-1] == unit.turns[-1] - 1]
-    is_unbroken = all(not _COURTESY.isdisjoint(each.tags) for each in heard)
-    near = [each for each in recent if follows(each, unit) or (is_unbroken and "own" in unit.tags)]
+    is_courtesy = heard and all(not _COURTESY.isdisjoint(each.tags) for each in heard)
+    goes_on = is_courtesy and "own" in unit.tags and unit.kind == "event"  # "I turned it down"
+    near = [each for each in recent if goes_on or follows(each, unit)]
     if question and not any(each.turns == question.turns for each in pictures):
         near += recent if _is_follow_up(question) or _takes_up(question, recent) else []
     pointer = free_pointer(words_of(unit)) if "dependent" not in unit.tags else None

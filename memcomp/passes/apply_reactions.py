@@ -118,4 +118,5 @@ def _withdrawn(units: list[Unit], at: int) -> list[int]:
     """ "Can we do 7?" leaves "let's meet at 6" in doubt, whatever the answer."""
     if not _ANOTHER_TIME.fullmatch(units[at].text):
         return []
-    return [each for each in _last_turn(units, at) if _PROPOSAL.match(units[each].text)]
+    standing = (each for each in _last_turn(units, at) if "denied" not in units[each].tags)
+    return [each for each in standing if _PROPOSAL.match(units[each].text)]

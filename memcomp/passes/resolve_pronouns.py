@@ -65,11 +65,12 @@ def _resolved(
     memory: Memory, at: int, unit: Unit, recent: list[Unit], question: Unit | None
 ) -> Unit | None:
     previous = recent[0] if recent else None
-    is_first = not any(each.turns[-1] == unit.turns[-1] and names_a_thing(each) for each in recent)
+    in_turn = (each for each in recent if each.turns[-1] == unit.turns[-1])
+    answers = "answer" in unit.tags and not any(map(names_a_thing, in_turn))
     asks_itself = (
         question and question.turns[-1] == unit.turns[-1] and question is memory.units[at - 1]
     )
-    asked = question if (is_first and "answer" in unit.tags) or asks_itself else None
+    asked = question if answers or asks_itself else None
     if (unit.language or memory.language) != "en":
         return linked(unit, previous) if previous and (asked or follows(previous, unit)) else None
     if LEANING.intersection(unit.tags) == {"detail"}:

@@ -18,6 +18,7 @@ Block = tuple[date, int]
 
 _CLAUSE_OPENERS = PREPOSITIONS | SUBORDINATORS | {"prior", "last", "next", "maybe"}
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|myself|mine|we|us|our)\b")
+_SINGULAR = re.compile(r"\b(?:I|[Mm]y|me|myself)\b")
 
 
 class Layout(Protocol):
@@ -61,9 +62,10 @@ class Wordbook:
         texts: list[str] = []
         elsewhere = False
         for passage in self.passages(notes):
+            says_i = any(_SINGULAR.search(text) for _, text in passage)
             for at, (unit, text) in enumerate(passage):
                 if elsewhere and (unit.language or self.language) == "en":
-                    text = _with_subject(unit, text, self.names[unit.speaker])
+                    text = _with_subject(unit, text, self.names[unit.speaker], says_i)
                 elsewhere = "third_party" in unit.tags or bool(unit.subject)
                 if at:
                     texts[-1] += " " if text.startswith("because ") else " - "
@@ -92,10 +94,11 @@ def with_opening(unit: Unit, text: str) -> str:
     return f"{first} {text}" if is_left_out else text
 
 
-def _with_subject(unit: Unit, text: str, name: str) -> str:
+def _with_subject(unit: Unit, text: str, name: str, says_i: bool) -> str:
+    """Where the passage `says_i`, the name can only be a label, or it would mix persons."""
     text = with_opening(unit, text)
     if follows_name(unit, text):
-        return f"{name} {with_auxiliary(text)}"
+        return f"{name}: {text}" if says_i else f"{name} {with_auxiliary(text)}"
     return f"I {text}" if "own" in unit.tags and is_past(text.split(" ", 1)[0]) else text
 
 

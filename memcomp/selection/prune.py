@@ -15,10 +15,10 @@ from memcomp.selection.problem import Ledger, Option, Problem
 from memcomp.selection.solver import SolverReport, solve
 from memcomp.tokens import Tokenizer
 
-_USE_AT_LEAST = 0.98
+_USE_AT_LEAST = 0.99
 _SMALLEST_NOTE_TOKENS = 4
 _REFILLS = 3
-_SHORTLIST_BUDGETS = 1.5
+_SHORTLIST_BUDGETS = 1.2
 _SHORTLIST_SPARE_TOKENS = 600
 _CHARACTERS_A_TOKEN = 5  # rather too many, so that the shortlist errs on the long side
 _THING_WEIGHT = 0.5
@@ -148,12 +148,17 @@ def _shortlist(
 
 def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
     texts = [unit.short] if unit.short else []
-    if language == "en" and unit.origin == "embedded" and _KEPT_WHOLE.isdisjoint(unit.tags):
-        texts += shorter(unit.short or unit.text, unit.kind == "event", "own" in unit.tags)
-    if texts and is_needed:  # what follows may refer to any thing in it
+    is_prose = _KEPT_WHOLE.isdisjoint(unit.tags) and "?" not in unit.text
+    if language == "en" and unit.origin == "embedded" and is_prose:
+        words = wording(unit.short or unit.text, language).words
+        texts += shorter(words, unit.kind == "event", "own" in unit.tags)
+    if texts and (is_needed or unit.value):
+        required = set(wording(unit.value, language).weights)
         full = wording(unit.text, language).weights
-        things = {term for term, weight in full.items() if weight > _THING_WEIGHT}
-        texts = [text for text in texts if things <= wording(text, language).weights.keys()]
+        if is_needed:  # what follows may refer to any thing in it
+            required.update(term for term, weight in full.items() if weight > _THING_WEIGHT)
+        required.intersection_update(full)
+        texts = [text for text in texts if required <= wording(text, language).weights.keys()]
     return tuple(dict.fromkeys([unit.text, *texts]))
 
 

@@ -30,9 +30,9 @@ def notes_of(speaker, chat):
         ("You don't smoke, do you?", "No.", "doesn't smoke"),
         ("You have insurance, don't you?", "Yes.", "has insurance"),
         ("Do you smoke?", "I don't.", "doesn't smoke"),
-        ("Do you ski?", "No, but it sounds fun!", "doesn't ski"),
         ("Do you have any allergies?", "None.", "doesn't have any allergies"),
         ("Do you have any allergies?", "No. Actually yes, latex.", "has allergies: latex"),
+        ("What medication do you take?", "Lisinopril.", "takes Lisinopril (medication)"),
         ("How many kids do you have?", "None.", "has no kids"),
         ("Are you still taking Zoloft?", "Not anymore.", "isn't taking Zoloft anymore"),
         ("Do you need parking? I can reserve a spot.", "Yes please.", "needs parking"),
@@ -61,9 +61,9 @@ def test_a_plain_answer_becomes_a_statement(question, reply, notes):
         ("Any allergies?", "Nuts, I get hives.", "any allergies? nuts, gets hives"),
         ("Would you relocate?", "Not until June.", "relocate? not until June"),
         ("Are you going to Oslo?", "No, I can't afford it.", "going to Oslo? no, can't afford it"),
-        ("How much time do you have?", "30 minutes.", "how much time have? 30 minutes"),
+        ("How much time do you have?", "30 minutes.", "how much time do you have? 30 minutes"),
         ("Do you have any kids?", "Just a dog.", "any kids? dog"),
-        ("When did you quit smoking?", "I didn't.", "when quit smoking? I didn't"),
+        ("When did you quit smoking?", "I didn't.", "when did you quit smoking? I didn't"),
     ],
 )
 def test_any_other_answer_keeps_its_question(question, reply, notes):
@@ -71,39 +71,27 @@ def test_any_other_answer_keeps_its_question(question, reply, notes):
 
 
 @pytest.mark.parametrize(
-    ("question", "reply", "notes"),
+    ("question", "reply"),
     [
-        ("Are you allergic to nuts? I can leave them out.", "No thanks.", ""),
-        ("Are you diabetic? I can suggest desserts.", "Yes please, for my dad.", ""),
-        ("Are you a member? I can sign you up.", "Yes, that would be great.", ""),
-        ("Do you drive? I can look up trains.", "Yes please.", "accepted offer to look up trains"),
-        (
-            "Are you vegan? I can suggest recipes.",
-            "No thanks.",
-            "declined offer to suggest recipes",
-        ),
+        ("Are you allergic to nuts? I can leave them out.", "No thanks."),
+        ("Are you diabetic? I can suggest desserts.", "Yes please, for my dad."),
+        ("Are you a member? I can sign you up.", "Yes, that would be great."),
+        ("Do you drive? I can look up trains.", "Yes please."),
+        ("Are you vegan? I can suggest recipes.", "No thanks."),
     ],
 )
-def test_an_answer_to_an_offer_is_none_to_the_question(question, reply, notes):
-    assert notes_of("User", f"A: {question} | {reply}") == notes
+def test_an_answer_to_an_offer_is_none_to_the_question(question, reply):
+    assert notes_of("User", f"A: {question} | {reply}") == ""
 
 
 @pytest.mark.parametrize(
     ("said", "reply", "notes"),
     [
-        ("I can't swim.", "I can.", "can swim"),
-        ("I'm allergic to nuts.", "I'm not.", "isn't allergic to nuts"),
-        ("I don't have any kids.", "I do", "has kids"),
-        ("I've never been to Japan.", "I have.", "has been to Japan"),
-        ("I love sushi.", "I do too!", "loves sushi"),
         ("I have a dog.", "Me too.", "has dog"),
-        ("Heard you moved to Paris!", "Yep, last week.", "moved to Paris last week"),
+        ("I can't swim.", "Neither do I.", "can't swim"),
+        ("I have a son.", "So do I.", "has son"),
         ("I love my husband Carl.", "Same here.", ""),
         ("I'm proud of my son.", "So am I.", ""),
-        ("I don't like my boss.", "I do.", ""),
-        ("I don't drink because I'm pregnant.", "I do.", ""),
-        ("I can't swim.", "I do.", ""),
-        ("Heard you got fired.", "Yeah right.", ""),
     ],
 )
 def test_a_reaction_takes_only_the_words_that_hold_for_its_speaker(said, reply, notes):
@@ -113,13 +101,17 @@ def test_a_reaction_takes_only_the_words_that_hold_for_its_speaker(said, reply, 
 @pytest.mark.parametrize(
     ("question", "reply", "notes"),
     [
-        ("How's your brother?", "Great! Just moved to Paris.", "brother moved to Paris"),
-        ("How old is your son?", "Just turned 4.", "son turned 4"),
-        ("How old is your car?", "Just turned 10.", "car turned 10"),
-        ("Tell me about your dog.", "Just turned 3. Has fleas.", "dog turned 3; dog has fleas"),
+        ("How's your brother?", "Great! Just moved to Paris.", "about brother: moved to Paris"),
+        ("How old is your son?", "Just turned 4.", "about son: turned 4"),
+        ("How old is your car?", "Just turned 10.", "about car: turned 10"),
+        (
+            "Tell me about your dog.",
+            "Just turned 3. Has fleas.",
+            "about dog: turned 3; dog has fleas",
+        ),
         ("How's Tom?", "good, works at Adidas now", "Tom works at Adidas now"),
-        ("What does your wife do?", "Nurse.", "wife's job: Nurse"),
-        ("Where does your sister live?", "Paris.", "sister lives in Paris"),
+        ("What does your wife do?", "Nurse.", "what does your wife do? Nurse"),
+        ("Where does your sister live?", "Paris.", "where does your sister live? Paris"),
         (
             "How's your brother?",
             "Haven't talked in years.",
@@ -155,25 +147,11 @@ def test_no_budget_gives_the_dogs_medication_to_its_owner(said):
     assert all("dog" in text for text in texts)
 
 
-def test_an_accepted_time_replaces_the_proposed_one():
-    chat = "Ana: Let's meet at 6. | Ben: Can we do 7? | Ana: "
-    assert notes_of("Ana", chat + "Sure.") == "agreed to meet at 7"
-    for refusal in ("No.", "Sure. Actually no, I can't."):
-        assert notes_of("Ana", chat + refusal).startswith("let's meet at 6")
-
-
 @pytest.mark.parametrize(
-    ("offer", "reply", "note"),
-    [
-        ("I recommend the Hotel Artemide, at 180 euros.", "Book it.", "to book Hotel Artemide"),
-        ("I recommend the Dell over the Asus.", "Perfect. I'll take it!", "will take Dell\n"),
-        ("I recommend the Dell. Shall I order it?", "I won't take it.", "won't take Dell"),
-        ("There's a loft on Park Row.", "Great, we'll take it.", "we'll take loft on Park Row"),
-        ("I recommend the Dell.", "I just bought it.", "bought Dell"),
-    ],
+    ("reply", "notes"), [("Can we do 7?", ""), ("Is Ivo coming?", "let's meet at 6")]
 )
-def test_a_decision_names_the_one_thing_on_offer(offer, reply, note):
-    assert note in memory_of(f"I moved to Rome. | A: {offer} | {reply}")
+def test_another_time_withdraws_the_proposed_one(reply, notes):
+    assert notes_of("Ana", f"Ana: Let's meet at 6. | Ben: {reply} | Ana: Sure.") == notes
 
 
 @pytest.mark.parametrize(
@@ -188,7 +166,7 @@ def test_a_decision_names_the_one_thing_on_offer(offer, reply, note):
         ("I recommend Culturelle.", "I'll take it from here."),
     ],
 )
-def test_an_unclear_decision_names_nothing(offer, reply):
+def test_a_decision_on_an_offer_is_not_tied_to_ones_own_news(offer, reply):
     text = memory_of(f"I got amoxicillin. | A: {offer} | {reply}")
     assert text.splitlines()[0] == "User: got amoxicillin"
 

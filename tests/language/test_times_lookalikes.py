@@ -24,6 +24,7 @@ def rewritten(text, language, tense=None):
         ("en", "saw Wednesday on Netflix"),
         ("en", "made Sunday roast"),
         ("en", "took Friday off"),
+        ("en", "lease runs for about two years from now"),
         ("en", "tomorrow Never Dies is favorite Bond film"),
         ("en", "Yesterday is my favorite Beatles song"),
         ("en", "we had met two years ago at that point"),

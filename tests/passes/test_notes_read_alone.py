@@ -68,6 +68,19 @@ def notes(chat):
             "I carved it in Oslo. [photo of spoon]",
             ["photo of spoon - carved it in Oslo"],
         ),
+        (
+            "Have you been to Malta? I'm planning a trip there.",
+            ["been to Malta? planning trip there"],
+        ),
+        (
+            "I joined a choir. | How lovely! | We sang in a cathedral.",
+            ["joined choir - we sang in cathedral"],
+        ),
+        (
+            "I bought a kayak. It's fun to paddle a canoe. I painted it orange.",
+            ["bought kayak", "it's fun to paddle canoe"],
+        ),
+        ("I bought a kayak. That's my baby.", ["bought kayak"]),
         ("This is my greenhouse. [photo of plants]", ["showed greenhouse", "photo of plants"]),
     ],
 )
@@ -88,6 +101,8 @@ def test_a_note_is_printed_with_what_explains_it(chat, expected):
         "I started volunteering here in 2019.",
         "One of the nurses, Ivy, knitted it.",
         "I bet you enjoyed the harbour.",
+        "I did something similar in Oslo.",
+        "Mine leaked in the storm.",
     ],
 )
 def test_what_nothing_explains_is_dropped_and_so_is_a_compliment(chat):
@@ -110,6 +125,7 @@ def test_a_pronoun_is_not_tied_to_a_note_that_it_cannot_mean():
         ("I'm teaching myself Welsh.", "I'm teaching myself Welsh"),
         ("I want to sell our house.", "I want to sell our house"),
         ("I sold the piano I got in Oslo.", "sold piano I got in Oslo"),
+        ("I never bake or use an oven.", "I never bake or use oven"),
         ("I teach Welsh.", "teaches Welsh"),
     ],
 )
@@ -122,6 +138,18 @@ def test_no_style_puts_a_name_before_a_note_in_the_first_person(style):
     text = printed("My sister is a pilot. I sold the piano I got in Oslo.", style)
     assert "sold piano I got" in text
     assert "Ada sold" not in text
+
+
+def test_a_name_before_a_passage_in_the_first_person_is_a_label():
+    text = printed("My sister is a pilot. I play the oboe. I started when I was young.")
+    assert text == "Ada: sister is a pilot; Ada: plays oboe - started when I was young"
+
+
+def test_a_short_rendering_gets_its_subject_back_after_a_note_on_another():
+    memory = compiled("My sister is a pilot. | Oh! | I'm keen on archery.")
+    sister, own = memory.units
+    text = layout_for("notes", memory).render([(sister, sister.text), (own, "keen on archery")])
+    assert text == "Ada: sister is a pilot; Ada is keen on archery"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@ import pytest
 
 from memcomp import MemoryCompiler
 from memcomp.compiler import compile_memory
-from memcomp.options import CompileOptions
+from memcomp.ir.units import Entity, Memory, Unit
+from memcomp.options import CompileOptions, Weights
+from memcomp.selection.importance import Importance
 from tests.dialogues import assistant, diary, user
 
 
@@ -110,3 +112,21 @@ def test_many_good_notes_that_cannot_be_chosen_do_not_leave_the_budget_empty():
     said = " ".join([opening, *(f"It visited {town} and Oslo." for town in towns)])
     dialogue = [user(said), user("I want a better system for my general notes.")]
     assert "better system" in MemoryCompiler(40).compress(dialogue).text
+
+
+def test_between_people_only_an_illness_comes_before_all_else():
+    def is_first(text):
+        people = tuple(Entity(f"user:{name}", "user", name, (0,)) for name in ("Ada", "Bo"))
+        unit = Unit("u0", "fact", "user:Ada", text, (0,), tags=("health", "own", "self"))
+        memory = Memory(people, (unit,))
+        return Importance(memory, memory, Weights()).estimate(unit) > 1e6
+
+    assert is_first("is allergic to walnuts")
+    assert not is_first("stretching helps posture")
+
+
+def test_a_reply_that_opens_with_a_new_name_outranks_its_later_sentences():
+    filler = " The path is pleasant and the views are wide in every season." * 8
+    reply = f"A path climbs Kestrel Ridge.{filler} A path climbs Heron Ridge."
+    dialogue = [user("Which walk is best?"), assistant(reply)]
+    assert importance(dialogue, "Kestrel") > 2 * importance(dialogue, "Heron")

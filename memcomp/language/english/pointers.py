@@ -138,7 +138,7 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     following = words[at + 1] if at + 1 < len(words) else _END
     if key == "it" and _EMPTY_IT.match(" ".join(keys_of(words[at : at + 12]))):
         return None
-    if key == "it" and (before.key == "worth" or (before.key, following.key) == ("made", "to")):
+    if key == "it" and before.key == "worth":
         return None
     if key in ("there", "here") and (following.classes & AUXILIARY or before.key == "out"):
         return None

@@ -11,6 +11,7 @@ from memcomp.language.english.trim import trim
 from memcomp.language.english.words import (
     AUXILIARY,
     CAPITALISED,
+    DETERMINER,
     FUNCTION,
     GERUND,
     KIN,
@@ -18,7 +19,6 @@ from memcomp.language.english.words import (
     NEGATION,
     NUMBER,
     PAST,
-    PUNCTUATION,
     QUOTED,
     THING,
     TIME,
@@ -26,7 +26,6 @@ from memcomp.language.english.words import (
     classes_in,
     join_words,
     keys_of,
-    split_words,
 )
 
 # With one of these anywhere, any word may be what keeps the note true.
@@ -54,18 +53,18 @@ _TAKE_MORE = grammar.word_set(
     keep leav turn spend use giv bring mean consider chang mix combin too"""
 )
 _CLAUSE_JOINTS = grammar.word_set(", : and because so which while where")
-_PHRASE_JOINTS = grammar.word_set("with for in at on during after through from when who that")
+_SETTINGS = grammar.word_set("with in at on during through")
+_PHRASE_JOINTS = _SETTINGS | grammar.word_set("for after from when who that")
 _AWAITS_MORE = grammar.SUBORDINATORS | grammar.QUESTION_WORDS | {"that", "both"}
 _BEFORE_TIME = grammar.word_set("in on around prior following coming last next")
 _LONGEST_WORDS = 60
 _LONGEST_RELATIVE = 4  # "painting I did", where a longer one may hold the main verb
 
 
-def shorter(note: str, is_event: bool, is_own: bool) -> list[str]:
+def shorter(words: Words, is_event: bool, is_own: bool) -> list[str]:
     """The note without its ornaments, and each opening part of that which can stand for it."""
-    words = split_words(note)
     is_limited = classes_in(words) & NEGATION or not _LIMITING.isdisjoint(keys_of(words))
-    if is_limited or "?" in note or not 2 < len(words) <= _LONGEST_WORDS:
+    if is_limited or not 2 < len(words) <= _LONGEST_WORDS:
         return []
     plain, is_own = _without_ornaments(words), is_own or words[0].key == "we"
     found = [plain] if len(plain) < len(words) else []
@@ -74,9 +73,10 @@ def shorter(note: str, is_event: bool, is_own: bool) -> list[str]:
     time = _closing_time(plain)
     for end in range(max(2, plain.index(point) + 1), time - 1):
         head, tail = plain[:end], plain[end:time]
-        goes_on = tail[0].key == "and" and tail[1].classes & PAST
-        shares_time = goes_on or not classes_in(tail) & (PAST | AUXILIARY | PUNCTUATION)
-        keeps_time = shares_time if time < len(plain) else not classes_in(tail[:2]) & TIME
+        if time == len(plain):
+            keeps_time = not classes_in(tail[:2]) & TIME
+        else:  # in "bought tickets for gig in June" the date is the gig's
+            keeps_time = tail[0].key in _SETTINGS and not classes_in(tail) & (PAST | GERUND)
         if keeps_time and _is_joint(head, tail, acts) and _stands_alone(head, is_own):
             found.append(head + plain[time:])
     return [join_words(_reworded(each)) for each in found]
@@ -94,7 +94,7 @@ def _without_ornaments(words: Words) -> Words:
         is_spare = describes and each.text in _ORNAMENTS and kept and kept[-1].key not in _JUDGING
         if each.key == "of" and keys_of(kept[-1:]) == ["lots"]:
             kept.pop()
-        elif not is_spare and not (each.key == "," and len(kept) == 2 and kept[1].classes & TIME):
+        elif not is_spare and not (each.key == "," and keys_of(kept[-2:-1]) == ["prior"]):
             kept.append(each)
     return kept + rest[-1:]
 
@@ -113,7 +113,8 @@ def _closing_time(words: Words) -> int:
     while 0 < start < len(words) and words[start - 1].key in _BEFORE_TIME:
         start -= 1
     opening = words[start].key if start < len(words) else ""
-    return start if opening in _BEFORE_TIME or opening.isdigit() else len(words)
+    is_date = opening in _BEFORE_TIME or opening.isdigit()
+    return start if is_date and not words[start - 1].classes & DETERMINER else len(words)
 
 
 def _is_joint(head: Words, tail: Words, acts: bool) -> bool:

@@ -87,3 +87,17 @@ def test_a_caption_stays_apart_from_words_that_say_what_they_show():
 def test_a_bare_this_is_followed_by_its_picture():
     said = "I bought this at the Ghent market. [photo: a brass sextant]"
     assert memory_of(user(said)) == "User: bought this (photo of brass sextant) at Ghent market"
+
+
+@pytest.mark.parametrize(
+    ("reply", "note"),
+    [
+        ("Ingredients:\n-2 leeks\n-1 potato\n-Salt", "ingredients: 2 leeks, 1 potato, Salt"),
+        (
+            "Here are some alternatives:\n1. Tidal energy\n2. Wave power\n3. Sea power",
+            "listed alternatives: Tidal energy, Wave power, Sea power",
+        ),
+    ],
+)
+def test_a_list_of_amounts_or_of_terms_is_a_note(reply, note):
+    assert [unit.text for unit in lower(parse_conversation([assistant(reply)])).units] == [note]
