@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import PRIORITY
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.shorten import shorter
 from memcomp.language.terms import wording
 from memcomp.render.layout import Layout
 from memcomp.selection.greedy import fill_greedily
@@ -14,13 +15,14 @@ from memcomp.selection.problem import Ledger, Option, Problem
 from memcomp.selection.solver import SolverReport, solve
 from memcomp.tokens import Tokenizer
 
-_USE_AT_LEAST = 0.98
+_USE_AT_LEAST = 0.99
 _SMALLEST_NOTE_TOKENS = 4
 _REFILLS = 3
-_SHORTLIST_BUDGETS = 1.5
+_SHORTLIST_BUDGETS = 1.2
 _SHORTLIST_SPARE_TOKENS = 600
 _CHARACTERS_A_TOKEN = 5  # rather too many, so that the shortlist errs on the long side
 _THING_WEIGHT = 0.5
+_KEPT_WHOLE = frozenset({*PRIORITY, "call", "result", "list", "quotation", "error", "timeline"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,14 +147,19 @@ def _shortlist(
 
 
 def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
-    if not unit.short or unit.short == unit.text:
-        return (unit.text,)
-    if is_needed:  # what follows may refer to any thing in it
-        kept = wording(unit.short, language).weights
+    texts = [unit.short] if unit.short else []
+    is_prose = _KEPT_WHOLE.isdisjoint(unit.tags) and "?" not in unit.text
+    if language == "en" and unit.origin == "embedded" and is_prose:
+        words = wording(unit.short or unit.text, language).words
+        texts += shorter(words, unit.kind == "event", "own" in unit.tags)
+    if texts and (is_needed or unit.value):
+        required = set(wording(unit.value, language).weights)
         full = wording(unit.text, language).weights
-        if any(weight > _THING_WEIGHT and term not in kept for term, weight in full.items()):
-            return (unit.text,)
-    return (unit.text, unit.short)
+        if is_needed:  # what follows may refer to any thing in it
+            required.update(term for term, weight in full.items() if weight > _THING_WEIGHT)
+        required.intersection_update(full)
+        texts = [text for text in texts if required <= wording(text, language).weights.keys()]
+    return tuple(dict.fromkeys([unit.text, *texts]))
 
 
 def _shed(ledger: Ledger, excess_tokens: int) -> None:

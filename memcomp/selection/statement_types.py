@@ -2,6 +2,7 @@
 
 from memcomp.ir.units import Unit
 from memcomp.language.terms import Wording
+from memcomp.selection.clarity import clarity
 from memcomp.selection.discourse import Discourse
 
 LEAST_WEIGHT = 0.1  # of a word that counts at all
@@ -13,7 +14,7 @@ _BY_FORM = {
     "reply": 3.0,
     "recommendation": 2.0,
     "dated": 1.7,
-    "chatter": 0.7,
+    "third_party": 1.3,
     "result": 0.7,
     "superseded": 0.5,
     "call": 0.5,
@@ -26,7 +27,7 @@ _BY_FORM = {
     "aside": 0.25,
     "redacted": 0.2,
 }
-_BY_CONTENT = {"linked": 0.9, "order": 0.6, "verdict": 0.5, "generic": 0.4}
+_BY_CONTENT = {"order": 0.6, "verdict": 0.5, "generic": 0.4}
 _LASTING = 1.3
 _IMPERSONAL = 0.65
 _EVENT = 1.4
@@ -36,11 +37,11 @@ _ATTRIBUTE = 1.5
 _BARE_RELATION = 0.5  # the note that it came from says more
 _CHEER = 0.4  # "let's keep at it", with no name or date
 _ASSISTANT = 0.6
+_NAMED_ANSWER = 2.5  # a reply mostly opens with what was asked for
 _PASSING_INTENT = 0.5  # to an assistant, "I'll check that out" is mostly politeness
 _PREFERENCE = 1.3  # what an assistant should act on next time
 _PLAN = 1.2
 _ANSWER = 1.5
-_ABOUT_LISTENER = 0.5
 
 
 def type_factor(
@@ -57,6 +58,8 @@ def type_factor(
         said.names or unit.start or discourse.with_assistant
     ):
         factor *= _CHEER
+    if len(discourse.people) > 1 and said.words:
+        factor *= clarity(unit, said)
     factor *= _LASTING if unit.topics else 1
     if unit.kind == "relation":
         factor *= _BARE_RELATION
@@ -66,6 +69,8 @@ def type_factor(
         # Where the user says little of themself, what they came for is the reply.
         crowding = 1 + 0.3 * discourse.personal_notes[episode]
         factor *= _ASSISTANT / (crowding * discourse.assistant_notes[episode] ** 0.3)
+        if "information" in unit.tags and discourse.names_an_answer(unit, said.names):
+            factor *= _NAMED_ANSWER
     elif discourse.with_assistant:
         factor *= 1 if unit.modality == "actual" else _PASSING_INTENT
         factor *= _PREFERENCE if "preference" in unit.tags else 1
@@ -85,7 +90,6 @@ def _content_factor(unit: Unit, said: Wording, discourse: Discourse) -> float:
     if not discourse.with_assistant:
         factor *= _PLAN if unit.modality == "planned" else 1
         factor *= _ANSWER if "answer" in tags else 1
-        factor *= _ABOUT_LISTENER if "addressed" in tags else 1
     terms = said.weights.values()
     talk = sum([weight < LEAST_WEIGHT for weight in terms])
     return factor * (1 - 0.5 * talk / len(terms)) if talk else factor

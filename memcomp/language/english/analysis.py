@@ -9,16 +9,14 @@ from msgspec.structs import replace
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, stance, vocabulary
 from memcomp.language.english.clauses import split_clauses
-from memcomp.language.english.decisions import is_spoken_decision
 from memcomp.language.english.edges import strip_closers, strip_openers
-from memcomp.language.english.notes import FIRST_PERSON, Audience, make_note
+from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.phrases import PhraseTable
 from memcomp.language.english.questions import describe_request
 from memcomp.language.english.revisions import mended_value
 from memcomp.language.english.shapes import is_question, says_something
 from memcomp.language.english.words import (
     CAPITALISED,
-    GENERAL_WEIGHT,
     NAME,
     NEGATION,
     TIME,
@@ -49,13 +47,12 @@ _PLEASANTRY = re.compile(
 _COMPLIMENT = re.compile(
     r"(?!i |my )(?:\S+ ){1,4}(?:sounds?|seems?|must be)(?: \S+){1,3}|glad .*"
     r"|(?:i am sure|(?:i )?bet|(?:i am )?hoping|if|you|we can) (?:.* )?your?\b.*"
-    r"|(?:i )?love (?:all )?(?:the|that|those|how|your) (?!.*\b(?:i|my|of)\b).*"
+    r"|(?!i love the \S+$)(?:i )?love (?:all )?(?:the|that|those|how|your) (?!.*\b(?:i|my|of)\b).*"
 )
 _WRONG = re.compile(
     r"(?:no\W+)?(?:that|this)(?:'s| is) (?:wrong|incorrect|not (?:right|true|correct))", re.I
 )
 _STOCK_CHARACTERS = 24  # "Thanks!" and "That sounds great." come again and again
-_POINTED = FIRST_PERSON | vocabulary.MEANING_VERBS
 _TELLING = CAPITALISED | NEGATION | TIME
 _CORRECTION_CUES = grammar.word_set(
     "actually correction mean meant mistake bad instead make sorry oops typo"
@@ -104,7 +101,7 @@ def _read_sentence(sentence: str, audience: Audience) -> Sequence[Clause]:
         opened = []  # "Thanks, Mell!", however the name is spelt
     if len(words) < 7 and (value := mended_value(sentence)):
         return [Clause(f"meant {value}", frozenset({"correction", "self"}))]
-    if not (says_something(opened) or asks or tags or _says_in_plain_words(opened, audience)):
+    if not (says_something(opened) or asks or tags or _says_in_plain_words(opened)):
         greets = words and words[0].key in vocabulary.INTERJECTIONS
         return [Clause(sentence, frozenset({"greeting" if greets else "filler", *reply}))]
     if asks and not audience.is_assistant and len(opened) < 16 and is_question(opened):
@@ -140,11 +137,8 @@ def _yes_or_no(words: Words, opening: int) -> tuple[str, ...]:
     return ()
 
 
-def _says_in_plain_words(words: Words, audience: Audience) -> bool:
-    """A taste, an end or a choice: "I like that", "I don't go there anymore", "I'll take it"."""
-    # Between people, "I'll take it" mostly accepts a compliment.
-    if audience.is_assistant and is_spoken_decision(strip_closers(words, audience.people)):
-        return True
+def _says_in_plain_words(words: Words) -> bool:
+    """A taste or an end: "I like that", "I don't go there anymore"."""
     if words and words[-1].key == "anymore":
         return "i" in keys_of(words)
     return bool(words) and words[0].key == "i" and "like" in keys_of(words[1:4])
@@ -163,8 +157,8 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     if "pinned" not in tags:
         if _thanks(part[: len(part) - len(opened)], words[0]) or _is_pleasantry(words):
             return Clause(join_words(part), frozenset({"greeting", *tags}))
-        is_empty = not says_something(words) and not _says_in_plain_words(words, audience)
-        if is_empty or _is_platitude(words, audience):
+        is_empty = not says_something(words) and not _says_in_plain_words(words)
+        if is_empty or _is_compliment(words, audience):
             return Clause(join_words(words), frozenset({"filler", *tags}))
     if words[0].key == "because" and "," not in keys_of(words):
         tags.add("dependent")
@@ -176,14 +170,10 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     return _as_told(note, audience)
 
 
-def _is_platitude(words: Words, audience: Audience) -> bool:
-    """Between people: a compliment, or a remark in general words that is not about the speaker."""
+def _is_compliment(words: Words, audience: Audience) -> bool:
     if audience.is_assistant or classes_in(words[1:]) & _TELLING:
         return False
-    if _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))):
-        return True
-    general = max([each.weight for each in words]) <= GENERAL_WEIGHT
-    return general and len(words) > 3 and _POINTED.isdisjoint(keys_of(words))
+    return _COMPLIMENT.fullmatch(" ".join(keys_of(words[:9]))) is not None
 
 
 def _as_told(order: Clause, audience: Audience) -> Clause:

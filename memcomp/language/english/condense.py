@@ -130,5 +130,5 @@ def _has_elided_subject(words: Words) -> bool:
     if first.classes & PAST or first.key == "had":
         return bool(second.classes & FUNCTION) or not has_verb(words[1:4])
     if first.classes & GERUND:
-        return not has_verb(words[1:])
+        return first.key not in vocabulary.PRAISE and not has_verb(words[1:])
     return first.key in _OPENING_VERBS and second.key != "you" and not second.classes & AUXILIARY

@@ -1,6 +1,7 @@
 """One statement to a note, with the tags that say what kind of statement it is."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ from memcomp.language.english.words import (
     PREPOSITION,
     PRESENT,
     THING,
+    TIME,
     Words,
     classes_in,
     join_words,
@@ -36,8 +38,12 @@ _SIDELINES = grammar.word_set(
 )
 _LINKING = grammar.word_set("is are was were it's that's they're looks look sounds sound seems")
 _REPORTING_FIRST = grammar.word_set("cost hurt")  # at the start, these are in the past
-_OF_ANY_PERSON = grammar.MODALS | grammar.word_set("was wasn't had didn't couldn't can't won't")
-_JOINTLY = grammar.word_set("together each ourselves met married split broke were our")
+_OF_ANY_PERSON = (
+    grammar.MODALS
+    | verbs.SAME_IN_PAST
+    | grammar.word_set("was wasn't had didn't couldn't can't won't")
+)
+_BEFORE_BARE_VERB = grammar.MODALS | grammar.word_set("to we they you who that doesn't can't")
 _AGREED = grammar.word_map("are=is have=has were=was")
 _OF_ONE_PERSON = grammar.word_set("are have were had did will would must should could")
 _GENERALISATION = re.compile(r"it's (?:been |always |like )*(?:\w+ )?(?:to|how|when|that|what)\b")
@@ -91,7 +97,6 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
     return Clause(
         join_words(note),
         frozenset(tags),
-        short=join_words(note[1:]) if _is_own_too(note) else "",
         negated=negated,
         modality=modality,
         is_event=is_event,
@@ -103,16 +108,22 @@ def make_note(words: Words, audience: Audience, tags: set[str]) -> Clause:
 def _mixes_persons(note: Words, spoken: set[str]) -> bool:
     """As "wishes I wasn't allergic" does. "Sold car I bought" fits either person."""
     keys = keys_of(note)
+    is_reworded = any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
     if FIRST_PERSON.isdisjoint(key.partition("'")[0] for key in keys):
-        return False
-    fits_both = note[0].classes & PAST or keys[0] in _OF_ANY_PERSON
-    return not fits_both or any(key.endswith("s") and key.isalpha() for key in {*keys} - spoken)
+        return is_reworded and _leaves_a_verb_behind(note)
+    verb = note[3] if len(note) > 3 and note[1].classes & TIME and keys[2] == "," else note[0]
+    return is_reworded or not (verb.classes & PAST or verb.key in _OF_ANY_PERSON)
 
 
-def _is_own_too(note: Words) -> bool:
-    """Whoever says "we went camping" went camping, but cannot have "met each other"."""
-    is_past = len(note) > 2 and note[0].key == "we" and note[1].classes & PAST
-    return bool(is_past) and not classes_in(note) & NEGATION and _JOINTLY.isdisjoint(keys_of(note))
+def _leaves_a_verb_behind(note: Words) -> bool:
+    """As "never drinks or use drugs" does. After "to" or a modal, a bare verb is right."""
+    for joint, verb in pairwise(note[:-1]):
+        if joint.key in _BEFORE_BARE_VERB:
+            return False
+        is_bare = verb.key in verbs.BASE_VERBS and not verb.classes & THING
+        if joint.key in ("and", "or", "but") and (is_bare or verb.key in ("don't", "have", "am")):
+            return True
+    return False
 
 
 def _shape(spoken: Words, note: Words, text: str, own: bool) -> list[str]:
@@ -184,17 +195,12 @@ def _name_listener(note: Words, name: str) -> Words:
         elif current.key == "yourself":
             return note
         elif current.key == "you":
-            governed = at > 0 and note[at - 1].classes & PREPOSITION
-            generic = (
-                following.classes & (AUXILIARY | PRESENT)
-                or (at == 0 and not following.classes & PAST)
-            ) and following.key not in _OF_ONE_PERSON
-            conditional = at > 0 and note[at - 1].key in ("if", "when")
-            if (
-                conditional
-                or (generic and not governed)
-                or following.key in ("two", "guys", "both", "all", "don't")
-            ):
+            before = note[at - 1] if at else word(",")
+            governed = before.classes & PREPOSITION and before.key not in grammar.SUBORDINATORS
+            is_subject = following.classes & (AUXILIARY | PRESENT) or not before.term
+            is_one_person = following.classes & PAST or following.key in _OF_ONE_PERSON
+            is_generic = before.key in ("if", "when") or (is_subject and not is_one_person)
+            if (is_generic and not governed) or following.key in ("two", "guys", "both", "all"):
                 return note
             named[at] = word(name)
             if following.key in _AGREED and not governed:

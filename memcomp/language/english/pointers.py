@@ -44,7 +44,7 @@ _KEYS: dict[Referent, str] = {
     "man": "he him his",
     "woman": "she her",
     "place": "there here",
-    "any": "idea favorite",
+    "any": "idea favorite mine similar some",
 }
 _REFERENT_OF = {key: kind for kind, keys in _KEYS.items() for key in keys.split()}
 _POSSESSIVES = grammar.word_set("its their his her")
@@ -74,7 +74,8 @@ _END = word(",")
 # Here "it" stands for nothing.
 _EMPTY_IT = re.compile(
     r"it (?:is |was |has |will |would |can )(?:been |be |not |always )*"
-    r"(?:(?!going|used|supposed|close|next|similar|due|a gift)\w+ (?:to|how|if|that|when) "
+    r"(?:(?!going|used|supposed|close|next|similar|due|a gift)"
+    r"\w+ (?:(?:to|how|if|that|when) |\w+ing \w)"
     r"|(?:about |almost |over )?(?:\d+|a|\w+) (?:years?|months?|weeks?|days?)\b(?! old| ago| long)"
     r"|raining|snowing|my birthday)"
     r"|it (?:rain|snow|turn\w+ out (?:that|i|my)|(?:seems|looks|feels) like (?:i|my|we)"
@@ -137,10 +138,13 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     following = words[at + 1] if at + 1 < len(words) else _END
     if key == "it" and _EMPTY_IT.match(" ".join(keys_of(words[at : at + 12]))):
         return None
+    if key == "it" and before.key == "worth":
+        return None
     if key in ("there", "here") and (following.classes & AUXILIARY or before.key == "out"):
         return None
     if key in ("one", "ones"):
         is_counted = following.term and not following.classes & (PAST | TIME)
+        is_counted = is_counted or following.key in grammar.TIME_UNITS
         is_phrase = following.key in ("of", "day", "another") or before.key in ("no", "number")
         return None if is_counted or is_phrase or before.key == "loved" else Pointer(key, "any")
     if key in ("idea", "favorite"):  # of what, is what the talk was about
@@ -148,9 +152,13 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
             following.key in ("from", "is", "was", "came") and before.key not in grammar.COPULAS
         )
         return Pointer(key, "any") if is_bare else None
+    if key in ("mine", "similar", "some"):
+        is_bare = following.key not in ("of", "to") if key == "similar" else before.key != "of"
+        is_bare = is_bare and (key != "some" or following.key in ("to", "for", "in", "from", ","))
+        return Pointer(key, "any") if is_bare and not following.classes & THING else None
     if key not in grammar.DEMONSTRATIVES:
         return Pointer(key, _REFERENT_OF[key])
-    if following.classes & TIME or following.key in ("past", "coming", "time", "(", "who"):
+    if following.classes & TIME or following.key in ("past", "coming", "time", "one", "(", "who"):
         return None
     rest = words[at + 1 :]
     if key == "that" and at and not before.classes & (PREPOSITION | PUNCTUATION):
@@ -163,9 +171,7 @@ def _pointer_at(words: Words, at: int) -> Pointer | None:
     is_restricted = not _RESTRICTING.isdisjoint(keys_of(rest[: len(phrase) + 1]))
     if is_restricted or classes_in(rest) & _TITLE or classes_in(rest[1:2]) & TIME:
         return None
-    is_open = phrase[-1].term in _KINDS or (
-        not classes_in(phrase) & (THING | KIN) and len(phrase) == 1
-    )
+    is_open = phrase[-1].term in _KINDS or not classes_in(phrase) & (THING | KIN)
     return Pointer(key, _REFERENT_OF[key], phrase[-1].term) if is_open else None
 
 
@@ -217,6 +223,7 @@ def _agrees(referent: Referent, noun: Word) -> bool:
     if referent in ("man", "woman"):
         other = vocabulary.FEMALE_KIN if referent == "man" else vocabulary.MALE_KIN
         is_person = noun.classes & KIN or key in _PERSONS or key in vocabulary.OCCUPATIONS
+        is_person = is_person or key.endswith("-year-old")
         return is_name or bool(is_person and not is_plural and key not in other)
     if referent == "any":
         return True
