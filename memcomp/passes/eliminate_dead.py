@@ -8,6 +8,7 @@ from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import LEANING, NOISE, PRIORITY
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.decisions import is_decision
 from memcomp.language.english.pointers import is_thin
 from memcomp.language.terms import wording
 
@@ -62,7 +63,7 @@ def _cause_of_death(unit: Unit, language: str, needed: bool, between_people: boo
         return None
     if "reply" in unit.tags:
         return None if unit.needs else "unresolved_reference"
-    if "self" in unit.tags and (_NEWS.search(unit.text) or (unit.needs and unit.kind == "event")):
+    if "self" in unit.tags and (_NEWS.search(unit.text) or (unit.needs and is_decision(unit.text))):
         return None
     said = wording(unit.text, language)
     weight = sum(said.weights.values())

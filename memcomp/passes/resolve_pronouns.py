@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict, deque
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from memcomp.ir.edit import joined_turns
 from memcomp.ir.remarks import Remark
 from memcomp.ir.tags import LEANING, NOISE
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.english import references
+from memcomp.language.english import decisions, references
 from memcomp.language.english.claims import read_claim
 from memcomp.language.english.revisions import with_what_changed
 from memcomp.language.terms import wording
@@ -23,6 +24,7 @@ from memcomp.passes.antecedents import (
 )
 
 _NO_ANTECEDENT = NOISE | {"media", "generic", "order", "aside", "call", "result"}
+_COURTESY = frozenset({"greeting", "filler", "boilerplate"})
 _REACH_TURNS = 2
 _REACH_UNITS = 16
 _REACH_NOTES = 5
@@ -65,6 +67,7 @@ def _resolved(
     memory: Memory, at: int, unit: Unit, recent: list[Unit], question: Unit | None
 ) -> Unit | None:
     previous = recent[0] if recent else None
+    opens_reply = not previous or previous.turns[-1] < unit.turns[-1]
     in_turn = (each for each in recent if each.turns[-1] == unit.turns[-1])
     answers = "answer" in unit.tags and not any(map(names_a_thing, in_turn))
     asks_itself = (
@@ -79,6 +82,9 @@ def _resolved(
     before = memory.units[max(0, at - _REACH_UNITS) : at]
     if unit.text.startswith("because ") and previous and previous.id != before[-1].id:
         return None  # it gives the reason for something that was dropped
+    decides = opens_reply and decisions.is_decision(unit.text)
+    if decides and (decided := _decided(unit, before, previous)):
+        return decided
     around = before + memory.units[at : at + _REACH_UNITS]
     return _named(unit, recent, asked) or with_context(unit, recent, asked, around)
 
@@ -116,6 +122,19 @@ def _as_news(unit: Unit, previous: Unit) -> Unit | None:
         person = person or references.pet_meant(words)
         text = references.with_person(unit.text, person) if person else None
     return _reworded(unit, text, previous) if text else None
+
+
+def _decided(unit: Unit, before: Sequence[Unit], previous: Unit | None) -> Unit | None:
+    """ "I'll take it" is about the one thing that was offered or, if none was, one's own news."""
+    last_turn = [each for each in before if each.turns[-1] == unit.turns[-1] - 1]
+    heard = [each for each in last_turn if _COURTESY.isdisjoint(each.tags)]
+    if not heard:
+        return linked(unit, previous)
+    offers = [each for each in heard if not decisions.asks_to_go_ahead(each.text)]
+    if len(offers) != 1 or not NOISE.isdisjoint(offers[0].tags):
+        return None
+    text = decisions.decided_on(unit.text, offers[0].text)
+    return _reworded(unit, text, offers[0]) if text else None
 
 
 def _brings_up_nobody(question: Unit, pronoun: str) -> bool:

@@ -155,6 +155,20 @@ def test_another_time_withdraws_the_proposed_one(reply, notes):
 
 
 @pytest.mark.parametrize(
+    ("offer", "reply", "note"),
+    [
+        ("I recommend the Hotel Artemide, at 180 euros.", "Book it.", "to book Hotel Artemide"),
+        ("I recommend the Dell over the Asus.", "Perfect. I'll take it!", "will take Dell\n"),
+        ("I recommend the Dell. Shall I order it?", "I won't take it.", "won't take Dell"),
+        ("There's a loft on Park Row.", "Great, we'll take it.", "we'll take loft on Park Row"),
+        ("I recommend the Dell.", "I just bought it.", "bought Dell"),
+    ],
+)
+def test_a_decision_names_the_one_thing_on_offer(offer, reply, note):
+    assert note in memory_of(f"I moved to Rome. | A: {offer} | {reply}")
+
+
+@pytest.mark.parametrize(
     ("offer", "reply"),
     [
         ("I recommend the Dell or the Asus.", "I'll take it."),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from memcomp.language.clause import Clause
 from memcomp.language.english import grammar, stance, vocabulary
 from memcomp.language.english.clauses import split_clauses
+from memcomp.language.english.decisions import is_spoken_decision
 from memcomp.language.english.edges import strip_closers, strip_openers
 from memcomp.language.english.notes import Audience, make_note
 from memcomp.language.english.phrases import PhraseTable
@@ -101,7 +102,7 @@ def _read_sentence(sentence: str, audience: Audience) -> Sequence[Clause]:
         opened = []  # "Thanks, Mell!", however the name is spelt
     if len(words) < 7 and (value := mended_value(sentence)):
         return [Clause(f"meant {value}", frozenset({"correction", "self"}))]
-    if not (says_something(opened) or asks or tags or _says_in_plain_words(opened)):
+    if not (says_something(opened) or asks or tags or _says_in_plain_words(opened, audience)):
         greets = words and words[0].key in vocabulary.INTERJECTIONS
         return [Clause(sentence, frozenset({"greeting" if greets else "filler", *reply}))]
     if asks and not audience.is_assistant and len(opened) < 16 and is_question(opened):
@@ -137,8 +138,11 @@ def _yes_or_no(words: Words, opening: int) -> tuple[str, ...]:
     return ()
 
 
-def _says_in_plain_words(words: Words) -> bool:
-    """A taste or an end: "I like that", "I don't go there anymore"."""
+def _says_in_plain_words(words: Words, audience: Audience) -> bool:
+    """A taste, an end or a choice: "I like that", "I don't go there anymore", "I'll take it"."""
+    # Between people, "I'll take it" mostly accepts a compliment.
+    if audience.is_assistant and is_spoken_decision(strip_closers(words, audience.people)):
+        return True
     if words and words[-1].key == "anymore":
         return "i" in keys_of(words)
     return bool(words) and words[0].key == "i" and "like" in keys_of(words[1:4])
@@ -157,7 +161,7 @@ def _read_clause(part: Words, audience: Audience, tags: set[str], asks: bool) ->
     if "pinned" not in tags:
         if _thanks(part[: len(part) - len(opened)], words[0]) or _is_pleasantry(words):
             return Clause(join_words(part), frozenset({"greeting", *tags}))
-        is_empty = not says_something(words) and not _says_in_plain_words(words)
+        is_empty = not says_something(words) and not _says_in_plain_words(words, audience)
         if is_empty or _is_compliment(words, audience):
             return Clause(join_words(words), frozenset({"filler", *tags}))
     if words[0].key == "because" and "," not in keys_of(words):
