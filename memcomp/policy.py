@@ -1,0 +1,52 @@
+"""What a team wants remembered, and what never, as frozen data that can be hashed into keys."""
+
+import hashlib
+from dataclasses import dataclass
+
+import msgspec
+
+BUILT_IN_TOPICS = (
+    "health",
+    "finances",
+    "religion",
+    "politics",
+    "sexuality",
+    "ethnicity",
+    "legal_matters",
+    "children",
+    "date_of_birth",
+    "contact_details",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """Something that is never stored. A built-in topic has only its name."""
+
+    name: str
+    description: str = ""
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A field of the profile. Of a built-in one, only the weight and the time to live are set."""
+
+    name: str
+    description: str = ""
+    examples: tuple[str, ...] = ()
+    many: bool = True
+    weight: float = 1.0
+    ttl_days: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    exclude: tuple[Topic, ...] = ()
+    fields: tuple[Field, ...] = ()
+    guidance: str = ""
+    max_age_days: int | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:12]
