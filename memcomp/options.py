@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal, Self, get_args
 
 from memcomp.errors import UsageError
+from memcomp.policy import Policy, Topic
 
 Style = Literal["notes", "subjects", "narrative", "json", "profile"]
 DEFAULT_BUDGET_TOKENS = 2048
@@ -17,6 +18,16 @@ class FrontEndOptions:
 
     redact_secrets: bool = True
     redact_contacts: bool = False
+    policy: Policy | None = None
+
+    @property
+    def excluded(self) -> tuple[Topic, ...]:
+        return self.policy.exclude if self.policy else ()
+
+    def settings(self) -> dict[str, bool | str]:
+        """For run folders and MLflow, which get a policy's hash and none of its words."""
+        redaction = {"redact_secrets": self.redact_secrets, "redact_contacts": self.redact_contacts}
+        return {**redaction, **({"policy": self.policy.fingerprint} if self.policy else {})}
 
 
 @dataclass(frozen=True, slots=True)

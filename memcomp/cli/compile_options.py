@@ -8,6 +8,7 @@ import typer
 from memcomp.cli.flag_groups import flag_group
 from memcomp.errors import UsageError
 from memcomp.options import DEFAULT_BUDGET_TOKENS, CompileOptions, FrontEndOptions, Style, Weights
+from memcomp.policy_file import as_policy
 
 if TYPE_CHECKING:
     from memcomp.engines import EngineSpec
@@ -23,6 +24,10 @@ TokenizerName = Annotated[
         metavar="NAME",
         help="Counts the budget: auto, a tiktoken encoding, or a Hugging Face name or folder.",
     ),
+]
+PolicyFile = Annotated[
+    str | None,
+    typer.Option("--policy", metavar="FILE", help="A TOML file of what to remember, and never."),
 ]
 
 
@@ -76,8 +81,9 @@ def _front_end_options(
     redact_contacts: Annotated[
         bool, typer.Option(help="Remove email addresses, phone numbers and street addresses.")
     ] = False,
+    policy: PolicyFile = None,
 ) -> FrontEndOptions:
-    return FrontEndOptions(redact_secrets, redact_contacts)
+    return FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy))
 
 
 def _engine(

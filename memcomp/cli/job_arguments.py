@@ -17,7 +17,7 @@ Context = Any  # Typer keeps its class private
 
 _WHERE_TO_RUN = ("address", "cpus")
 _INPUTS = ("archives", "data")
-_SHIPPED = ("grid", "questions")  # small, and read by the driver alone
+_SHIPPED = ("grid", "policy", "questions")  # small, and read by the driver alone
 _NAME_OR_FOLDER = ("tokenizer", "model-tokenizer", "nli-model")
 _FOLDER_OPTIONS = ("batch_dir", "cache_dir")  # as in --reader-option batch_dir=DIR
 # The flags that may give each model a back end of its own, the strongest first.
@@ -46,7 +46,9 @@ def prepare_submission(context: Context, words: Sequence[str]) -> Submission:
             flags += parameter.opts[:1] if is_on else parameter.secondary_opts[:1]
         else:
             flags += [f"--{key}={each}" for each in placed]
-    if "grid" in given and paths.files:  # or else it is the cluster's own
+    if any(
+        name.startswith("files/grid/") for name in paths.files
+    ):  # or else it is the cluster's own
         grid = Path(given["grid"][0]).expanduser().absolute()
         if "data-dir" not in given:  # its relative paths still start from the folder it lay in
             flags.append(f"--data-dir={grid.parent}")

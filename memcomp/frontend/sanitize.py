@@ -1,19 +1,30 @@
 """Takes out of a conversation what must reach neither the IR nor a model."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from memcomp.conversation import Conversation, Message
+from memcomp.frontend.exclude import exclude_from
 from memcomp.frontend.forget import erase_forgotten
 from memcomp.frontend.redact import redact_contacts, redact_secrets
 from memcomp.frontend.speaker_prefixes import with_prefixed_speakers
 from memcomp.invisible import visible, visible_data
 from memcomp.options import FrontEndOptions
+from memcomp.policy import Topic
 
 VERSION = 6  # belongs in cache keys; raise it when the same input gives another result
 
-Reason = Literal["secret", "contact", "forget_request", "forgotten", "forgotten_echo"]
+Reason = Literal[
+    "secret",
+    "contact",
+    "forget_request",
+    "forgotten",
+    "forgotten_echo",
+    "excluded",
+    "exclusion_request",
+]
 
 
 class TurnChange(NamedTuple):
@@ -29,9 +40,12 @@ def sanitize(conversation: Conversation, options: FrontEndOptions) -> Conversati
 
 
 def sanitize_with_changes(
-    conversation: Conversation, options: FrontEndOptions
+    conversation: Conversation, options: FrontEndOptions, asked: Collection[Topic] = ()
 ) -> tuple[Conversation, tuple[TurnChange, ...]]:
-    """As `sanitize`, with the changes in order of turn."""
+    """As `sanitize`, with the changes in order of turn.
+
+    `asked` are the topics that the user had excluded before this conversation's first turn.
+    """
     # Before all else: one invisible character in a secret would hide it from redaction.
     conversation = _as_seen(conversation)
     messages = list(conversation.messages)
@@ -46,6 +60,9 @@ def sanitize_with_changes(
     # After redaction, which may need what only looks like a name: "Password: ...".
     messages, erased = erase_forgotten(list(with_prefixed_speakers(messages)))
     changes += (TurnChange(*change) for change in erased)
+    if options.excluded or asked:
+        messages, removed = exclude_from(messages, options.excluded, asked)
+        changes += (TurnChange(*change) for change in removed)
     if not changes and tuple(messages) == conversation.messages:
         return conversation, ()
     return replace(conversation, messages=tuple(messages)), tuple(sorted(changes))

@@ -155,7 +155,7 @@ def _settings(
         **(model.settings() if model else {}),
         "front_end": _front_end(model),
         "tokenizer": tokenizer.name,
-        **asdict(job.front_end),
+        **job.front_end.settings(),
         **asdict(job.compile),
     }
 

@@ -145,7 +145,7 @@ def _parameters(
         "tokenizer": settings.tokenizer,
         "embedder": settings.embedder,
         **(model.settings() if model else {}),
-        **asdict(job.front_end) | asdict(job.compile) | asdict(job.retention),
+        **job.front_end.settings() | asdict(job.compile) | asdict(job.retention),
     }
 
 

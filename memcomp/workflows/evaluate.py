@@ -210,7 +210,7 @@ def _parameters(job: EvaluateJob, examples: Sequence[Example], scorer: Scorer) -
             if each.origin != BUILT_IN
         },
         **{name: value for name, value in optional.items() if value is not None},
-        **asdict(job.front_end),
+        **job.front_end.settings(),
     }
 
 

@@ -23,10 +23,7 @@ from memcomp.evaluation.scores import MetricOptions
 from memcomp.llm.options import ModelOptions
 from memcomp.options import FrontEndOptions
 from memcomp.plugins import BUILT_IN
-from memcomp.tokens import AUTO
-from memcomp.workflows.evaluate_job import Cell, EvaluateJob
-from memcomp.workflows.model_job import ModelJob
-from memcomp.workflows.sweep_toml import (
+from memcomp.settings.toml_tables import (
     check_fields,
     hint,
     parse,
@@ -34,6 +31,9 @@ from memcomp.workflows.sweep_toml import (
     refuse_unknown,
     within,
 )
+from memcomp.tokens import AUTO
+from memcomp.workflows.evaluate_job import Cell, EvaluateJob
+from memcomp.workflows.model_job import ModelJob
 
 T = TypeVar("T")
 Some = Annotated[list[T], Meta(min_length=1)]
