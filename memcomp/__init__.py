@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from memcomp.offloading.restoring import restore
     from memcomp.offloading.tools import OffloadTools
     from memcomp.options import Weights
+    from memcomp.policy import Policy
+    from memcomp.policy_file import read_policy
     from memcomp.store.memories.memory_store import MemoryStore
 
 __all__ = [
@@ -26,11 +28,13 @@ __all__ = [
     "OffloadResult",
     "OffloadTools",
     "Offloader",
+    "Policy",
     "UsageError",
     "Weights",
     "offload",
     "offload_async",
     "open_engine",
+    "read_policy",
     "restore",
 ]
 
@@ -47,6 +51,8 @@ _HOMES = {
     "UsageError": "errors",
     "ModelOptions": "llm.options",
     "Weights": "options",
+    "Policy": "policy",
+    "read_policy": "policy_file",
     "OffloadResult": "offloading.offloader",
     "Offloader": "offloading.offloader",
     "offload": "offloading.offloader",

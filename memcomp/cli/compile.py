@@ -181,7 +181,9 @@ def _compiler(
         style=options.style,
         passes=options.passes,
         weights=options.weights,
-        **dataclasses.asdict(front_end),
+        redact_secrets=front_end.redact_secrets,
+        redact_contacts=front_end.redact_contacts,
+        policy=front_end.policy,
     )
 
 

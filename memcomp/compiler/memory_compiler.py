@@ -20,6 +20,7 @@ from memcomp.frontend.sanitize import sanitize_with_changes
 from memcomp.ir.units import Memory
 from memcomp.options import DEFAULT_BUDGET_TOKENS, CompileOptions, FrontEndOptions, Style, Weights
 from memcomp.passes.manager import Step, check_passes
+from memcomp.policy_file import PolicySource, as_policy
 from memcomp.tokens import Tokenizer, load_tokenizer
 
 Dialogue = Sequence[Mapping[str, Any]] | Mapping[str, Any] | Conversation
@@ -29,7 +30,7 @@ class MemoryCompiler:
     """Compiles a dialogue into the most useful memory that fits `token_budget`.
 
     Without `model_name` it uses the embedded front end alone. A `compression_ratio` replaces the
-    budget by that share of each dialogue's tokens.
+    budget by that share of each dialogue's tokens. `policy` is a Policy, or its file's path.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class MemoryCompiler:
         weights: Weights | Mapping[str, float] | None = None,
         redact_secrets: bool = True,
         redact_contacts: bool = False,
+        policy: PolicySource = None,
         model_options: ModelOptions | Mapping[str, Any] | None = None,
     ) -> None:
         check_passes(passes)
@@ -54,7 +56,7 @@ class MemoryCompiler:
             None if passes is None else tuple(passes),
             weights if isinstance(weights, Weights) else Weights.from_mapping(weights or {}),
         )
-        self.front_end_options = FrontEndOptions(redact_secrets, redact_contacts)
+        self.front_end_options = FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy))
         self.tokenizer = load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
         self.model_name = model_name
         self._model = open_front_end(model_name, model_options) if model_name else None

@@ -19,6 +19,7 @@ from memcomp.errors import UsageError
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
 from memcomp.passes.manager import Step
+from memcomp.policy_file import PolicySource, as_policy
 from memcomp.tokens import Tokenizer, load_tokenizer
 
 if TYPE_CHECKING:
@@ -191,6 +192,7 @@ def open_engine(
     *,
     compile_options: CompileOptions | None = None,
     front_end_options: FrontEndOptions | None = None,
+    policy: PolicySource = None,
     model: "str | ModelClient | None" = None,
     model_options: ModelOptions | Mapping[str, Any] | None = None,
     defers: bool = False,
@@ -198,12 +200,14 @@ def open_engine(
     """Close it, or use it in a `with`, to stop a model that it started from a name."""
     spec = EngineSpec(engine) if isinstance(engine, str) else engine
     spec.check_model(model is not None)
+    options = front_end_options or FrontEndOptions()
+    if policy is not None:
+        options = replace(options, policy=as_policy(policy))
     context = EngineContext(
         load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer,
         compile_options=compile_options or CompileOptions(),
         model=_open_model(model, model_options) if isinstance(model, str) else model,
     )
-    options = front_end_options or FrontEndOptions()
     return Compressor(spec, context, options, owns_model=isinstance(model, str), defers=defers)
 
 

@@ -23,6 +23,7 @@ from memcomp.evaluation.scores import MetricOptions
 from memcomp.llm.options import ModelOptions
 from memcomp.options import FrontEndOptions
 from memcomp.plugins import BUILT_IN
+from memcomp.policy import Policy
 from memcomp.settings.toml_tables import (
     check_fields,
     hint,
@@ -112,23 +113,32 @@ class SweepPlan:
         return total
 
 
-def read_plan(path: Path, data_dir: str | None = None) -> SweepPlan:
+def read_plan(path: Path, data_dir: str | None = None, policy: Policy | None = None) -> SweepPlan:
     """Relative data paths start from `data_dir`, or else from the file's own folder."""
     document = read_toml(path)
     trials: dict[str, Trial] = {}
     with within(str(path)):
         file = parse(document, _File)
+        front_end = FrontEndOptions(file.redact_secrets, file.redact_contacts, policy)
+        root = data_dir or str(path.parent)
         models = {name: _model(name, table) for name, table in file.model.items()}
         for number, table in enumerate(file.datasets, 1):
             with within(f"data set {table.get('name') or table.get('dataset') or number}"):
-                trial = _trial(file, parse(table, _Dataset), models, data_dir or str(path.parent))
+                trial = _trial(file, parse(table, _Dataset), models, root, front_end)
             if trials.setdefault(trial.name, trial) is not trial:
                 raise UsageError(f"two data sets are called {trial.name!r}: give each a `name`")
-    fingerprint = hashlib.sha256(repr(document).encode()).hexdigest()[:16]
+    shaped_by = repr(document) + (policy.fingerprint if policy else "")
+    fingerprint = hashlib.sha256(shaped_by.encode()).hexdigest()[:16]
     return SweepPlan(file.name or path.stem, tuple(trials.values()), fingerprint)
 
 
-def _trial(file: _File, entry: _Dataset, models: Mapping[str, ModelJob], root: str) -> Trial:
+def _trial(
+    file: _File,
+    entry: _Dataset,
+    models: Mapping[str, ModelJob],
+    root: str,
+    front_end: FrontEndOptions,
+) -> Trial:
     axes = _given(file)
     own = _given(entry)
     if own.keys() & {"budgets", "compression_ratios"}:  # the two are one axis
@@ -149,7 +159,7 @@ def _trial(file: _File, entry: _Dataset, models: Mapping[str, ModelJob], root: s
     job = EvaluateJob(
         dataset,
         file.tokenizer,
-        FrontEndOptions(file.redact_secrets, file.redact_contacts),
+        front_end,
         _with_metric(metrics, rank_by),
         MetricOptions(file.nli_model, file.embedder),
         reader=_named_model(axes.pop("reader", None), models),
