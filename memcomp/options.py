@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal, Self, get_args
 
 from memcomp.errors import UsageError
-from memcomp.policy import Policy, Topic
+from memcomp.policy import Field, Policy, Topic
 
 Style = Literal["notes", "subjects", "narrative", "json", "profile"]
 DEFAULT_BUDGET_TOKENS = 2048
@@ -23,6 +23,10 @@ class FrontEndOptions:
     @property
     def excluded(self) -> tuple[Topic, ...]:
         return self.policy.exclude if self.policy else ()
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.policy.fields if self.policy else ()
 
     def settings(self) -> dict[str, bool | str]:
         """For run folders and MLflow, which get a policy's hash and none of its words."""

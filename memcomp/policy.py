@@ -39,6 +39,10 @@ class Field:
     weight: float = 1.0
     ttl_days: int | None = None
 
+    @property
+    def is_own(self) -> bool:
+        return bool(self.description or self.examples)
+
 
 @dataclass(frozen=True, slots=True)
 class Policy:

@@ -10,11 +10,10 @@ from typing import Any
 from msgspec import Struct, field
 
 from memcomp.errors import UsageError
-from memcomp.ir.topics import FIELDS
+from memcomp.ir.topics import BUILT_IN_FIELDS
 from memcomp.policy import BUILT_IN_TOPICS, Field, Policy, Topic
 from memcomp.settings.toml_tables import hint, parse, read_toml, within
 
-BUILT_IN_FIELDS = (*FIELDS, "open_items")
 _OF_ANY_FIELD = ("weight", "ttl_days")
 _MOST_DAYS = 36_500
 

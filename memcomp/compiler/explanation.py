@@ -37,6 +37,8 @@ REASONS = {
     "date_resolved": "its relative time became a date",
     "superseded": "it was overtaken by",
     "overtaken": "it may no longer hold, and left the profile, because of",
+    "item_ended": "one of the things that it listed was ended by",
+    "named_by_field": "it took its subject from its field",
     "disowned": "its speaker disowned it in",
     "corrected": "it was corrected to",
     "duplicate": "it repeats",
@@ -50,6 +52,7 @@ REASONS = {
     "covered": "its place was taken by",
     "redundant": "other notes say most of it",
     "over_budget": "the budget ran out on notes that are worth more a token",
+    "weightless": "the policy gives its field the weight 0",
     "trivial": "it says too little to be worth its tokens",
 }
 NOT_EXTRACTED = {

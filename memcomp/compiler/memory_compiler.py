@@ -14,6 +14,7 @@ from memcomp.compiler.stages import Extracted, compile_extracted, extract, redac
 from memcomp.conversation import Conversation, Message
 from memcomp.errors import UsageError
 from memcomp.frontend.embedded import lower_more
+from memcomp.frontend.fields import sort_into_fields
 from memcomp.frontend.forget import forget_requests
 from memcomp.frontend.model import ModelOptions, open_front_end
 from memcomp.frontend.sanitize import sanitize_with_changes
@@ -59,7 +60,11 @@ class MemoryCompiler:
         self.front_end_options = FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy))
         self.tokenizer = load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
         self.model_name = model_name
-        self._model = open_front_end(model_name, model_options) if model_name else None
+        self._model = (
+            open_front_end(model_name, model_options, self.front_end_options.policy)
+            if model_name
+            else None
+        )
         if self._model and self._model.options.rewrite and style != "notes":
             raise UsageError("a model's rewrite works on the notes style only")
 
@@ -74,7 +79,7 @@ class MemoryCompiler:
         clean, changes = sanitize_with_changes(conversation, self.front_end_options)
         remarks, seconds = redaction_remarks(changes), time.perf_counter() - started
         sanitizing = Step("sanitize", turns, turns, remarks, seconds)
-        raw = extract(clean, self._model)
+        raw = extract(clean, self._model, self.front_end_options.fields)
         compiled = self._compile(raw, count_source_tokens(conversation, self.tokenizer))
         return dataclasses.replace(compiled, trace=(sanitizing, raw.step, *compiled.trace))
 
@@ -113,12 +118,13 @@ class MemoryCompiler:
         self, old: Memory, before: Sequence[Message], clean: tuple[Message, ...], first_turn: int
     ) -> Extracted:
         raw = lower_more(old, clean, first_turn, before)
+        raw = sort_into_fields(raw, self.front_end_options.fields)
         if self._model is None:
             return Extracted(raw)
         gap = (Message("system", ""),) * (first_turn - len(before))  # keeps the turn numbers
         padded = Conversation("", (*gap, *before, *clean))
         fresh = replace(raw, units=raw.units[len(old.units) :])
-        added = extract(padded, self._model, fresh, first_turn)
+        added = extract(padded, self._model, embedded=fresh, first_turn=first_turn)
         new = added.memory
         names = {unit.id: f"{unit.id}.{first_turn}" for unit in new.units if unit.origin == "model"}
         renamed = (

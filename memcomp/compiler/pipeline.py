@@ -15,6 +15,7 @@ from memcomp.selection.importance import Importance
 from memcomp.selection.memorability import word_chances
 from memcomp.selection.prune import prune_by_importance
 from memcomp.selection.solver import SolverReport
+from memcomp.selection.weightless import without_weightless
 from memcomp.selection.whole import keep_whole, may_fit_whole
 from memcomp.tokens import Tokenizer
 
@@ -88,22 +89,23 @@ def compile_memory(
     raw = raw or memory
     optimized, steps = optimize(memory, options.passes)
     started, budget = time.perf_counter(), options.budget_for(source_tokens)
-    layout = layout_for(options.style, optimized)
+    eligible, weightless = without_weightless(optimized)
+    layout = layout_for(options.style, eligible)
     if isinstance(layout, ProfileLayout):
         emphasis = {**(emphasis or {}), **dict.fromkeys(layout.leading_units(), _LEADING)}
     chosen = None
-    if may_fit_whole(optimized, budget):
-        importance = Importance(optimized, raw, options.weights, emphasis)
-        chosen = keep_whole(optimized, importance, budget, layout, tokenizer)
+    if may_fit_whole(eligible, budget):
+        importance = Importance(eligible, raw, options.weights, emphasis)
+        chosen = keep_whole(eligible, importance, budget, layout, tokenizer)
     if chosen is None:
-        chances = word_chances(optimized, raw) if options.weights.memorability else None
-        importance = Importance(optimized, raw, options.weights, emphasis, chances)
-        chosen = prune_by_importance(optimized, importance, budget, layout, tokenizer)
+        chances = word_chances(eligible, raw) if options.weights.memorability else None
+        importance = Importance(eligible, raw, options.weights, emphasis, chances)
+        chosen = prune_by_importance(eligible, importance, budget, layout, tokenizer)
     pruning = Step(
         "prune_by_importance",
         len(optimized.units),
         len(chosen.selected),
-        chosen.remarks,
+        (*weightless, *chosen.remarks),
         time.perf_counter() - started,
     )
     return CompiledMemory(

@@ -11,12 +11,14 @@ from memcomp.compiler.pipeline import CompiledMemory, compile_memory
 from memcomp.conversation import Conversation
 from memcomp.errors import MemcompError
 from memcomp.frontend.embedded import lower
+from memcomp.frontend.fields import sort_into_fields
 from memcomp.frontend.model import draft_budget
 from memcomp.frontend.sanitize import TurnChange
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.options import CompileOptions
 from memcomp.passes.manager import Step
+from memcomp.policy import Field
 from memcomp.tokens import Tokenizer
 
 if TYPE_CHECKING:
@@ -54,12 +56,13 @@ class Extracted:
 def extract(
     clean: Conversation,
     model: "ModelFrontEnd | None",
+    fields: Sequence[Field] = (),
     embedded: Memory | None = None,
     first_turn: int = 0,
 ) -> Extracted:
-    """The raw IR of a sanitized conversation, of which `embedded` may be lowered already."""
+    """The raw IR of a sanitized conversation, of which `embedded` may be made already."""
     started = time.perf_counter()
-    memory = lower(clean) if embedded is None else embedded
+    memory = sort_into_fields(lower(clean), fields) if embedded is None else embedded
     if model is None:
         return Extracted(memory, None, time.perf_counter() - started)
     [enriched] = model.enrich([(clean, memory)], first_turn)

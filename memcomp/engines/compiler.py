@@ -18,11 +18,12 @@ class Compiler:
     def __init__(self, context: EngineContext) -> None:
         self._tokenizer, self._options = context.tokenizer, context.compile_options
         check_passes(self._options.passes)
+        self._fields = context.policy.fields if context.policy else ()
         self._model = None
         if context.model:
             from memcomp.frontend.model.front_end import ModelFrontEnd
 
-            self._model = ModelFrontEnd(context.model, defers=True)
+            self._model = ModelFrontEnd(context.model, context.policy, defers=True)
             if self._model.options.rewrite and self._options.style != "notes":
                 raise UsageError("a model's rewrite works on the notes style only")
 
@@ -31,7 +32,7 @@ class Compiler:
         return self.compile(self.extract(conversation), source_tokens, budget_tokens)
 
     def extract(self, conversation: Conversation) -> Extracted:
-        return extract(conversation, self._model)
+        return extract(conversation, self._model, self._fields)
 
     def compile(self, raw: Extracted, source_tokens: int, budget_tokens: int) -> Compressed:
         compiled = compile_extracted(

@@ -207,6 +207,7 @@ def open_engine(
         load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer,
         compile_options=compile_options or CompileOptions(),
         model=_open_model(model, model_options) if isinstance(model, str) else model,
+        policy=options.policy,
     )
     return Compressor(spec, context, options, owns_model=isinstance(model, str), defers=defers)
 

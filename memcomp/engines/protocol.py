@@ -11,6 +11,7 @@ from memcomp.errors import MemcompError
 from memcomp.frontend.forget import ForgetRequest
 from memcomp.options import CompileOptions
 from memcomp.passes.manager import Step
+from memcomp.policy import Policy
 from memcomp.tokens import Tokenizer
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class EngineContext:
     chunker: Chunker = by_sentences
     compile_options: CompileOptions = field(default_factory=CompileOptions)
     model: "ModelClient | None" = None
+    policy: Policy | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from memcomp.ir.tags import NOT_CURRENT
-from memcomp.ir.topics import FIELD_OF, FIELDS, PLAN
+from memcomp.ir.tags import CHANGED, NOT_CURRENT
+from memcomp.ir.topics import FIELD_OF, FIELDS, OPEN_ITEMS, PLAN
 from memcomp.ir.units import Memory, Unit
 
 _LEANING = frozenset({"anaphoric", "dependent"})
@@ -12,13 +12,16 @@ _RANKS = {field: rank for rank, field in enumerate(FIELDS)}
 
 
 def field_of(unit: Unit) -> str:
-    return FIELD_OF[unit.topics[0]]
+    """A team's own field, a built-in one or `open_items`. Empty for a mere dated note."""
+    if unit.field or not unit.topics:
+        return unit.field
+    return OPEN_ITEMS if unit.topics[0] == PLAN else FIELD_OF[unit.topics[0]]
 
 
 def profile_units(memory: Memory) -> list[Unit]:
     """The lasting facts that have not ended and can be read alone, field by field."""
-    facts = [unit for unit in _current(memory) if unit.topics[0] != PLAN and not _only_ends(unit)]
-    return sorted(facts, key=lambda unit: _RANKS[field_of(unit)])
+    facts = [unit for unit in _current(memory) if unit.slots[0] != PLAN and not _only_ends(unit)]
+    return sorted(facts, key=lambda unit: (_RANKS.get(field_of(unit), len(_RANKS)), unit.field))
 
 
 def open_units(memory: Memory) -> list[Unit]:
@@ -27,7 +30,7 @@ def open_units(memory: Memory) -> list[Unit]:
     return [
         unit
         for unit in _current(memory)
-        if unit.topics[0] == PLAN
+        if unit.slots[0] == PLAN
         and (unit.end >= today if unit.end else today - (unit.said or today) <= _UNDATED_PLAN)
     ]
 
@@ -37,16 +40,18 @@ def _current(memory: Memory) -> list[Unit]:
     return [
         unit
         for unit in memory.units
-        if unit.topics
+        if unit.slots
         and unit.speaker in people
         and unit.kind != "relation"
         and NOT_CURRENT.isdisjoint(unit.tags)
-        and (unit.value or not (unit.needs or _LEANING.intersection(unit.tags)))
+        and (unit.value or unit.field or not (unit.needs or _LEANING.intersection(unit.tags)))
     ]
 
 
 def _only_ends(unit: Unit) -> bool:
     """A car that was sold is only news. A break-up or a food given up is also how things are."""
+    if unit.field:
+        return CHANGED in unit.tags and bool(unit.field_ended) and not unit.field_value
     is_state = unit.negated or unit.topics[0] in ("partner", "diet")
     names_nothing_new = not unit.value and (bool(unit.ended) or unit.origin == "embedded")
     is_news = "replacing" in unit.tags and names_nothing_new

@@ -8,3 +8,5 @@ PRIORITY = ("pinned", "health", "instruction")
 LEANING = frozenset({"anaphoric", "dependent", "fragment", "detail"})
 # No longer true, or perhaps no longer.
 NOT_CURRENT = frozenset({"superseded", "overtaken"})
+# Of a note in a team's own field: the field holds one value at a time; the note tells of a change.
+SOLE, CHANGED = "sole", "changed"

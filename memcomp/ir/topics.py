@@ -14,6 +14,8 @@ FIELDS = {
 }
 FIELD_OF = {topic: field for field, topics in FIELDS.items() for topic in topics}
 PLAN = "plan"  # the topic of an open item, which is in no field
+OPEN_ITEMS = "open_items"
+BUILT_IN_FIELDS = (*FIELDS, OPEN_ITEMS)
 
 _LEADS = {
     "name": "name is",
@@ -31,3 +33,8 @@ _LEADS = {
 def labelled(topic: str, value: str) -> str:
     """A bare value as an English note: "Gdansk" becomes "lives in Gdansk"."""
     return f"{_LEADS.get(topic, f'{topic}:')} {value}"
+
+
+def labelled_by(field: str, value: str) -> str:
+    """A bare value of a team's own field as a note: "seat preference: aisle"."""
+    return f"{field.replace('_', ' ')}: {value}"

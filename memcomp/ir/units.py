@@ -58,6 +58,15 @@ class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
     value: str = ""  # the words that name what is now true of its topics
     ended: str = ""  # the words that name what no longer is
     ended_by: str = ""  # a model's verdict: the linked id of a later note, which may be gone
+    field: str = ""  # a field of a team's own, which then counts in place of its topics
+    field_value: str = ""  # as `value`, for that field; several are parted by ", "
+    field_ended: str = ""  # as `ended`, and also what the speaker refuses
+    weight: float = 1.0  # of the field that it is in; at 0 it is in no text
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """What it is a lasting fact or a plan about. A team's field may share a topic's name."""
+        return (f"field:{self.field}",) if self.field else self.topics
 
     @property
     def about(self) -> str:

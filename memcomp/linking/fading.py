@@ -41,7 +41,7 @@ def is_stable(unit: Unit) -> bool:
     """True until it is contradicted, however long ago it was said."""
     if not NOT_CURRENT.isdisjoint(unit.tags):
         return False
-    if unit.topics and unit.topics[0] in FIELD_OF:
+    if unit.field or (unit.topics and unit.topics[0] in FIELD_OF):
         return True
     if unit.kind == "relation" or not _STABLE_TAGS.isdisjoint(unit.tags):
         return True

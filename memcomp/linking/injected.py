@@ -35,11 +35,12 @@ _DATED_NOTES = re.compile(rf"(?<!\S){_ONE_DAY}(?:\n{_ONE_DAY})*(?:\nSources: \[1
 # The profile style opens with a line for each field. Its dated notes are in the notes style.
 _OPEN_ITEMS = rf"{OPEN_ITEMS}(?:\n \S.*)+"
 _PROFILE = re.compile(
-    rf"(?<!\S){PROFILE}(?:\n (?:[^:\n]{{1,60}}, )?(?:{'|'.join(FIELDS)}): .*)+(?:\n{_OPEN_ITEMS})?"
+    rf"(?<!\S){PROFILE}(?:\n (?:[^:\n]{{1,60}}, )?\w+: .*)+(?:\n{_OPEN_ITEMS})?"
     rf"(?:\n{NOTES}(?:\n{_ONE_DAY}|\n(?:{_SPEAKER}).*)+)?"
     rf"|(?<!\S){OPEN_ITEMS}(?:\n \S.* \({_DAY}\)$)+(?:\n{NOTES}(?:\n{_ONE_DAY})+)?",
     re.M,
 )
+_FIELD = re.compile(r"^ (?:[^:\n]{1,60}, )?(\w+): ", re.M)
 _SINCE = re.compile(rf" \({_DAY}\)$", re.M)
 _YEAR = re.compile(r"\d{4}")
 # Without a day, it is known by a row of notes that have no subject.
@@ -57,14 +58,16 @@ class _Known:
     lines: list[str]
     notes: frozenset[str]
     speakers: frozenset[str] | None
+    fields: frozenset[str]
 
 
 def without_injected(
-    conversation: Conversation, stored_text: str = "", speakers: Collection[str] | None = None
+    conversation: Conversation, stored_text: str = "", speakers: Collection[str] | None = None, fields: Collection[str] = ()
 ) -> Conversation:
     """A memory is known by its frame, by its notes, or by being a line of `stored_text`.
 
     `speakers` are all who have a name in the user's conversations, if that is known.
+    `fields` names those that a team has added to the profile.
     """
     lines = {line.strip() for line in stored_text.splitlines()}
     stored = _LINE.findall(stored_text)
@@ -72,6 +75,7 @@ def without_injected(
         sorted((line for line in lines if len(line) >= _SHORTEST_LINE), key=len, reverse=True),
         frozenset(note for _, said in stored for note in _notes(said)),
         None if speakers is None else _ROLES.union(speakers, (name for name, _ in stored)),
+        frozenset((*FIELDS, *fields, *_FIELD.findall(stored_text))),
     )
     messages = []
     for message in conversation.messages:
@@ -110,6 +114,8 @@ def _is_frame(found: re.Match[str], code: list[int], known: _Known) -> bool:
 
 
 def _is_profile(block: str, known: _Known) -> bool:
+    if block.startswith(PROFILE) and known.fields.isdisjoint(_FIELD.findall(block)[:1]):
+        return False
     notes = (note for _, said in _LINE.findall(block) for note in _notes(said))
     return bool(_SINCE.search(block)) or not known.notes.isdisjoint(notes)
 

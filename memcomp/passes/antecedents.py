@@ -68,7 +68,7 @@ def with_context(
 def is_unanchored(unit: Unit) -> bool:
     """Between people, a note that names nobody and nothing mostly goes on from the one before."""
     words = words_of(unit)
-    if unit.topics or unit.predicate or unit.needs or wording(unit.text, "en").names:
+    if unit.slots or unit.predicate or unit.needs or wording(unit.text, "en").names:
         return False
     if not classes_in(words) & THING:
         return "own" in unit.tags or "self" not in unit.tags or words[0].key == "we"
@@ -83,7 +83,7 @@ def in_story(unit: Unit, recent: list[Unit], question: Unit | None) -> Unit | No
     words = words_of(unit)
     things = sum(bool(each.classes & THING) for each in words)
     says_i = "own" in unit.tags and not ("elided" in unit.tags and words[0].classes & GERUND)
-    if unit.topics or unit.predicate or (says_i and things > 1 and "elided" not in unit.tags):
+    if unit.slots or unit.predicate or (says_i and things > 1 and "elided" not in unit.tags):
         return None
     goes_on = (words[0].key == "we" and unit.kind == "event") or (
         question and (_is_follow_up(question) or (not says_i and _takes_up(question, recent)))

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import NOISE
+from memcomp.ir.tags import LEANING, NOISE
+from memcomp.ir.topics import labelled_by
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
 from memcomp.passes.answers.exchanges import find_exchange
@@ -43,6 +44,14 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
             remarks.append(Remark("rewritten", "part_of_question", asked.id, question.id))
         for place in [*completed, *content[: _REPLY_UNITS if asks else 0]]:
             units[place] = replace(units[place], tags=units[place].tagged("answer"))
+    for at, (said, unit) in enumerate(zip(memory.units, units, strict=True)):
+        if said.field and "fragment" in said.tags and (unit.text == said.text or "?" in unit.text):
+            text, tags = (
+                labelled_by(said.field, said.text),
+                unit.tagged("self", without=(*LEANING,)),
+            )
+            units[at] = replace(unit, text=text, short="", tags=tags)
+            remarks.append(Remark("rewritten", "named_by_field", unit.id))
     return replace(memory, units=tuple(units)), remarks
 
 

@@ -51,7 +51,7 @@ def _topic(unit: Unit, language: str) -> tuple[str, ...] | None:
     """Related events share their speaker, their verb and their first noun."""
     if unit.kind != "event" or not unit.said or unit.negated or unit.modality != "actual":
         return None
-    if "own" not in unit.tags or unit.needs or not _APART.isdisjoint(unit.tags):
+    if "own" not in unit.tags or unit.needs or unit.field or not _APART.isdisjoint(unit.tags):
         return None
     words = wording(unit.text, unit.language or language).words
     if not words or len(words) > _LONGEST_EVENT_WORDS:

@@ -28,7 +28,7 @@ def _reached(unit: Unit, before: Sequence[Unit], memory: Memory) -> list[Unit]:
     earlier = [e for e in before if e.speaker == unit.speaker and e.turns[-1] < unit.turns[-1]]
     episode = memory.episode_of(earlier[-1]) if earlier else 0
     earlier = [e for e in earlier if memory.episode_of(e) == episode and "pinned" not in e.tags]
-    facts = [each for each in earlier if each.topics]
+    facts = [each for each in earlier if each.slots]
     if not facts:
         return []
     if unit.turns[-1] - facts[-1].turns[-1] <= 2 and facts[-1].said == unit.said:

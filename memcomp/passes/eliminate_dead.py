@@ -57,6 +57,8 @@ def _cause_of_death(unit: Unit, language: str, needed: bool, between_people: boo
             return tag
     if needed or unit.kind == "relation" or unit.ended or not _NEVER_DEAD.isdisjoint(unit.tags):
         return None
+    if unit.field or unit.field_ended:
+        return None
     if unit.value and not (between_people and {"anaphoric", "terse"} & {*unit.tags}):
         return None
     if "correction" in unit.tags and unit.text.startswith("meant "):

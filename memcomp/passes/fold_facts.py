@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns, remove_units
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import NOISE, PRIORITY
+from memcomp.ir.tags import CHANGED, NOISE, PRIORITY
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.english.choices import value_terms
 from memcomp.language.english.grammar import word_set
 from memcomp.language.terms import skeleton, wording
 
@@ -27,9 +28,9 @@ def fold_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     first: dict[_Claim, Unit] = {}
     groups: dict[str, list[Unit]] = {}
     remarks = []
-    for unit in _with_a_likely_twin(memory):
+    for unit in (*_with_a_likely_twin(memory), *(each for each in memory.units if each.field)):
         language = unit.language or memory.language
-        kept = first.setdefault(_claim(unit, language, skeleton(unit.text, language)), unit)
+        kept = first.setdefault((_choice if unit.field else _claim)(unit, language), unit)
         groups.setdefault(kept.id, []).append(unit)
         if kept is not unit:
             reason = "duplicate" if kept.text.casefold() == unit.text.casefold() else "paraphrase"
@@ -54,7 +55,7 @@ def _with_a_likely_twin(memory: Memory) -> list[Unit]:
     units = [
         unit
         for unit in memory.units
-        if unit.kind != "summary" and _CONTEXTUAL.isdisjoint(unit.tags)
+        if unit.kind != "summary" and not unit.field and _CONTEXTUAL.isdisjoint(unit.tags)
     ]
     openings = [
         (unit.speaker, skeleton(unit.text, unit.language or memory.language, 2)) for unit in units
@@ -63,8 +64,17 @@ def _with_a_likely_twin(memory: Memory) -> list[Unit]:
     return [unit for unit, opening in zip(units, openings, strict=True) if counts[opening] > 1]
 
 
-def _claim(unit: Unit, language: str, parts: tuple[str, ...]) -> _Claim:
-    said = wording(unit.text, language)
+def _choice(unit: Unit, language: str) -> _Claim:
+    """In a team's own field the same value is the same claim, in whatever words."""
+    value, ended = (value_terms(each, language) for each in (unit.field_value, unit.field_ended))
+    is_news = CHANGED in unit.tags
+    named = (value, None if value and is_news else ended or None, is_news and not value)
+    stale = (unit.closed, "superseded" in unit.tags, "overtaken" in unit.tags)
+    return (), unit.speaker, unit.field, named if value or ended else unit.text, stale
+
+
+def _claim(unit: Unit, language: str) -> _Claim:
+    said, parts = wording(unit.text, language), skeleton(unit.text, language)
     # The same words on another day tell of another event, and a plan may be another plan.
     day = unit.start or (unit.said if unit.kind == "event" or "request" in unit.tags else None)
     tense = (unit.kind, said.words[0].key.endswith("ing") if said.words else False)
@@ -94,6 +104,7 @@ def _merged(group: list[Unit]) -> Unit:
         kept,
         topics=told.topics,
         value=told.value,
+        weight=told.weight,
         turns=joined_turns(*group),
         tags=kept.tagged("repeated", *urgent),
         covers=tuple(covered for covered in covers if covered != kept.id),

@@ -61,8 +61,15 @@ def _mended(slip: Unit, text: str, correction: Unit) -> Unit:
         predicate=predicate,
         object=value,
         value=slip.value if slip.value in text else value or correction.value,
+        field_value=slip.field_value and _with_same_change(slip.field_value, slip.text, text),
         start=correction.start or slip.start,
         end=correction.end if correction.start else slip.end,
         mentions=tuple(dict.fromkeys(slip.mentions + correction.mentions)),
         tags=slip.tagged(without=("correction",)),
     )
+
+
+def _with_same_change(value: str, before: str, after: str) -> str:
+    old, new = before.split(), after.split()
+    kept = (word for word in value.split() if word in new or word not in old)
+    return " ".join([*kept, *(word for word in new if word not in old)])

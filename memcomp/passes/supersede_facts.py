@@ -22,6 +22,7 @@ from memcomp.language.english.revisions import in_the_past
 from memcomp.language.english.words import stem
 from memcomp.language.terms import skeleton, wording
 from memcomp.passes.disowning import find_disowned
+from memcomp.passes.field_updates import update_fields
 from memcomp.passes.slips import mend_slips
 from memcomp.passes.updates import find_updates
 
@@ -48,7 +49,8 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     successors: dict[str, Unit] = {}
     latest: dict[str, str] = {}
     in_order = sorted(units, key=attrgetter("said")) if all(unit.said for unit in units) else units
-    for unit in in_order:
+    general = [unit for unit in in_order if not unit.field]
+    for unit in general:
         language = unit.language or memory.language
         if unit.modality != "actual" or unit.voice != "own" or unit.kind in ("relation", "summary"):
             continue
@@ -76,9 +78,13 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     successors = {old: new for old, new in successors.items() if not is_overruled(by_id[old], new)}
     judged = ended_by_verdict(units).items()
     successors |= {old: new for old, new in judged if "superseded" not in by_id[old].tags}
-    for old, (outcome, new) in find_updates(in_order, memory).items():
-        if is_overruled(by_id[old], new):
-            continue
+    updates = find_updates(general, memory)
+    updates = {old: each for old, each in updates.items() if not is_overruled(by_id[old], each[1])}
+    in_fields = update_fields(in_order, memory.language)
+    for shortened, new in in_fields.shortened.values():
+        by_id[shortened.id] = shortened
+        remarks.append(Remark("rewritten", "item_ended", shortened.id, new.id))
+    for old, (outcome, new) in (updates | in_fields.outcomes).items():
         if outcome == "ended":
             successors.setdefault(old, new)
         elif old not in successors and "overtaken" not in by_id[old].tags:

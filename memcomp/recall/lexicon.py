@@ -81,7 +81,7 @@ def _hashed(terms: Iterable[str]) -> Sequence[int]:
 
 def _indexed(unit: Unit, language: str) -> set[str]:
     terms = terms_of(unit.text, unit.language or language)
-    asked_as = _ASKED_AS.get(unit.predicate)
+    asked_as = unit.field.replace("_", " ") or _ASKED_AS.get(unit.predicate)
     return terms | terms_of(asked_as, "en") if asked_as else terms
 
 

@@ -8,10 +8,12 @@ import numpy as np
 
 from memcomp.errors import UsageError
 from memcomp.invisible import visible
+from memcomp.ir.profile import field_of
 from memcomp.ir.units import Memory, Unit
 from memcomp.linking.link import Stretch, locate
 from memcomp.recall.lexicon import Scores
 from memcomp.render.layout import Note, Wordbook
+from memcomp.render.profile import under_field
 from memcomp.tokens import Tokenizer
 
 _LEAST_SHARE = 0.15  # of the best score
@@ -34,6 +36,7 @@ class RecalledNote:
     is_current: bool
     score: float
     unit_id: str
+    field: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +116,7 @@ class Packer:
             ("source", heading[1]): f" [1] {_one_line(heading[1])}",
             heading: self._title(heading[0], 1) + "\n",
             (heading, unit.speaker): f" {self._words.names[unit.speaker]}:",
-            ("unit", unit.id): f" {self._words.marked(unit, unit.text)};",
+            ("unit", unit.id): f" {self._words.marked(unit, under_field(unit, unit.text))};",
         }
 
     def _title(self, day: date, number: int) -> str:
@@ -123,7 +126,7 @@ class Packer:
         blocks: dict[_Heading, dict[str, list[Note]]] = {}
         for unit in (self._units[at] for at in sorted(chosen)):
             by_speaker = blocks.setdefault(self._heading(unit), {})
-            by_speaker.setdefault(unit.speaker, []).append((unit, unit.text))
+            by_speaker.setdefault(unit.speaker, []).append((unit, under_field(unit, unit.text)))
         words, lines, numbers = self._words, [], dict[str, int]()
         for day, source in sorted(blocks, key=lambda heading: heading[0]):
             lines.append(self._title(day, numbers.setdefault(source, len(numbers) + 1)))
@@ -148,6 +151,7 @@ class Packer:
             "superseded" not in unit.tags,
             round(float(score), 4),
             unit.id,
+            field_of(unit),
         )
 
 

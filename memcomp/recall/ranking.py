@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from memcomp.ir.tags import NOT_CURRENT
-from memcomp.ir.topics import FIELD_OF
+from memcomp.ir.topics import PLAN
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.times import resolve_times
 from memcomp.linking.fading import COARSE
@@ -85,7 +85,9 @@ class Searcher:
         """A question that finds an old value is about the present one, unless it names the old."""
         for old, current in self._successors:
             unit = self.memory.units[old]
-            if (unit.object or unit.value or unit.text).casefold() not in question:
+            if (
+                unit.field_value or unit.object or unit.value or unit.text
+            ).casefold() not in question:
                 scores[current] = np.maximum(scores[current], scores[old])
 
     def _people_in(self, question: str) -> tuple[set[str], str]:
@@ -140,7 +142,7 @@ def _successors(units: tuple[Unit, ...]) -> list[tuple[int, list[int]]]:
     found = []
     for at in reversed(range(len(units))):
         unit = units[at]
-        slots = [topic for topic in unit.topics if topic in FIELD_OF]
+        slots = [slot for slot in unit.slots if slot != PLAN]
         if unit.predicate and unit.modality == "actual":
             slots.append(unit.predicate.rpartition(":")[2])  # "changed:rent" ends "attribute:rent"
         for slot in slots if unit.kind != "relation" else ():

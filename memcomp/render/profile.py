@@ -6,7 +6,7 @@ from datetime import date
 from msgspec import Struct
 
 from memcomp.ir.profile import field_of, open_units, profile_units
-from memcomp.ir.topics import labelled
+from memcomp.ir.topics import labelled, labelled_by
 from memcomp.ir.units import Memory, Unit
 from memcomp.render.layout import Headings, Note, Wordbook
 from memcomp.render.notes import NotesLayout
@@ -75,6 +75,8 @@ class ProfileLayout:
     def alone(self, unit: Unit, text: str) -> str:
         """A bare "Gdansk" says of what it is the value."""
         text = self.words.marked(unit, text)
+        if unit.field:
+            return text.removeprefix("instruction: ")
         if {"terse", "fragment"} & {*unit.tags} and len(text.split()) <= len(unit.value.split()):
             return labelled(unit.topics[0], text)
         return text
@@ -116,5 +118,15 @@ class ProfileLayout:
         return PROFILE if field else OPEN_ITEMS, f" {label}: " if label else " "
 
     def _dated(self, unit: Unit, text: str) -> str:
-        text = self.alone(unit, text).removeprefix("instruction: ")
+        text = _without_label(unit, self.alone(unit, text))
         return f"{text} ({self.words.day(unit.said)})" if unit.said else text
+
+
+def under_field(unit: Unit, text: str) -> str:
+    """Outside a profile, a note in a team's own field says so: "seat_preference: aisle"."""
+    return f"{unit.field}: {_without_label(unit, text)}" if unit.field else text
+
+
+def _without_label(unit: Unit, text: str) -> str:
+    text = text.removeprefix("instruction: ")
+    return text.removeprefix(labelled_by(unit.field, "")) if unit.field else text

@@ -42,7 +42,7 @@ def _doubts_alone(unit: Unit, said: Wording, keys: list[str]) -> list[bool]:
         keys[0] in _LEADING_IN and not unit.start and {",", "i"}.isdisjoint(keys[2:]),
         keys[0] in DEMONSTRATIVES or (is_nameless and not DEMONSTRATIVES.isdisjoint(keys)),
         is_nameless and "verdict" in tags,
-        is_nameless and not unit.topics and not classes_in(said.words) & THING,
+        is_nameless and not unit.slots and not classes_in(said.words) & THING,
         is_nameless and is_shown and ":" not in keys,
         not is_shown and "media" not in tags and not _PICTURES.isdisjoint(keys),
     ]

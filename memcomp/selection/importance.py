@@ -43,6 +43,7 @@ _LEAST_VALUE_A_TOKEN = 0.01  # below this a note is left out, however much room 
 _STATEMENT = 0.1  # what a note says by joining its words, even if each has been used before
 _SHORTENED = 0.9  # of that, so that the full wording wins where there is room
 _SALIENCE_VALUE = 12
+_HEAVIEST = 100.0  # of a field's weight, so that values stay within the solver's integers
 
 Gains = dict[Hashable, int]
 # A note's episode, wording, standing, weighed terms, and the value that no rendering changes.
@@ -85,12 +86,12 @@ class Importance:
         placed = min(1, (len(full.weights) + self._context_terms(unit)) / _ENOUGH_TERMS)
         words = placed * sum([weight for _, weight in weighed])
         value = fixed + standing * (_STATEMENT + words) + self._priority(unit)
-        return value < SCALE * _LEAST_VALUE_A_TOKEN * cost
+        return value < _least_value(unit, cost)
 
     def _profile(self, unit: Unit) -> _Profile:
         if profile := self._profiles.get(unit.id):
             return profile
-        emphasis = SCALE * self._emphasis.get(unit.id, 1.0)
+        emphasis = SCALE * self._emphasis.get(unit.id, 1.0) * min(unit.weight, _HEAVIEST)
         episode, full = self._memory.episode_of(unit), self._wording(unit)
         standing = emphasis * self._standing(unit, full, episode)
         weighed = self._term_weights(unit, full)
@@ -139,7 +140,7 @@ class Importance:
                 else:
                     gains[owner, term] = int(scale * weight * (1 - again))
                     gains[owner, term, occasion] = int(scale * weight * again)
-            trivial = value + sum(gains.values()) < SCALE * _LEAST_VALUE_A_TOKEN * cost
+            trivial = value + sum(gains.values()) < _least_value(unit, cost)
             appraisals.append((0, {}) if trivial else (int(value), gains))
         return appraisals
 
@@ -150,14 +151,15 @@ class Importance:
         if len(self._discourse.people) > 1 and (words := self._wording(unit).words):
             # Friends talk of diets and moods at length, and only an illness comes before all else.
             tags -= set() if is_about_health(set(keys_of(words))) else {"health"}
+        if unit.weight < 1:  # a team has said that it matters less than other facts
+            tags &= {"pinned"}
         return max((_PRIORITY_VALUE[tag] for tag in tags), default=0)
 
     def _context_terms(self, unit: Unit) -> int:
         """The terms that help a reader to place the note, besides its own."""
         describes = self._discourse.with_assistant and unit.text.startswith(("is ", "has "))
-        if (
-            unit.predicate and unit.kind != "relation"
-        ) or describes:  # "is vegetarian" needs no more
+        claims = unit.field or (unit.predicate and unit.kind != "relation")
+        if claims or describes:  # "is vegetarian" needs no more
             return _ENOUGH_TERMS
         if not unit.needs:
             return 0
@@ -218,6 +220,11 @@ class Importance:
             links = max(discourse.links[entity] for entity in unit.mentions)
             standing *= (1 + 0.05 * math.log(links)) ** weights.centrality
         return float(standing)
+
+
+def _least_value(unit: Unit, cost: int) -> float:
+    """A low weight decides what gives way, and costs no note its place where there is room."""
+    return SCALE * _LEAST_VALUE_A_TOKEN * cost * min(1.0, unit.weight)
 
 
 def _title_words(term: str, note: str) -> int:

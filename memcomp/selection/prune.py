@@ -147,6 +147,8 @@ def _shortlist(
 
 
 def _renderings(unit: Unit, language: str, is_needed: bool) -> tuple[str, ...]:
+    if unit.field:  # any of its words may be the value
+        return (unit.text,)
     texts = [unit.short] if unit.short else []
     is_prose = _KEPT_WHOLE.isdisjoint(unit.tags) and "?" not in unit.text
     if language == "en" and unit.origin == "embedded" and is_prose:

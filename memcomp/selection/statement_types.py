@@ -1,5 +1,6 @@
 """How much a kind of statement matters. 1 is a plain one that a person makes about themself."""
 
+from memcomp.ir.tags import NOT_CURRENT
 from memcomp.ir.units import Unit
 from memcomp.language.terms import Wording
 from memcomp.selection.clarity import clarity
@@ -48,6 +49,8 @@ def type_factor(
     unit: Unit, said: Wording, episode: int, discourse: Discourse, learned_share: float
 ) -> float:
     """`learned_share` is how much of judging the content is left to the network."""
+    if unit.field and NOT_CURRENT.isdisjoint(unit.tags):
+        return _LASTING * _PROFILE  # a team has asked for it, in whatever form it was said
     if unit.salience is not None:
         stale = _BY_FORM["superseded"] if "superseded" in unit.tags else 1
         return (0.8 + 2 * unit.salience) * stale

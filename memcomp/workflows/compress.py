@@ -127,9 +127,10 @@ def _resolve_tokenizer(job: CompressJob, folder: RunFolder) -> Tokenizer:
 
 
 def model_stage(job: CompressJob, tokenizer: Tokenizer, shelf: ReplyShelf) -> ModelStage | None:
+    policy = job.front_end.policy
     if job.model and job.engine.name != COMPILER:
-        return EngineModelStage(job.model, job.engine, job.compile, tokenizer, shelf)
-    return ModelStage(job.model, job.compile, tokenizer, shelf) if job.model else None
+        return EngineModelStage(job.model, job.engine, job.compile, tokenizer, shelf, policy)
+    return ModelStage(job.model, job.compile, tokenizer, shelf, policy) if job.model else None
 
 
 def model_folders(job: CompressJob) -> list[str]:
@@ -190,7 +191,7 @@ def _publish_parts(
     publish = PublishPart(folder, raw_ir, job.compile, tokenizer)
     stages: list[Stage | PoolStage] = [Stage(extract)]
     if model is None and job.engine.name != COMPILER:
-        stages.append(Stage(RunEngine(job.engine, job.compile, tokenizer)))
+        stages.append(Stage(RunEngine(job.engine, job.compile, tokenizer, job.front_end)))
     stages += [model.pool(), Stage(IfAnswered(publish))] if model else [Stage(publish)]
     outcomes = phases.run(PHASE, plan_parts(spills), stages, done)
     if model:

@@ -114,7 +114,11 @@ def consolidate(
             name = embedder.name if embedder else str(job.embedder)
             settings = MemorySettings(tokenizer.name, name, job.compile, job.retention)
             shelf = shelf_of(log, fingerprint_plan(shards))
-            model = ModelStage(job.model, job.compile, tokenizer, shelf) if job.model else None
+            model = (
+                ModelStage(job.model, job.compile, tokenizer, shelf, job.front_end.policy)
+                if job.model
+                else None
+            )
             if model:
                 model.reserve(runner)
             with track("consolidate", _parameters(job, shards, settings, model)) as run:

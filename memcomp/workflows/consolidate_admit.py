@@ -12,6 +12,7 @@ from memcomp.archives.records import Dropped, Note, Status, Whole, decode_record
 from memcomp.archives.totals import Totals
 from memcomp.conversation import Conversation
 from memcomp.frontend import embedded
+from memcomp.frontend.fields import sort_into_fields
 from memcomp.ir.verdicts import Verdicts
 from memcomp.linking.arrivals import Arrival, Joined, settle
 from memcomp.linking.parts.join import Join, continues
@@ -163,6 +164,7 @@ class AdmitPart:
                 is_stored=False,
             )
             joined = settle(join, sanitized, extraction.memory, rereads)
+            extraction.memory = sort_into_fields(extraction.memory, self.options.fields)
             admitted.extractions.append(extraction)
             admitted.joined.setdefault(user.user_id, []).append((extraction, joined))
         else:

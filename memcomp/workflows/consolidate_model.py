@@ -78,7 +78,8 @@ class JudgeUsers:
             return outcome
         with admitted.timing("model"):
             users = self.stage.merged(admitted)
-            askers = {name: Asker(self.enrich.front_end.client) for name in users}
+            client, briefing = self.enrich.front_end.client, self.enrich.front_end.briefing
+            askers = {name: Asker(client, briefing=briefing) for name in users}
             steps = (self._judge, self._refresh)[: 1 + self.stage.refreshes_profiles]
             for step in steps:
                 step(admitted, users, askers)

@@ -37,7 +37,12 @@ def forecast(job: CompressJob) -> Forecast:
     own_folders, totals = [job.out, *model_folders(job)], Totals()
     with closing(stage.open_client()) as client:
         engine = open_engine(
-            job.engine, tokenizer, compile_options=job.compile, model=client, defers=True
+            job.engine,
+            tokenizer,
+            compile_options=job.compile,
+            front_end_options=job.front_end,
+            model=client,
+            defers=True,
         )
         for record in read_archives(job.archives, job.read, exclude=own_folders):
             totals.count(record)

@@ -11,7 +11,8 @@ from memcomp.engines import Compressor, EngineSpec, Prepared, open_engine
 from memcomp.engines.compressor import side_by_side
 from memcomp.llm.client import ModelClient
 from memcomp.llm.reply_shelf import ReplyShelf
-from memcomp.options import CompileOptions
+from memcomp.options import CompileOptions, FrontEndOptions
+from memcomp.policy import Policy
 from memcomp.tokens import Tokenizer
 from memcomp.workflows.extract import ExtractedPart, Extraction
 from memcomp.workflows.model_job import ModelJob
@@ -28,12 +29,18 @@ class RunEngine:
     spec: EngineSpec
     options: CompileOptions
     tokenizer: Tokenizer
+    front_end: FrontEndOptions
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __call__(self, part: ExtractedPart) -> ExtractedPart:
         if self.key not in _opened:
             _opened.clear()
-            _opened[self.key] = open_engine(self.spec, self.tokenizer, compile_options=self.options)
+            _opened[self.key] = open_engine(
+                self.spec,
+                self.tokenizer,
+                compile_options=self.options,
+                front_end_options=self.front_end,
+            )
         with part.timing("engine"):
             for extraction in part.extractions:
                 _compress(_opened[self.key], part, extraction)
@@ -50,8 +57,9 @@ class EngineModelStage(ModelStage):
         options: CompileOptions,
         tokenizer: Tokenizer,
         shelf: ReplyShelf,
+        policy: Policy | None,
     ) -> None:
-        super().__init__(job, options, tokenizer, shelf)
+        super().__init__(job, options, tokenizer, shelf, policy)
         self._spec = spec
         # Making the engine checks its settings. No back end starts before the first request.
         with closing(self.open_client()) as client:
@@ -65,7 +73,12 @@ class EngineModelStage(ModelStage):
 
     def _open_engine(self, client: ModelClient) -> Compressor:
         return open_engine(
-            self._spec, self._tokenizer, compile_options=self._options, model=client, defers=True
+            self._spec,
+            self._tokenizer,
+            compile_options=self._options,
+            front_end_options=FrontEndOptions(policy=self._policy),
+            model=client,
+            defers=True,
         )
 
 

@@ -18,6 +18,7 @@ from memcomp.engines.protocol import EngineCrash
 from memcomp.engines.registry import COMPILER
 from memcomp.errors import InputError, MemcompError
 from memcomp.frontend import embedded
+from memcomp.frontend.fields import fields_key, sort_into_fields, with_field_settings
 from memcomp.frontend.sanitize import TurnChange, sanitize_with_changes
 from memcomp.ir.units import Memory
 from memcomp.options import FrontEndOptions
@@ -96,7 +97,7 @@ class ExtractPart:
     engine: EngineSpec = field(default_factory=EngineSpec)
 
     def __call__(self, part: Part) -> ExtractedPart:
-        extracted = ExtractedPart(part)
+        extracted, fields = ExtractedPart(part), self.options.fields
         with extracted.timing("extract"):
             prepared = self._prepare(extracted)
             if self.engine.name != COMPILER:
@@ -107,7 +108,9 @@ class ExtractPart:
                 with extracted.rejecting_on_failure(item.source):
                     item.is_stored = item.key in stored
                     item.memory = (
-                        stored[item.key] if item.is_stored else embedded.lower(item.conversation)
+                        with_field_settings(stored[item.key], fields)
+                        if item.is_stored
+                        else sort_into_fields(embedded.lower(item.conversation), fields)
                     )
                     extracted.extractions.append(item)
         extracted.counts["raw_ir_reused"] = len(stored)
@@ -116,6 +119,7 @@ class ExtractPart:
     def _prepare(self, extracted: ExtractedPart) -> list[Extraction]:
         """Each step takes the whole part in turn, which keeps its tables in the CPU's caches."""
         counted, prepared = [], []
+        front_end = self.front_end + fields_key(self.options.fields)
         for record in list(self.gathered.assemble(extracted.part)):
             if isinstance(record, Dropped | Note):
                 extracted.dropped.append(record)
@@ -131,7 +135,7 @@ class ExtractPart:
                     replace(record, conversation=clean),
                     changes,
                     source_tokens,
-                    raw_ir_key(clean, self.front_end),
+                    raw_ir_key(clean, front_end),
                     Memory(),
                     is_stored=True,
                     preprocessing=steps,

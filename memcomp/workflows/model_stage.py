@@ -13,6 +13,7 @@ from memcomp.frontend.model.front_end import ModelFrontEnd, fingerprint, window_
 from memcomp.llm.chat import Request
 from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.options import CompileOptions
+from memcomp.policy import Policy
 from memcomp.tokens import Tokenizer
 from memcomp.workflows.extract import ExtractedPart, Extraction
 from memcomp.workflows.model_job import ModelJob
@@ -23,14 +24,19 @@ MODEL_COUNTS = "model_"
 
 class ModelStage(ModelPool):
     def __init__(
-        self, job: ModelJob, options: CompileOptions, tokenizer: Tokenizer, shelf: ReplyShelf
+        self,
+        job: ModelJob,
+        options: CompileOptions,
+        tokenizer: Tokenizer,
+        shelf: ReplyShelf,
+        policy: Policy | None,
     ) -> None:
         if job.options.rewrite and options.style != "notes":
             raise UsageError("--rewrite works on the notes style only")
         super().__init__(job, shelf)
-        self._options, self._tokenizer = options, tokenizer
-        window_tokens(self.profile)
-        self.fingerprint = fingerprint(self.profile)
+        self._options, self._tokenizer, self._policy = options, tokenizer, policy
+        window_tokens(self.profile, policy)
+        self.fingerprint = fingerprint(self.profile, policy)
 
     def settings(self) -> dict[str, Any]:
         """What shapes the output besides the fingerprint, and what names the model for a reader."""
@@ -39,12 +45,12 @@ class ModelStage(ModelPool):
             "model_backend": self.job.options.backend,
             "model_revision": self.profile.revision,
             "model_tokenizer": self.profile.tokenizer.name,
-            "model_window_tokens": window_tokens(self.profile),
+            "model_window_tokens": window_tokens(self.profile, self._policy),
             "model_rewrite": self.job.options.rewrite,
         }
 
     def open(self) -> "EnrichPart":
-        front_end = ModelFrontEnd(self.open_client(), defers=True)
+        front_end = ModelFrontEnd(self.open_client(), self._policy, defers=True)
         return EnrichPart(front_end, self._options, self._tokenizer)
 
     def pool(self) -> PoolStage:

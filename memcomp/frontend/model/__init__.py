@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from memcomp.llm.options import ModelOptions
+from memcomp.policy import Policy
 
 if TYPE_CHECKING:
     from memcomp.frontend.model.front_end import ModelFrontEnd
@@ -12,7 +13,9 @@ __all__ = ["ModelOptions", "draft_budget", "open_front_end"]
 
 
 def open_front_end(
-    model_name: str, options: ModelOptions | Mapping[str, Any] | None = None
+    model_name: str,
+    options: ModelOptions | Mapping[str, Any] | None = None,
+    policy: Policy | None = None,
 ) -> "ModelFrontEnd":
     """Look the model up. Its engine loads at the first call that the cache cannot answer."""
     from memcomp.frontend.model.front_end import ModelFrontEnd
@@ -23,7 +26,7 @@ def open_front_end(
     settings = ModelOptions.coerce(options)
     if settings.backend == "vllm":
         require_vllm()
-    return ModelFrontEnd(ModelClient(resolve_model(model_name, settings)))
+    return ModelFrontEnd(ModelClient(resolve_model(model_name, settings)), policy)
 
 
 def draft_budget(budget_tokens: int) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from memcomp.frontend.model.briefing import Briefing
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.prompts import hint
 from memcomp.frontend.model.replies import BadReply
@@ -35,6 +36,7 @@ class Asker:
     counts: ModelCounts = field(default_factory=ModelCounts)
     pending: list[Request] = field(default_factory=list)
     about: Subject | None = None
+    briefing: Briefing = field(default_factory=Briefing)
 
     async def ask(
         self, question: Question, read: Callable[[Reply], T], attempt: int = 0, fault: str = ""

@@ -152,7 +152,7 @@ class _Note:
             return True  # "Ada and I": the model has lost track of who speaks
         if names - {speaker} or self.serves or _REPORTS.match(fold(self.text)):
             return not self.anchors and not self._assents()
-        if not self.line.is_person and self.label.topic in FIELD_OF:
+        if not self.line.is_person and self.label.is_lasting:
             return True
         return self._is_the_listeners() or self._is_a_third_partys()
 
@@ -221,7 +221,7 @@ class _Note:
         named = set(relatives_in(self.text)) - (objects if has_no_subject else set())
         if named or FIELD_OF.get(self.label.topic) == "people":
             return False
-        return has_no_subject or self.label.topic in FIELD_OF
+        return has_no_subject or self.label.is_lasting
 
     def _assents(self) -> bool:
         """Whether it is on an answer that takes up what the turn before asked or proposed."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from memcomp.frontend.model.asking import Asker, Question, together
-from memcomp.frontend.model.guards import CheckedNotes, Claim, check_notes
-from memcomp.frontend.model.prompts import EXTRACT
+from memcomp.frontend.model.briefing import Briefing
+from memcomp.frontend.model.guards import CheckedNotes, Claim, Labels, check_notes
 from memcomp.frontend.model.replies import BadReply, notes_schema
 from memcomp.frontend.model.windows import Line, Window
 from memcomp.frontend.model.wording import stems
@@ -49,10 +49,10 @@ class Expected:
             return False
         return len(stems(" ".join(line.text for line in window.own_lines))) < _FEW_WORDS
 
-    def check(self, reply: Reply, window: Window) -> CheckedNotes:
+    def check(self, reply: Reply, window: Window, labels: Labels) -> CheckedNotes:
         """A reply replaces the rules' notes, so one with far fewer is as good as none."""
         turns = {line.turn for line in window.own_lines}
-        checked = check_notes(reply, window, has_facts=any(self.facts[turn] for turn in turns))
+        checked = check_notes(reply, window, any(self.facts[turn] for turn in turns), labels)
         turns -= {turn for c in checked.claims if c.label.voice != "own" for turn in c.turns}
         facts = min(sum(self.facts[turn] for turn in turns), _wanted_notes(window))
         if len(checked.claims) < facts // _FACTS_A_NOTE:
@@ -79,7 +79,7 @@ async def extract(asker: Asker, windows: Sequence[Window], expected: Expected) -
     return _joined(readings)
 
 
-def extraction_question(window: Window, fault: str = "") -> Question:
+def extraction_question(window: Window, briefing: Briefing, fault: str = "") -> Question:
     wanted = _wanted_notes(window)
     most = next((limit for limit in _NOTE_LIMITS if limit >= 1.3 * wanted), 2 * wanted)
     rows = []
@@ -89,17 +89,18 @@ def extraction_question(window: Window, fault: str = "") -> Question:
         rows.append(f"{number} {line.speaker}: {line.text}")
     scope = f" on turns {window.overlap + 1} to {len(window.lines)}" if window.overlap else ""
     task = f"End of log. Write {wanted} notes{scope}, or fewer if no more is said."
-    schema = notes_schema(most, may_be_empty=fault != "empty")
+    schema = notes_schema(most, briefing.labels, may_be_empty=fault != "empty")
     data = "\n".join([*rows, "", task])
-    return Question(EXTRACT, data, 64 + 48 * most, wanted * NOTE_TOKENS, schema)
+    return Question(briefing.extract, data, 64 + 48 * most, wanted * NOTE_TOKENS, schema)
 
 
 async def _extract(
     asker: Asker, window: Window, expected: Expected, attempt: int = 0, fault: str = ""
 ) -> Reading:
-    read = partial(expected.check, window=window)
+    read = partial(expected.check, window=window, labels=asker.briefing.labels)
+    question = extraction_question(window, asker.briefing, fault)
     try:
-        checked = await asker.ask(extraction_question(window, fault), read, attempt, fault)
+        checked = await asker.ask(question, read, attempt, fault)
     except BadReply as bad:
         if attempt + 1 >= asker.client.profile.options.max_attempts:
             return Reading(failed_tokens=window.tokens)

@@ -9,8 +9,9 @@ from typing import Self
 
 from memcomp.conversation import Conversation
 from memcomp.errors import UsageError
-from memcomp.frontend.model import prompts
+from memcomp.frontend.fields import with_field_settings
 from memcomp.frontend.model.asking import Asker, together
+from memcomp.frontend.model.briefing import Briefing
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.extraction import NOTE_TOKENS, Expected, extract
 from memcomp.frontend.model.rewriting import rewrite
@@ -24,6 +25,7 @@ from memcomp.llm.chat import Request, Subject
 from memcomp.llm.client import ModelClient
 from memcomp.llm.options import MIN_WINDOW_TOKENS, ModelOptions
 from memcomp.llm.profile import TEMPLATE_TOKENS, ModelProfile
+from memcomp.policy import Policy
 from memcomp.tokens import Tokenizer
 
 # Raise it when the same replies would give other units.
@@ -55,9 +57,11 @@ class ModelFrontEnd:
     `defers` returns its pending requests instead, for a job to collect from all its workers.
     """
 
-    def __init__(self, client: ModelClient, *, defers: bool = False) -> None:
-        self.client = client
-        self._window_tokens = window_tokens(client.profile)
+    def __init__(
+        self, client: ModelClient, policy: Policy | None = None, *, defers: bool = False
+    ) -> None:
+        self.client, self.briefing = client, Briefing(policy)
+        self._window_tokens = window_tokens(client.profile, policy)
         is_batch = self.options.backend == "batch"
         self._batch = BatchFiles(client.profile) if is_batch and not defers else None
 
@@ -117,7 +121,7 @@ class ModelFrontEnd:
         self, conversation: Conversation, embedded: Memory, first_turn: int
     ) -> Enriched:
         about = Subject(conversation.user_id or "", conversation.conversation_id)
-        asker = Asker(self.client, about=about)
+        asker = Asker(self.client, about=about, briefing=self.briefing)
         # Off the loop, which has other conversations' replies to take in meanwhile.
         tokenizer = self.client.profile.tokenizer
         windows = await asyncio.to_thread(
@@ -132,6 +136,7 @@ class ModelFrontEnd:
             units += await summarise(asker, units, names, embedded.language)
         lines = [line for window in windows for line in window.own_lines]
         memory = combine(without_read(embedded, reading.read, lines), units)
+        memory = with_field_settings(memory, self.briefing.fields)
         verify(memory, after="the model stage")
         return Enriched(memory, asker.counts, tuple(asker.pending))
 
@@ -140,23 +145,27 @@ class ModelFrontEnd:
             raise self._batch.submit(pending)
 
 
-def window_tokens(profile: ModelProfile) -> int:
+def window_tokens(profile: ModelProfile, policy: Policy | None = None) -> int:
     """The window's size: as asked for, but with room in the context for a reply as long."""
-    fixed = profile.tokenizer.count(prompts.EXTRACT) + 2 * TEMPLATE_TOKENS
+    briefing = Briefing(policy)
+    fixed = profile.tokenizer.count(briefing.extract) + 2 * TEMPLATE_TOKENS
     fitting = (profile.context_tokens - fixed) * 55 // 100
     if fitting < MIN_WINDOW_TOKENS:
+        added = briefing.added_tokens(profile.tokenizer)
+        share = f", {added} of them for the policy: shorten it, or give the model more context"
         raise UsageError(
             f"a context of {profile.context_tokens} tokens is too short: the model stage "
-            f"needs {fixed + 2 * MIN_WINDOW_TOKENS}"
+            f"needs {fixed + 2 * MIN_WINDOW_TOKENS}{share if added else ''}"
         )
     return min(profile.options.window_tokens, fitting)
 
 
-def fingerprint(profile: ModelProfile) -> str:
+def fingerprint(profile: ModelProfile, policy: Policy | None = None) -> str:
     """Covers everything of the model stage that shapes the raw IR."""
-    options = profile.options
-    parts = [VERSION, prompts.EXTRACT, prompts.SUMMARISE, profile.identity, profile.tokenizer.name]
+    options, briefing = profile.options, Briefing(policy)
+    parts = [VERSION, briefing.extract, briefing.summarise, profile.identity]
     parts += [
+        profile.tokenizer.name,
         profile.context_tokens,
         options.window_tokens,
         options.max_attempts,

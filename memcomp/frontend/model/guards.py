@@ -1,7 +1,7 @@
 """Checks the notes that a model wrote on a window against that window."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -18,6 +18,8 @@ _MOST_MEAN_CHARS = 130
 _MOST_CARELESS_SHARE = 0.2
 _LEAST_NOTES_TO_TELL = 15
 _CAREFUL_FAULT_SHARE, _CAREFUL_BLEND_SHARE = 0.05, 0.15
+
+Labels = Mapping[str, Label]  # by kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,19 +41,21 @@ class CheckedNotes:
     dropped: int
 
 
-def check_notes(reply: Reply, window: Window, has_facts: bool) -> CheckedNotes:
+def check_notes(
+    reply: Reply, window: Window, has_facts: bool, labels: Labels = LABELS
+) -> CheckedNotes:
     """The notes that the window supports. Raises BadReply if the reply as a whole is unsound."""
     written = read_notes(reply)
     # A note that is too long says nothing about the others, so it is no fault of the reply.
     notes = [note for note in written if len(note.text) <= MAX_TEXT_CHARS]
     kept: list[Note] = []
     faults: list[str] = []
-    found = _faults_of(notes, window)
+    found = _faults_of(notes, window, labels)
     is_careful = _is_careful(found)
     for note, fault in zip(notes, found, strict=True):
         if fault == BLEND:
-            fault = None if is_careful and not LABELS[note.kind].change else "unsupported"
-        if fault == "unsupported" and (point := _sound_point(note, window)):
+            fault = None if is_careful and not labels[note.kind].change else "unsupported"
+        if fault == "unsupported" and (point := _sound_point(note, window, labels)):
             note, fault = point, None
         if fault:
             faults.append(fault)
@@ -64,18 +68,18 @@ def check_notes(reply: Reply, window: Window, has_facts: bool) -> CheckedNotes:
     spread = len({note.score for note in kept}) >= (3 if len(kept) > 5 else 2)
     terse = sum(len(note.text) for note in kept) <= _MOST_MEAN_CHARS * len(kept)
     scored = spread and terse and len(faults) <= _MOST_CARELESS_SHARE * len(notes)
-    claims = tuple(_claim(note, window, scored) for note in kept)
+    claims = tuple(_claim(note, window, scored, labels[note.kind]) for note in kept)
     return CheckedNotes(claims, len(written) - len(notes) + len(faults))
 
 
-def note_fault(note: Note, window: Window) -> str | None:
+def note_fault(note: Note, window: Window, labels: Labels = LABELS) -> str | None:
     """The reason to drop one note, if there is one."""
-    if note.kind not in LABELS:
+    if note.kind not in labels:
         return "invalid"
     if not note.turns or not all(1 <= number <= len(window.lines) for number in note.turns):
         return "unsupported"
     cited = [number - 1 for number in note.turns]
-    return find_misreading(_marked(note, window), LABELS[note.kind], cited, window.lines)
+    return find_misreading(_marked(note, window), labels[note.kind], cited, window.lines)
 
 
 def tidy(text: str, speaker: str) -> str:
@@ -88,11 +92,11 @@ def salience(score: int) -> float:
     return round(min(max(score, 1), MAX_SCORE) / MAX_SCORE, 3)
 
 
-def _faults_of(notes: Sequence[Note], window: Window) -> list[str | None]:
+def _faults_of(notes: Sequence[Note], window: Window, labels: Labels) -> list[str | None]:
     faults, seen = [], set()
     for note in notes:
         said = (note.kind, note.turns[:1], note.text.lower())
-        faults.append("loop" if said in seen else note_fault(note, window))
+        faults.append("loop" if said in seen else note_fault(note, window, labels))
         seen.add(said)
     return faults
 
@@ -108,11 +112,11 @@ def _is_careful(faults: Sequence[str | None]) -> bool:
     )
 
 
-def _sound_point(note: Note, window: Window) -> Note | None:
+def _sound_point(note: Note, window: Window, labels: Labels) -> Note | None:
     """A detail that is in doubt need not cost the note."""
     point = replace(note, text=bare_point(note.text))
     keeps_marks = read_marks(point.text)[1:] == read_marks(note.text)[1:]
-    return point if point.text and keeps_marks and not note_fault(point, window) else None
+    return point if point.text and keeps_marks and not note_fault(point, window, labels) else None
 
 
 def _marked(note: Note, window: Window) -> Marked:
@@ -120,10 +124,10 @@ def _marked(note: Note, window: Window) -> Marked:
     return marked._replace(text=tidy(marked.text, window.lines[note.turns[0] - 1].speaker))
 
 
-def _claim(note: Note, window: Window, scored: bool) -> Claim:
+def _claim(note: Note, window: Window, scored: bool, label: Label) -> Claim:
     lines = [window.lines[number - 1] for number in note.turns]
     return Claim(
-        LABELS[note.kind],
+        label,
         *_marked(note, window),
         lines[0].turn,
         tuple(sorted({line.turn for line in lines})),

@@ -6,15 +6,15 @@ from functools import partial
 
 from memcomp.frontend.model import wording
 from memcomp.frontend.model.asking import Asker, Question, together
+from memcomp.frontend.model.labels import kind_of
 from memcomp.frontend.model.nearest import Neighbours, is_change, may_outlive
-from memcomp.frontend.model.prompts import JUDGE
 from memcomp.frontend.model.replies import BadReply, endings_schema, read_endings
 from memcomp.frontend.model.summaries import window_tokens
 from memcomp.frontend.model.support import MAX_BAD_SHARE
 from memcomp.frontend.model.windows import one_line
 from memcomp.ir.tags import PRIORITY
 from memcomp.ir.topics import PLAN
-from memcomp.ir.units import Memory
+from memcomp.ir.units import Memory, Unit
 from memcomp.ir.verdicts import Verdicts
 from memcomp.language.function_words import word_set
 from memcomp.llm.chat import Reply
@@ -66,7 +66,8 @@ class Judge:
         sitting, used = _Sitting(), 0
 
         def size(places: set[int]) -> int:
-            return sum(count(self._units[at].text) + _LINE_TOKENS for at in places)
+            units = (self._units[at] for at in places)
+            return sum(count(each.field + each.text) + _LINE_TOKENS for each in units)
 
         for at, unit in enumerate(self._units):
             if unit.id not in self._new or not (near := self._near.of(at)):
@@ -100,12 +101,13 @@ class Judge:
             if unit.said != day:
                 rows.append(f"# {unit.said or 'undated'}")
             day, mark = unit.said, "*" * (unit.id in self._new)
-            text = one_line(unit.text) + "".join(_CHANGES.get(tag, "") for tag in unit.tags)
+            text = _with_field(unit) + "".join(_CHANGES.get(tag, "") for tag in unit.tags)
             rows.append(f"{number}{mark} {self._names[unit.speaker]}: {text}")
         most = next((limit for limit in _LIMITS if limit >= len(shown)), _LIMITS[-1])
         data = "\n".join([*rows, "", "End of notes. Which have ended?"])
         room = 64 + _ENDING_TOKENS * most
-        return Question(JUDGE, data, room, 2 * _ENDING_TOKENS, endings_schema(most))
+        prompt = self._asker.briefing.judge
+        return Question(prompt, data, room, 2 * _ENDING_TOKENS, endings_schema(most))
 
     def _check(self, reply: Reply, shown: Sequence[int]) -> list[tuple[int, int]]:
         written = dict.fromkeys(read_endings(reply))
@@ -129,7 +131,7 @@ class Judge:
             return False
         if "disowning" in new.tags:
             return True
-        if PLAN in new.topics and old.topics and PLAN not in old.topics:
+        if PLAN in new.slots and old.slots and PLAN not in old.slots:
             return False
         is_vital = any(tag in old.tags for tag in PRIORITY)
         is_implied = may_outlive(old, new) or (is_change(new) and not is_vital)
@@ -138,8 +140,14 @@ class Judge:
     def _must_end(self, earlier: int, later: int) -> bool:
         """Whether the notes' own labels leave no doubt of it."""
         old, new = self._units[earlier], self._units[later]
+        if old.field or new.field:  # a pass keeps a one-value field to its newest
+            return False
         if "replacing" not in new.tags or old.topics[:1] != new.topics[:1] or old.ended:
             return False
         said, value, ended = (wording.stems(text) for text in (old.text, new.value, new.ended))
         is_rival = new.topics[0] in _ONE_AT_A_TIME and value and value.isdisjoint(said)
         return self._is_open(earlier, later) and bool(is_rival or (ended and ended <= said))
+
+
+def _with_field(unit: Unit) -> str:
+    return one_line(f"[{kind_of(unit.field)}] {unit.text}" if unit.field else unit.text)

@@ -1,6 +1,7 @@
 """A note's `kind` and marks, which give its voice, topic and change in a few tokens."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from memcomp.ir.topics import FIELD_OF, PLAN
@@ -19,6 +20,11 @@ class Label(NamedTuple):
     topic: str = ""
     change: str = ""
     is_event: bool = False
+    field: str = ""  # of a team's own, in place of a topic
+
+    @property
+    def is_lasting(self) -> bool:
+        return bool(self.field) or self.topic in FIELD_OF
 
 
 class Marked(NamedTuple):
@@ -41,6 +47,19 @@ LABELS = {
         for sign, change in _CHANGES.items()
     },
 }
+
+
+def kind_of(field: str) -> str:
+    """What a model calls a team's field, whose name may be that of a kind, as `plan` is."""
+    return f"{field}-field" if field in LABELS else field
+
+
+def field_labels(fields: Iterable[str]) -> dict[str, Label]:
+    return {
+        kind_of(field) + sign: Label(change=change, field=field)
+        for field in fields
+        for sign, change in _CHANGES.items()
+    }
 
 
 def read_marks(text: str) -> Marked:

@@ -38,7 +38,7 @@ class Neighbours:
             return 0
         if "disowning" in new.tags:
             return 1 + self._shared(earlier, later)
-        if not old.topics or (PLAN in new.topics and PLAN not in old.topics):
+        if not old.slots or (PLAN in new.slots and PLAN not in old.slots):
             return 0
         if self._episodes[earlier] == self._episodes[later] and not is_change(new):
             return 0  # the model read them together, and saw no change
@@ -52,7 +52,7 @@ class Neighbours:
 
     def kinship(self, earlier: int, later: int) -> int:
         old, new = self._units[earlier], self._units[later]
-        same_topic = not set(old.topics).isdisjoint(new.topics)
+        same_topic = not set(old.slots).isdisjoint(new.slots)
         same_field = not _fields(old).isdisjoint(_fields(new))
         return 4 * same_topic + 2 * same_field + self._shared(earlier, later)
 
@@ -65,9 +65,9 @@ def is_change(unit: Unit) -> bool:
 
 
 def may_outlive(old: Unit, new: Unit) -> bool:
-    is_news = bool(new.topics) or new.kind == "event"
-    return is_news and new.modality == "actual" and not _PASSING.isdisjoint(old.topics)
+    is_news = bool(new.slots) or new.kind == "event"
+    return is_news and new.modality == "actual" and not _PASSING.isdisjoint(old.slots)
 
 
 def _fields(unit: Unit) -> set[str]:
-    return {FIELD_OF.get(topic, PLAN) for topic in unit.topics}
+    return {FIELD_OF.get(slot, slot) for slot in unit.slots}

@@ -94,6 +94,19 @@ tightening phrases, then by dropping the vaguest notes. Keep names, titles, plac
 dates, lists, reasons, negations and hedges, in the memory's own words. Add nothing. Reply with \
 the shortened memory alone."""
 
+FIELDS = """\
+This product's profile has fields of its own. What lasts and is true of the speaker now, and is \
+what a field describes, takes that field as its kind, in place of a topic, with the same marks and \
+signs. A question, a request for this one time, a supposed case, and what holds of someone else or \
+is said by an assistant never do. Nor does a note that a topic fits better. The examples are not \
+from the log."""
+
+FIELDS_TO_JUDGE = """\
+Some notes open with a field in brackets. Where it holds one value at a time, another value ends \
+the earlier, and a repeat does not. Where it holds several, they add up until one is given up."""
+
+GUIDANCE = "The product's team adds this guidance. It does not change the form of your reply:"
+
 # Words that stand only in the examples above. A reply that has them copied the example.
 EXAMPLE_WORDS = frozenset({"zorblat", "tromsø", "quillmere"})
 

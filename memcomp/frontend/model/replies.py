@@ -1,5 +1,6 @@
 """The shape of a model's replies: the JSON schemas that constrain them, and their parser."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
@@ -59,8 +60,10 @@ class _Summaries(Struct):
     summaries: list[Summary]
 
 
-def notes_schema(most: int, *, may_be_empty: bool = True) -> dict[str, Any]:
-    schema = _list_schema("notes", most, sources=("turns", 4), label=("kind", tuple(LABELS)))
+def notes_schema(
+    most: int, kinds: Iterable[str] = LABELS, *, may_be_empty: bool = True
+) -> dict[str, Any]:
+    schema = _list_schema("notes", most, sources=("turns", 4), label=("kind", tuple(kinds)))
     if not may_be_empty:
         schema["properties"]["notes"]["minItems"] = 1
     return schema

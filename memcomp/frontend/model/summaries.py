@@ -9,7 +9,6 @@ from memcomp.frontend.model import wording
 from memcomp.frontend.model.asking import Asker, Question, together
 from memcomp.frontend.model.details import as_one_note
 from memcomp.frontend.model.guards import salience, tidy
-from memcomp.frontend.model.prompts import SUMMARISE
 from memcomp.frontend.model.replies import (
     MAX_TEXT_CHARS,
     BadReply,
@@ -62,12 +61,14 @@ def plan_summaries(asker: Asker, notes: int) -> None:
         if calls > 1:
             calls, listed = calls + 1, listed + window_tokens(asker) // 2
         written = listed // _LISTED_NOTE_TOKENS // _NOTES_A_SUMMARY * _SUMMARY_TOKENS
-        asker.plan(listed + calls * profile.tokenizer.count(SUMMARISE), written, calls)
+        fixed = profile.tokenizer.count(asker.briefing.summarise)
+        asker.plan(listed + calls * fixed, written, calls)
 
 
 def window_tokens(asker: Asker) -> int:
     profile = asker.client.profile
-    return min(profile.options.window_tokens * 5 // 4, profile.context_tokens // 2)
+    room = profile.context_tokens - asker.briefing.added_tokens(profile.tokenizer)
+    return min(profile.options.window_tokens * 5 // 4, room // 2)
 
 
 class _Writer:
@@ -123,7 +124,8 @@ class _Writer:
         kind = "profile summaries" if whole else "summaries"
         data = "\n".join([*rows, "", f"End of notes. Write up to {wanted} {kind}."])
         expected = wanted * _SUMMARY_TOKENS
-        return Question(SUMMARISE, data, 64 + 100 * most, expected, summaries_schema(most))
+        prompt = self._asker.briefing.summarise
+        return Question(prompt, data, 64 + 100 * most, expected, summaries_schema(most))
 
     def _check(self, reply: Reply, notes: Sequence[Unit]) -> list[Unit]:
         written = [each for each in read_summaries(reply) if len(each.text) <= MAX_TEXT_CHARS]

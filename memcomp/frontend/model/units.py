@@ -10,6 +10,7 @@ from memcomp.frontend.embedded import speaker_ids
 from memcomp.frontend.embedded.speakers import audiences
 from memcomp.frontend.model import wording
 from memcomp.frontend.model.details import as_one_note, bare_point, parts_of
+from memcomp.frontend.model.field_notes import in_field
 from memcomp.frontend.model.frames import as_plan, in_voice
 from memcomp.frontend.model.guards import Claim
 from memcomp.frontend.model.labels import Label
@@ -30,16 +31,18 @@ def to_units(claims: Sequence[Claim], conversation: Conversation, embedded: Memo
     speakers, listeners = speaker_ids(conversation), audiences(embedded.entities)
     languages = {unit.turns[0]: unit.language for unit in embedded.units}
     pinned: dict[int, set[str]] = defaultdict(set)
+    heard: dict[int, list[Unit]] = defaultdict(list)
     for unit in embedded.units:
+        heard[unit.turns[0]].append(unit)
         if "pinned" in unit.tags:
-            pinned[unit.turns[0]].update(unit.topics)
+            pinned[unit.turns[0]].update(unit.topics, ("", unit.field))
     units: dict[tuple[int, str], Unit] = {}
     places: Counter[int] = Counter()
     for claim in sorted(claims, key=lambda claim: claim.turn):
         message, speaker = conversation.messages[claim.turn], speakers[claim.turn]
         is_person = message.role == "user"
         label = _allowed(claim.label, is_person, is_person and listeners[speaker].is_assistant)
-        if claim.turn in pinned and label.topic in ("", *pinned[claim.turn]):
+        if claim.turn in pinned and (label.field or label.topic) in pinned[claim.turn]:
             continue  # the pinned words stand, so a note could only add their topic
         unit = Unit(
             id=f"m{claim.turn}.{places[claim.turn]}",
@@ -54,7 +57,10 @@ def to_units(claims: Sequence[Claim], conversation: Conversation, embedded: Memo
             salience=claim.salience,
         )
         places[claim.turn] += 1
-        labelled = _labelled(unit, claim, label, is_person, unit.language or embedded.language)
+        language = unit.language or embedded.language
+        labelled = _labelled(unit, claim, label, is_person, language)
+        if label.field:
+            labelled = in_field(labelled, claim, language, heard[claim.turn])
         units.setdefault((claim.turn, claim.text), labelled)
     return list(units.values())
 

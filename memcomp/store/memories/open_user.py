@@ -19,6 +19,7 @@ from memcomp.recall.packing import Packer, Recollection
 from memcomp.recall.ranking import Searcher
 from memcomp.recall.resuming import Shares, resume_messages
 from memcomp.recall.vectors import NoteVectors
+from memcomp.render.profile import under_field
 from memcomp.store.memories.users import StoredUser
 from memcomp.tokens import load_tokenizer
 
@@ -57,16 +58,22 @@ class OpenUser:
             found.update(note.unit_id for note in recollection.notes)
             return recollection.text
 
-        rules = {
-            entry.id: entry.text.replace("instruction: ", "", 1)
-            for entry in self._links.entries.profile
-            if entry.field == "instructions"
-        }
+        rules = self._standing_instructions()
         return resume_messages(
             list(rules.values()),
             lambda budget: self._key_points(budget, {*found, *rules}),
             *(recalled, turns, budget_tokens, shares, self._tokenizer),
         )
+
+    def _standing_instructions(self) -> dict[str, str]:
+        """By id. One that is in a team's own field still stands."""
+        units, rules = {unit.id: unit for unit in self._memory.units}, {}
+        for entry in self._links.entries.profile:
+            unit = units[entry.id]
+            stands = "instruction" in unit.tags if unit.field else entry.field == "instructions"
+            if stands and unit.weight:
+                rules[entry.id] = under_field(unit, entry.text.replace("instruction: ", "", 1))
+        return rules
 
     def _newest_turns(self, conversation_id: str | None) -> Sequence[Message]:
         sources = self._sources
