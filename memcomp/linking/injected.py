@@ -62,7 +62,10 @@ class _Known:
 
 
 def without_injected(
-    conversation: Conversation, stored_text: str = "", speakers: Collection[str] | None = None, fields: Collection[str] = ()
+    conversation: Conversation,
+    stored_text: str = "",
+    speakers: Collection[str] | None = None,
+    fields: Collection[str] = (),
 ) -> Conversation:
     """A memory is known by its frame, by its notes, or by being a line of `stored_text`.
 

@@ -39,7 +39,7 @@ def sanitize_joined(
     conversation_id: str, join: Join, options: FrontEndOptions, memory_text: str
 ) -> Sanitized:
     slots = join.slots
-    read = _read_again(join, memory_text)
+    read = _read_again(join, memory_text, [each.name for each in options.fields])
     given = [read.get(at) or _as_stored(slot.turn) for at, slot in enumerate(slots)]
     messages, replies = _across_seams(slots, given, read.keys())
     said = Conversation(salt_of(conversation_id), tuple(messages))
@@ -88,7 +88,7 @@ def _as_stored(turn: Turn) -> Message:
     return replace(turn.message, content=turn.frame) if turn.frame else turn.message
 
 
-def _read_again(join: Join, memory_text: str) -> dict[int, Message]:
+def _read_again(join: Join, memory_text: str, fields: Sequence[str]) -> dict[int, Message]:
     """The turns that are taken from tonight's input, without any memory that came back in them."""
     slots = join.slots
     # An erased turn is read again only together with its request, which then erases it again.
@@ -105,7 +105,9 @@ def _read_again(join: Join, memory_text: str) -> dict[int, Message]:
         and (is_whole or not slot.turn.secrets)
     }
     speakers = {name for slot in slots if (name := slot.turn.message.name)}
-    cleaned = without_injected(Conversation("", tuple(read.values())), memory_text, speakers)
+    cleaned = without_injected(
+        Conversation("", tuple(read.values())), memory_text, speakers, fields
+    )
     return dict(zip(read, cleaned.messages, strict=True))
 
 
