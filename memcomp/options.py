@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, date, datetime
 from typing import Literal, Self, get_args
 
 from memcomp.errors import UsageError
@@ -12,13 +13,40 @@ DEFAULT_BUDGET_TOKENS = 2048
 _HEAVIEST = 4
 
 
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
+def as_day(given: date | str | None) -> date | None:
+    """Of a time, its day in UTC."""
+    try:
+        read = datetime.fromisoformat(given.strip()) if isinstance(given, str) else given
+    except ValueError:
+        raise UsageError(f"--as-of takes a date such as 2026-03-14, not {given!r}") from None
+    if isinstance(read, datetime):
+        return (read.astimezone(UTC) if read.tzinfo else read).date()
+    return read
+
+
 @dataclass(frozen=True, slots=True)
 class FrontEndOptions:
-    """What shapes the raw IR, and so belongs in its cache key."""
+    """What shapes the raw IR, and so belongs in its cache key.
+
+    A policy's expiry counts from `as_of`, and without one from the day on which it is applied.
+    """
 
     redact_secrets: bool = True
     redact_contacts: bool = False
     policy: Policy | None = None
+    as_of: date | None = None
+
+    @property
+    def day(self) -> date:
+        return self.as_of or today()
+
+    @property
+    def expires(self) -> bool:
+        return self.policy is not None and self.policy.expires
 
     @property
     def excluded(self) -> tuple[Topic, ...]:
@@ -31,7 +59,8 @@ class FrontEndOptions:
     def settings(self) -> dict[str, bool | str]:
         """For run folders and MLflow, which get a policy's hash and none of its words."""
         redaction = {"redact_secrets": self.redact_secrets, "redact_contacts": self.redact_contacts}
-        return {**redaction, **({"policy": self.policy.fingerprint} if self.policy else {})}
+        named = {"policy": self.policy.fingerprint} if self.policy else {}
+        return {**redaction, **named, **({"as_of": str(self.day)} if self.expires else {})}
 
 
 @dataclass(frozen=True, slots=True)

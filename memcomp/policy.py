@@ -54,3 +54,16 @@ class Policy:
     @property
     def fingerprint(self) -> str:
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:12]
+
+    @property
+    def is_set(self) -> bool:
+        return self != Policy()
+
+    @property
+    def expires(self) -> bool:
+        return bool(self.max_age_days) or any(each.ttl_days for each in self.fields)
+
+    def lifetime_days(self, field: str = "") -> int | None:
+        """The greatest age of a note in this field, or in none."""
+        own = (each.ttl_days for each in self.fields if each.name == field)
+        return min(filter(None, (self.max_age_days, *own)), default=None)

@@ -9,6 +9,8 @@ import pytest
 
 from memcomp import MemoryStore
 from memcomp.dataflow.stages import InProcessRunner
+from memcomp.options import FrontEndOptions
+from memcomp.policy_file import policy_from
 from memcomp.workflows.consolidate import ConsolidateJob, consolidate
 from tests.sample_runs import write_archive
 
@@ -44,6 +46,12 @@ def reply(text):
     return {"role": "assistant", "content": text}
 
 
+def under(policy=None, day=None, **keys):
+    """A night's arguments: a policy, or the keys of its file, and its as-of date as in `chat`."""
+    as_of = None if day is None else date(2024, 1, 1) + timedelta(day)
+    return {"front_end": FrontEndOptions(policy=policy_from(keys) if keys else policy, as_of=as_of)}
+
+
 class Nights:
     """Calling it runs one night in this process."""
 
@@ -57,9 +65,13 @@ class Nights:
 
     def __call__(self, *records, archives=None, runner=None, progress=lambda *_: None, **fields):
         defaults = {"tokenizer": self._tokenizer.name, "embedder": "none"}
-        archives = archives or [self.archive(*records)]
+        archives = [self.archive(*records)] if archives is None else archives
         job = ConsolidateJob(archives, str(self.path), **defaults | fields)
         return consolidate(job, runner or InProcessRunner(), progress)
+
+    def idle(self, **fields):
+        """A night without archives."""
+        return self(archives=[], **fields)
 
     @property
     def store(self):

@@ -7,7 +7,14 @@ import typer
 
 from memcomp.cli.flag_groups import flag_group
 from memcomp.errors import UsageError
-from memcomp.options import DEFAULT_BUDGET_TOKENS, CompileOptions, FrontEndOptions, Style, Weights
+from memcomp.options import (
+    DEFAULT_BUDGET_TOKENS,
+    CompileOptions,
+    FrontEndOptions,
+    Style,
+    Weights,
+    as_day,
+)
 from memcomp.policy_file import as_policy
 
 if TYPE_CHECKING:
@@ -82,8 +89,14 @@ def _front_end_options(
         bool, typer.Option(help="Remove email addresses, phone numbers and street addresses.")
     ] = False,
     policy: PolicyFile = None,
+    as_of: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE", help="A policy's expiry counts from it.  [default: today, UTC]"
+        ),
+    ] = None,
 ) -> FrontEndOptions:
-    return FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy))
+    return FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy), as_day(as_of))
 
 
 def _engine(

@@ -25,6 +25,7 @@ from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress
 from memcomp.cli.read_options import with_read_options
 from memcomp.cli.store_options import StorePath, with_embedder
 from memcomp.dataflow.placement import WORKER_WAIT_S
+from memcomp.errors import UsageError
 from memcomp.linking.settings import DEFAULT_HALF_LIFE_DAYS, DEFAULT_MAX_UNITS, Retention
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions, Style
@@ -40,8 +41,12 @@ logger = logging.getLogger(__name__)
 @with_compile_options_but_style
 def consolidate_command(
     archives: Annotated[
-        list[str], typer.Argument(metavar="ARCHIVE...", help="Files, folders, globs or s3://.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="[ARCHIVE]...", help="Files, folders, globs or s3://. None: apply the policy."
+        ),
+    ] = None,
+    *,
     store: StorePath,
     tokenizer: TokenizerName = "auto",
     style: Annotated[
@@ -62,10 +67,15 @@ def consolidate_command(
     rejects: Annotated[
         str | None, typer.Option(metavar="FILE", help="List the rejected records here, as JSONL.")
     ] = None,
+    defer_purge: Annotated[
+        bool,
+        typer.Option(
+            "--defer-purge", help="Leave what the policy takes in old files, until a vacuum."
+        ),
+    ] = False,
     address: RayAddress = None,
     cpus: LocalCpus = None,
     worker_wait: WorkerWait = WORKER_WAIT_S,
-    *,
     compile_options: CompileOptions,
     front_end_options: FrontEndOptions,
     read_options: ReadOptions,
@@ -86,6 +96,7 @@ def consolidate_command(
     Examples:
       memcomp consolidate logs/2026-03-14/ --store memory/
       memcomp consolidate conversations.json --store memory/ --user me --budget 1024
+      memcomp consolidate --store memory/ --policy policy.toml
     """
     from memcomp.dataflow.ray_runner import RayRunner
     from memcomp.llm.embeddings import DEFAULT_EMBEDDER
@@ -94,7 +105,7 @@ def consolidate_command(
     from memcomp.workflows.dry_run import forecast
 
     job = ConsolidateJob(
-        archives,
+        archives or [],
         store,
         tokenizer,
         DEFAULT_EMBEDDER if chosen_embedder is None else chosen_embedder,
@@ -107,8 +118,11 @@ def consolidate_command(
         rejects=rejects,
         model=model_job(model, model_options, model_job_settings),
         refresh_profiles=refresh_profiles,
+        defer_purge=defer_purge,
     )
     if job.model and job.model.dry_run:
+        if not archives:
+            raise UsageError("--dry-run counts the model's calls for archives, and none is given")
         alike = CompressJob(
             archives, store, tokenizer, read=job.read, front_end=job.front_end, model=job.model
         )
@@ -131,7 +145,8 @@ def consolidate_command(
 
 def _print_summary(summary: Mapping[str, Any]) -> None:
     counts, records, tracking = summary["metrics"], summary["records"], summary["tracking"]
-    fates = ("added", "updated", "unchanged", "outdated")
+    fates = ["added", "updated", "unchanged", "outdated"]
+    fates += ["expired"] * bool(counts["conversations_expired"])
     blocked = summary["reasons"].get("skipped:forgotten")
     lines = {
         "records": f"{records['total']:,}: "
@@ -142,6 +157,18 @@ def _print_summary(summary: Mapping[str, Any]) -> None:
         "erased": (counts["erasure_requests"] or counts["units_forgotten"])
         and f"{counts['erasure_requests']:,} requests to forget, "
         f"{counts['units_forgotten']:,} notes, {counts['users_wiped']:,} users wiped",
+        "policy": summary["policy"],
+        "excluded": (counts["exclusion_requests"] or counts["users_screened"])
+        and f"{counts['units_excluded']:,} notes and {counts['turns_excluded']:,} turns of "
+        f"{counts['users_screened']:,} stored users, {counts['exclusion_requests']:,} requests",
+        "expired": (counts["units_expired"] or counts["users_expired"])
+        and f"{counts['units_expired']:,} notes, {counts['users_expired']:,} users gone",
+        "purge": counts["users_purged"]
+        and (
+            "pending: earlier versions' files hold the text until then"
+            if summary["purge_pending"]
+            else "done: earlier versions are gone"
+        ),
         "evicted": counts["units_evicted"] and f"{counts['units_evicted']:,} units",
         "model calls": counts.get("model_windows") and f"{counts.get('model_calls', 0):,}",
         "time": f"{summary['seconds']:,.1f} s",

@@ -42,18 +42,25 @@ def init(
 
 @store_app.command()
 def stats(store: StorePath, as_json: AsJson = False) -> None:
-    """Count the users, conversations, units and bytes.
+    """Count the users, conversations, units and bytes, and name the policy.
 
     \b
     Example:
       memcomp store stats --store memory/ --json
     """
-    counts = open_store(store).stats()
+    opened = open_store(store)
+    counts, policy = opened.stats(), opened.policy
+    excluded = [topic.name for topic in policy.exclude]
     if as_json:
-        print_json(counts)
+        print_json(
+            counts | ({"policy": policy.fingerprint, "excludes": excluded} if policy.is_set else {})
+        )
         return
     for name, count in counts.items():
         print(f"{name.replace('_', ' '):<16}{count:,}")
+    if policy.is_set:
+        print(f"{'policy':<16}{policy.fingerprint}")
+        print(f"{'excludes':<16}{', '.join(excluded) or 'nothing'}")
 
 
 @store_app.command()

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 
 from msgspec import Struct
 
 from memcomp.compiler import CompiledMemory, compile_memory
+from memcomp.compiler.withdrawal.reading import Reading
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.linking.coarsen_episodes import coarsen_episodes
@@ -14,6 +16,7 @@ from memcomp.linking.drop_echoes import drop_echoes
 from memcomp.linking.evict_units import bounded_units, evict_units
 from memcomp.linking.fading import Ages, strengths
 from memcomp.linking.link import Stretch, link, locate
+from memcomp.linking.policies.ages import next_expiry
 from memcomp.linking.profile import ProfileLine, add_profile
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
@@ -28,6 +31,7 @@ class Links(Struct, frozen=True):
     stretches: tuple[Stretch, ...]
     selected: tuple[str, ...]
     entries: Entries = Entries()
+    expires: date = date.max  # the next day on which the policy takes anything
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +73,11 @@ def compile_user(
         if units <= settings.retention.max_units:
             closed = [remark for remark in history if remark.action == "closed"]
             remarks = (*closed, *echoes, *coarsened, *evictions)
-            links = Links(
-                stretches, compiled.selected, entries_of(memory, partial(locate, stretches))
+            entries = entries_of(memory, partial(locate, stretches))
+            expires = next_expiry(
+                sources, Reading(raw, memory, history), stretches, settings.policy
             )
+            links = Links(stretches, compiled.selected, entries, expires)
             return CompiledUser(compiled, units, links, sources, profile, remarks)
         # The rest is linked again, so that the stored memory is always that of the stored raw IR.
         sources, evicted = evict_units(

@@ -8,6 +8,7 @@ import msgspec
 
 from memcomp.errors import UsageError
 from memcomp.options import CompileOptions
+from memcomp.policy import Policy
 
 DEFAULT_HALF_LIFE_DAYS = 180.0
 DEFAULT_MAX_UNITS = 20_000
@@ -33,9 +34,14 @@ class MemorySettings:
     embedder: str
     compile: CompileOptions = field(default_factory=CompileOptions)
     retention: Retention = field(default_factory=Retention)
+    policy: Policy = field(default_factory=Policy)
 
     def encode(self) -> str:
-        return msgspec.json.encode(self).decode()
+        """An empty policy is left out, so that it changes no store's fingerprint."""
+        values = msgspec.to_builtins(self)
+        if not self.policy.is_set:
+            del values["policy"]
+        return msgspec.json.encode(values).decode()
 
     @property
     def fingerprint(self) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from memcomp.conversation import Message
 from memcomp.frontend.forget.earlier_frames import stand_in
 
 UNKNOWN = "?"  # opens the mark of a turn that was stored without a transcript
+PARTS_A_RUN = 1 << 32  # of one user: the step of `arrival` from one run to the next
 
 _DIGIT = re.compile(r"\d")
 _OPENING_TURNS, _CLOSING_TURNS = 2, 4
@@ -34,6 +36,9 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     secrets: tuple[str, ...] = ()  # the shapes of those that were redacted
     lost: tuple[str, ...] = ()  # eight bits of each word that was erased
     frame: str = ""  # without its text, stands in for it if it began a game or a standing task
+    withheld: int = 0  # the era of the policy that took from it; see `Terms`
+    expired: bool = False
+    stored_on: date | None = None  # if it is undated, the day from which its age counts
 
     @property
     def time(self) -> float | None:

@@ -13,7 +13,11 @@ _PER_COMMAND = frozenset(
 )
 # A setting that someone has forgotten about must not choose what is overwritten or erased.
 _PER_RUN = frozenset({"job-id", "out", "state", "text"})
-_PER_RUN_OF = {"forget": {"conversation", "user"}, "store.rollback": {"version"}}
+_PER_RUN_OF = {
+    "consolidate": {"as-of"},
+    "forget": {"conversation", "user"},
+    "store.rollback": {"version"},
+}
 
 Value = str | list[str]
 

@@ -20,16 +20,25 @@ from memcomp.archives.totals import Totals
 from memcomp.dataflow.stages import PoolStage, Runner, Stage
 from memcomp.errors import UsageError
 from memcomp.frontend import embedded, sanitize
+from memcomp.linking.policies.keeping import PURGED
+from memcomp.linking.policies.strictness import loosens
 from memcomp.linking.settings import MemorySettings, Retention, decode_settings
 from memcomp.llm.embeddings import DEFAULT_EMBEDDER, Embedder, open_embedder
-from memcomp.options import CompileOptions, FrontEndOptions, Style
+from memcomp.options import CompileOptions, FrontEndOptions, Style, today
 from memcomp.passes.manager import check_passes
+from memcomp.policy import Policy
 from memcomp.store.folder import Folder
-from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, first_slot, read_bucket
+from memcomp.store.memories.buckets import RULES_BUCKET, TOMBSTONE_BUCKET, first_slot, read_bucket
 from memcomp.store.memories.leases import Lease, count_live_runs, lease
 from memcomp.store.memories.log import Conflict, Log, Snapshot
-from memcomp.store.memories.purging import purge_if_due
+from memcomp.store.memories.purging import (
+    pending_purges,
+    purge_if_due,
+    request_purge,
+    request_sweep,
+)
 from memcomp.store.memories.replies import kept_until_committed, shelf_of
+from memcomp.store.memories.rules import load_policy, load_rules, write_rules
 from memcomp.store.memories.writing import (
     ATTEMPTS,
     discard,
@@ -45,6 +54,8 @@ from memcomp.workflows.compress import JobFailed
 from memcomp.workflows.consolidate_admit import AdmitPart
 from memcomp.workflows.consolidate_model import UserStage
 from memcomp.workflows.consolidate_parts import LinkedPart, LinkPart, buckets_of
+from memcomp.workflows.consolidate_policy import POLICY_COUNTS, PolicyChoice, Tonight
+from memcomp.workflows.consolidate_users import Merger
 from memcomp.workflows.gather import Gathered, gather, require_records
 from memcomp.workflows.model_job import ModelJob
 from memcomp.workflows.model_stage import IfAnswered, ModelStage
@@ -56,6 +67,7 @@ _COUNTS = (
     *(f"conversations_{fate}" for fate in ("added", "updated", "unchanged", "outdated")),
     *("users_compiled", "users_added", "units_evicted"),
     *("erasure_requests", "units_forgotten", "users_wiped"),
+    *POLICY_COUNTS,
 )
 
 logger = logging.getLogger(__name__)
@@ -63,7 +75,10 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class ConsolidateJob:
-    """`style` prevails over that of `compile`. None keeps the store's."""
+    """`style` prevails over that of `compile`. None keeps the store's, as it does for the policy.
+
+    Without `archives` the job only applies the policy and the settings to the stored users.
+    """
 
     archives: Sequence[str]
     store: str
@@ -78,6 +93,7 @@ class ConsolidateJob:
     rejects: str | None = None
     model: ModelJob | None = None
     refresh_profiles: bool = False
+    defer_purge: bool = False
 
     def __post_init__(self) -> None:
         check_passes(replace(self.compile, style=self.style or _NEW_STYLE).passes)
@@ -100,31 +116,40 @@ def consolidate(
     started = time.monotonic()
     options = job.model.options if job.model else None
     own = (job.store, job.rejects, options and options.batch_dir, options and options.cache_dir)
-    shards = plan_shards(job.archives, job.read, exclude=[Folder(str(f)).uri for f in own if f])
-    require_records(shards, job.read, ", ".join(job.archives[:3]))
+    shards: Sequence[Shard] = ()
+    if job.archives:
+        shards = plan_shards(job.archives, job.read, exclude=[Folder(str(f)).uri for f in own if f])
+        require_records(shards, job.read, ", ".join(job.archives[:3]))
+    elif job.front_end.policy is None:
+        _require_work(job, Log(job.store))
     named = None if job.tokenizer == AUTO else load_tokenizer(job.tokenizer)
     embedder = open_embedder(job.embedder) if isinstance(job.embedder, str) else job.embedder
     log = Log.create(job.store)
     count_live_runs(log.folder)
+    summary: dict[str, Any] = {}
     try:
         with lease(log.folder) as held:
             stored_tokenizer, stored_style = _stored_choices(log)
             tokenizer = named or load_tokenizer(stored_tokenizer)
             job = replace(job, compile=replace(job.compile, style=job.style or stored_style))
             name = embedder.name if embedder else str(job.embedder)
-            settings = MemorySettings(tokenizer.name, name, job.compile, job.retention)
+            stored = load_rules(log, log.latest())
+            choice = PolicyChoice(job.front_end.policy, stored.policy, job.front_end.day, today())
+            policy = choice.tonight(stored).policy
+            settings = MemorySettings(tokenizer.name, name, job.compile, job.retention, policy)
             shelf = shelf_of(log, fingerprint_plan(shards))
             model = (
-                ModelStage(job.model, job.compile, tokenizer, shelf, job.front_end.policy)
-                if job.model
-                else None
+                ModelStage(job.model, job.compile, tokenizer, shelf, policy) if job.model else None
             )
             if model:
                 model.reserve(runner)
             with track("consolidate", _parameters(job, shards, settings, model)) as run:
                 phases = Phases(RunFolder(held.scratch), runner, progress)
                 spills = gather(shards, job.read, phases, partial(_user_of, job.read.user))
-                night = _Night(job, log, held, phases, spills, settings, tokenizer, embedder, model)
+                night = _Night(
+                    *(job, log, held, phases, spills),
+                    *(settings, tokenizer, embedder, model, choice),
+                )
                 with kept_until_committed(log, shelf):
                     summary = night.run()
                 summary["seconds"] = round(time.monotonic() - started, 3)
@@ -132,16 +157,29 @@ def consolidate(
                 records = {f"records_{fate}": count for fate, count in summary["records"].items()}
                 overall = {name: summary[name] for name in ("version", "seconds")}
                 run.log_metrics(summary["metrics"] | records | overall)
+                if summary["policy"] != _hash_of(policy):
+                    run.log_parameters({"policy_committed": summary["policy"]})
                 if summary["failure"]:
                     raise JobFailed(summary)
     finally:
         purge_if_due(log)
+        summary["purge_pending"] = bool(pending_purges(log.folder))
     return summary
+
+
+def _require_work(job: ConsolidateJob, log: Log) -> None:
+    if not (job.recompile or load_policy(log.folder, log.latest()).is_set):
+        raise UsageError("there is nothing to do: give archives, --policy or --recompile")
+
+
+def _hash_of(policy: Policy) -> str | None:
+    return policy.fingerprint if policy.is_set else None
 
 
 def _parameters(
     job: ConsolidateJob, shards: Sequence[Shard], settings: MemorySettings, model: ModelStage | None
 ) -> dict[str, object]:
+    policy = settings.policy if settings.policy.is_set else None
     return {
         "store": Folder(job.store).uri,
         "input_fingerprint": fingerprint_plan(shards),
@@ -149,7 +187,8 @@ def _parameters(
         "tokenizer": settings.tokenizer,
         "embedder": settings.embedder,
         **(model.settings() if model else {}),
-        **job.front_end.settings() | asdict(job.compile) | asdict(job.retention),
+        **replace(job.front_end, policy=policy).settings(),
+        **asdict(job.compile) | asdict(job.retention),
     }
 
 
@@ -181,13 +220,15 @@ class _Night:
     tokenizer: Tokenizer
     embedder: Embedder | None
     model: ModelStage | None
+    choice: PolicyChoice
 
     def run(self) -> dict[str, Any]:
         """After another writer's commit, only the parts whose buckets it changed are done again."""
         base = self.log.latest()
         parts, done = self._plan(base), dict[int, LinkedPart]()
         for _ in range(ATTEMPTS):
-            linked = self.phases.run("link", parts, self._stages(base), done)
+            tonight = self.choice.tonight(load_rules(self.log, base))
+            linked = self.phases.run("link", parts, self._stages(base, tonight), done)
             finished = [part for part in linked if isinstance(part, LinkedPart)]
             try:
                 if self.model:
@@ -197,7 +238,7 @@ class _Night:
                 self._discard(finished)
                 raise
             try:
-                return self._commit(base, finished, totals, counts)
+                return self._commit(base, tonight, finished, totals, counts)
             except Conflict:
                 logger.info("another run committed first; linking into its result")
             earlier, base = base, self.log.latest()
@@ -206,7 +247,7 @@ class _Night:
                 for part, result in zip(parts, finished, strict=True)
                 if all(
                     earlier.files.get(bucket) == base.files.get(bucket)
-                    for bucket in (TOMBSTONE_BUCKET, *buckets_of(part, base.buckets))
+                    for bucket in (TOMBSTONE_BUCKET, RULES_BUCKET, *buckets_of(part, base.buckets))
                 )
             }
             self._discard([part for part in finished if part.index not in done])
@@ -221,24 +262,25 @@ class _Night:
         edges = [first_slot(n * base.buckets // count, base.buckets) for n in range(count + 1)]
         return [Part(n, edges[n], edges[n + 1]) for n in range(count)]
 
-    def _stages(self, base: Snapshot) -> list[Stage | PoolStage]:
-        job, store, model = self.job, self.held.folder, self.model
-        fingerprint = self.settings.fingerprint
+    def _stages(self, base: Snapshot, tonight: Tonight) -> list[Stage | PoolStage]:
+        job, store = self.job, self.held.folder
+        model = self.model.under(tonight.policy) if self.model else None
+        settings = replace(self.settings, policy=tonight.policy)
+        options, fingerprint = replace(job.front_end, policy=tonight.policy), settings.fingerprint
         if any(file.settings != fingerprint for file in base.user_files.values()):
             logger.info("the settings differ from the stored ones, so every user is compiled again")
         front_end = f"{sanitize.VERSION}/{embedded.VERSION}/{model.fingerprint if model else ''}"
         tombstones = load_tombstones(self.log, base)
         admit = AdmitPart(
             Gathered(self.phases.folder, job.read, self.spills),
-            *(store, base, tombstones, job.front_end, front_end),
-            self.tokenizer,
+            *(store, base, tombstones, options, front_end),
+            *(self.tokenizer, tonight),
         )
-        link = LinkPart(
-            store, base, tombstones, self.settings, self.tokenizer, self.embedder, job.recompile
-        )
+        merger = Merger(tombstones, tonight, settings)
+        link = LinkPart(store, base, merger, settings, self.tokenizer, self.embedder, job.recompile)
         if model is None:
             return [Stage(admit), Stage(link)]
-        users = UserStage(model, store, base, tombstones, self.settings, job.refresh_profiles)
+        users = UserStage(model, store, base, merger, settings, job.refresh_profiles)
         return [Stage(admit), model.stage(users.open), Stage(IfAnswered(link))]
 
     def _add_up(self, parts: Sequence[LinkedPart]) -> tuple[Totals, Counter[str]]:
@@ -264,19 +306,31 @@ class _Night:
         folder.write_private(PurePosixPath(uri).name, lines)
 
     def _commit(
-        self, base: Snapshot, parts: Sequence[LinkedPart], totals: Totals, counts: Counter[str]
+        self,
+        base: Snapshot,
+        tonight: Tonight,
+        parts: Sequence[LinkedPart],
+        totals: Totals,
+        counts: Counter[str],
     ) -> dict[str, Any]:
         changes = {bucket: file for part in parts for bucket, file in part.files.items()}
         version = base.version
         if requests := {user: found for part in parts for user, found in part.requests.items()}:
             tombstones = load_tombstones(self.log, base).recording(requests, version + 1)
             changes[TOMBSTONE_BUCKET] = write_tombstones(self.held.folder, tombstones)
+        rules = tonight.after([part.learnt for part in parts], counts, version + 1)
+        if rules != (stored := load_rules(self.log, base)):
+            changes[RULES_BUCKET] = write_rules(self.held.folder, rules)
+        if counts[PURGED]:
+            request_purge(self.held.folder, deferred=self.job.defer_purge)
+        elif loosens(rules.policy, stored.policy):  # stricter, so a dead run's files may break it
+            request_sweep(self.held.folder)
         if changes:
             logged = {name: counts[name] for name in _COUNTS if counts[name]}
             try:
                 version = self.log.commit(base, changes, "consolidate", logged)
             except Conflict:
-                discard(self.log.folder, [changes.get(TOMBSTONE_BUCKET)])
+                discard(self.log.folder, map(changes.get, (TOMBSTONE_BUCKET, RULES_BUCKET)))
                 raise
         for warning in totals.warnings():
             logger.warning("%s", warning)
@@ -285,6 +339,7 @@ class _Night:
             "store": self.log.folder.uri,
             "version": version,
             "committed": bool(changes),
+            "policy": _hash_of(tonight.policy),
             "failure": self.model.failure(counts) if self.model else None,
             "records": {"total": totals.records} | {fate: getattr(totals, fate) for fate in fates},
             "reasons": totals.reasons,

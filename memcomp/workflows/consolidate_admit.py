@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
@@ -15,11 +16,12 @@ from memcomp.frontend import embedded
 from memcomp.frontend.fields import sort_into_fields
 from memcomp.ir.verdicts import Verdicts
 from memcomp.linking.arrivals import Arrival, Joined, settle
-from memcomp.linking.parts.join import Join, continues
+from memcomp.linking.parts.join import Fate, Join, continues
 from memcomp.linking.parts.seams import sanitize_joined
+from memcomp.linking.policies.admitting import asked_tonight, for_a_model, hold_back, under_terms
 from memcomp.linking.profile import ProfileLine
 from memcomp.linking.sources import Source, transcript_of
-from memcomp.linking.transcript import Transcript, Turn, mark_of
+from memcomp.linking.transcript import PARTS_A_RUN, Transcript, Turn, mark_of
 from memcomp.options import FrontEndOptions
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import bucket_for, read_bucket, rows_of
@@ -28,10 +30,9 @@ from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser
 from memcomp.store.spill import Part, read_part
 from memcomp.tokens import Tokenizer
+from memcomp.workflows.consolidate_policy import Learnt, Tonight
 from memcomp.workflows.extract import ExtractedPart, Extraction
 from memcomp.workflows.gather import Gathered
-
-_PARTS_A_RUN = 1 << 32  # of one user
 
 
 @dataclass(slots=True)
@@ -40,6 +41,7 @@ class AdmittedPart(ExtractedPart):
     profiles: dict[str, tuple[ProfileLine, ...]] = field(default_factory=dict)
     verdicts: dict[str, Verdicts] = field(default_factory=dict)
     totals: Totals = field(default_factory=Totals)  # of the conversations that change nothing
+    learnt: Learnt = field(default_factory=Learnt)
 
     def drop(self, whole: Whole, status: Status, reason: str, detail: str) -> None:
         self.dropped.append(Dropped(status, reason, detail, whole.origin, whole.records))
@@ -57,6 +59,11 @@ class _Joining:
     join: Join
     source: Source | None
     parts: list[tuple[Whole, int]] = field(default_factory=list)
+    fates: list[Fate] = field(default_factory=list)
+
+    @property
+    def together(self) -> Whole:
+        return replace(self.parts[0][0], records=sum(whole.records for whole, _ in self.parts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +77,7 @@ class AdmitPart:
     options: FrontEndOptions
     front_end: str
     tokenizer: Tokenizer
+    tonight: Tonight
 
     def __call__(self, part: Part) -> AdmittedPart:
         admitted = AdmittedPart(part)
@@ -83,10 +91,14 @@ class AdmitPart:
                 table = read_bucket(self.store, self.base.files.get(bucket), columns)
                 for name, wholes in users.items():
                     user = StoredUser(name, rows_of(table, name))
+                    # All are joined first: one may exclude a topic from the others.
+                    joined = []
                     for conversation_id, joining in self._sort_out(user, wholes).items():
-                        first, records = joining.parts[0][0], [each for each, _ in joining.parts]
-                        together = replace(first, records=sum(each.records for each in records))
-                        with admitted.rejecting_on_failure(together):
+                        with admitted.rejecting_on_failure(joining.together):
+                            self._join(admitted, name, conversation_id, joining)
+                            joined.append((conversation_id, joining))
+                    for conversation_id, joining in joined:
+                        with admitted.rejecting_on_failure(joining.together):
                             self._admit(admitted, user, conversation_id, joining)
         return admitted
 
@@ -128,14 +140,11 @@ class AdmitPart:
             if name not in found:
                 found[name] = _Joining(Join(_transcript(user, name)), user.described.get(name))
             # Above those of every earlier run, even of one that was rolled back.
-            found[name].parts.append((whole, (self.base.version + 1) * _PARTS_A_RUN + rank))
+            found[name].parts.append((whole, (self.base.version + 1) * PARTS_A_RUN + rank))
         return found
 
-    def _admit(
-        self, admitted: AdmittedPart, user: StoredUser, name: str, joining: _Joining
-    ) -> None:
-        join, source = joining.join, joining.source
-        digest, fates = self._digest(), []
+    def _join(self, admitted: AdmittedPart, user_id: str, name: str, joining: _Joining) -> None:
+        join, source, fates = joining.join, joining.source, joining.fates
         for whole, arrival in joining.parts:
             messages = whole.conversation.messages
             if source and source.digest == self._digest(whole.conversation):
@@ -148,15 +157,30 @@ class AdmitPart:
             fates.append(join.add(messages, tokens, whole.made_of, arrival))
             if whole.made_of == "calls":
                 join.aliases |= dict.fromkeys(_names(whole))
+        known = {each.key for each in self.tonight.terms(user_id, admitted.learnt).own}
+        if new := [each for each in asked_tonight(name, join) if each.key not in known]:
+            admitted.learnt.asked.setdefault(user_id, []).extend(new)
+            admitted.counts["exclusion_requests"] += len(new)
+
+    def _admit(
+        self, admitted: AdmittedPart, user: StoredUser, name: str, joining: _Joining
+    ) -> None:
+        join, source, fates, digest = joining.join, joining.source, joining.fates, self._digest()
+        terms = self.tonight.terms(user.user_id, admitted.learnt)
+        is_released = hold_back(
+            join, terms.era, partial(self.tonight.has_lapsed, user.user_id, name)
+        )
         wholes = [whole for whole, _ in joining.parts]
         used = [whole for whole, fate in zip(wholes, fates, strict=True) if fate == "joined"]
-        rereads = bool(source and source.digest != digest and any(s.read for s in join.slots))
+        is_outdated = source and source.digest != digest and any(s.read for s in join.slots)
+        rereads = bool(is_outdated or is_released)
         counted = replace((used or wholes)[0], records=sum(w.records for w in used or wholes[:1]))
         if used or rereads:
             sanitized = sanitize_joined(name, join, self.options, user.row.text or "")
+            sanitized = under_terms(name, sanitized, terms)
             clean = Conversation(name, tuple(t.message for t in sanitized.turns), user.user_id)
             extraction = Extraction(
-                replace(counted, conversation=clean),
+                replace(counted, conversation=for_a_model(clean, sanitized, terms)),
                 sanitized.changes,
                 sum(turn.tokens for turn in sanitized.turns),
                 digest,
@@ -177,7 +201,9 @@ class AdmitPart:
                 admitted.drop(whole, "merged", reason, "another record holds its turns")
 
     def _digest(self, *content: Conversation) -> str:
-        encoded = msgspec.json.encode((self.front_end, self.options, *content))
+        """Without the policy, which is applied to what is stored and needs no new extraction."""
+        redaction = FrontEndOptions(self.options.redact_secrets, self.options.redact_contacts)
+        encoded = msgspec.json.encode((self.front_end, redaction.settings(), *content))
         return hashlib.sha256(encoded).hexdigest()[:32]
 
 

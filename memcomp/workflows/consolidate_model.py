@@ -13,9 +13,7 @@ from memcomp.frontend.model.asking import Asker, together
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.judging import Judge
 from memcomp.frontend.model.summaries import summarise
-from memcomp.linking.arrivals import merge
 from memcomp.linking.compile_user import optimized_ir
-from memcomp.linking.migration import with_topics_where_missing
 from memcomp.linking.profile import lasting_notes, to_profile
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
@@ -23,9 +21,9 @@ from memcomp.linking.verdicts import Docket, docket_of, with_verdicts
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import bucket_for, read_bucket, rows_of
 from memcomp.store.memories.log import Snapshot
-from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser
 from memcomp.workflows.consolidate_admit import AdmittedPart
+from memcomp.workflows.consolidate_users import Merger
 from memcomp.workflows.model_pool import Unanswered
 from memcomp.workflows.model_stage import MODEL_COUNTS, EnrichPart, ModelStage
 
@@ -37,7 +35,7 @@ class UserStage:
     model: ModelStage
     store: Folder
     base: Snapshot
-    tombstones: Tombstones
+    merger: Merger
     settings: MemorySettings
     refreshes_profiles: bool
 
@@ -45,14 +43,13 @@ class UserStage:
         return JudgeUsers(self, self.model.open())
 
     def merged(self, admitted: AdmittedPart) -> _Users:
-        """Each changed user's conversations, after their requests to forget."""
+        """Each changed user's conversations, after their requests to forget and the policy."""
         users = {}
         for user in self._stored(admitted):
             name, wholes = user.user_id, [each.source for each, _ in admitted.joined[user.user_id]]
             records = sum(whole.records for whole in wholes)
             with admitted.rejecting_on_failure(replace(wholes[0], records=records)):
-                stored = with_topics_where_missing(user.sources)
-                merged = merge(stored, self.tombstones.requests(name), admitted.arrivals(name))
+                merged = self.merger(admitted, user).merged
                 users[name] = merged.sources, docket_of(merged.sources)
             if name not in users:
                 del admitted.joined[name]
@@ -61,7 +58,7 @@ class UserStage:
     def _stored(self, admitted: AdmittedPart) -> Iterator[StoredUser]:
         placed = sorted((bucket_for(name, self.base.buckets), name) for name in admitted.joined)
         for bucket, names in groupby(placed, lambda each: each[0]):
-            columns = ["kind", "user_id", "conversation_id", "ir", "details"]
+            columns = ["kind", "user_id", "conversation_id", "ir", "details", "settings"]
             table = read_bucket(self.store, self.base.files.get(bucket), columns)
             yield from (StoredUser(name, rows_of(table, name)) for _, name in names)
 

@@ -1,7 +1,9 @@
 """The last work on a range of buckets: link in what was admitted, and write the buckets."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 import msgspec
 import pyarrow as pa
@@ -11,9 +13,9 @@ from msgspec.structs import replace
 from memcomp.archives.records import Dropped
 from memcomp.archives.totals import Totals
 from memcomp.ir.remarks import Remark
-from memcomp.linking.arrivals import merge
 from memcomp.linking.erasures import Request
 from memcomp.linking.migration import with_topics_where_missing
+from memcomp.linking.policies.keeping import Kept
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
 from memcomp.linking.verdicts import with_verdicts
@@ -22,6 +24,7 @@ from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import (
     BucketFile,
     bucket_for,
+    expiring,
     read_bucket,
     rows_of,
     with_users,
@@ -29,11 +32,12 @@ from memcomp.store.memories.buckets import (
 )
 from memcomp.store.memories.log import Snapshot
 from memcomp.store.memories.rows import Row
-from memcomp.store.memories.tombstones import Tombstones
-from memcomp.store.memories.users import StoredUser, build_rows
+from memcomp.store.memories.users import StoredUser, build_rows, expiry_in
 from memcomp.store.spill import SLOTS, Part
 from memcomp.tokens import Tokenizer
 from memcomp.workflows.consolidate_admit import AdmittedPart
+from memcomp.workflows.consolidate_policy import Learnt
+from memcomp.workflows.consolidate_users import Merger
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,7 @@ class LinkedPart:
     counts: Counter[str]
     rejects: list[Dropped]
     requests: dict[str, list[Request]]  # by user: those to forget that are new, or erased more
+    learnt: Learnt
 
 
 def buckets_of(part: Part, buckets: int) -> range:
@@ -54,7 +59,7 @@ def buckets_of(part: Part, buckets: int) -> range:
 class LinkPart:
     store: Folder
     base: Snapshot
-    tombstones: Tombstones
+    merger: Merger
     settings: MemorySettings
     tokenizer: Tokenizer
     embedder: Embedder | None
@@ -62,72 +67,88 @@ class LinkPart:
 
     def __call__(self, admitted: AdmittedPart) -> LinkedPart:
         by_bucket: dict[int, list[str]] = {}
-        for user in admitted.joined:
+        for user in (*admitted.joined, *admitted.learnt.asked):
             by_bucket.setdefault(bucket_for(user, self.base.buckets), []).append(user)
-        files, fingerprint = {}, self.settings.fingerprint
+        files, fingerprint, tonight = {}, self.settings.fingerprint, self.merger.tonight
         requests: dict[str, list[Request]] = {}
         for bucket in buckets_of(admitted.part, self.base.buckets):
             file = self.base.files.get(bucket)
             is_stale = file is not None and (self.recompiles_all or file.settings != fingerprint)
-            if not is_stale and bucket not in by_bucket:
+            may_expire = file and tonight.policy.expires and file.expires <= tonight.as_of
+            if not (is_stale or may_expire or bucket in by_bucket):
                 continue
             with admitted.timing("write"):
                 table = read_bucket(self.store, file)
-            everyone = pc.unique(table["user_id"]).to_pylist() if is_stale else []
+            due = set(pc.unique(table["user_id"]).to_pylist() if is_stale else ())
+            if may_expire:
+                due.update(name for name, day in _expiries(table) if day <= tonight.as_of)
             with admitted.timing("compile"):
-                users = dict.fromkeys([*by_bucket.get(bucket, ()), *everyone])
-                changed = {
-                    user: rows
-                    for user in users
-                    if (rows := self._link(admitted, table, user, is_stale, requests))
-                }
+                users = dict.fromkeys([*by_bucket.get(bucket, ()), *sorted(due)])
+                linked = ((u, self._link(admitted, table, u, u in due, requests)) for u in users)
+                changed = {user: rows for user, rows in linked if rows is not None}
             if changed:
                 with admitted.timing("write"):
-                    table = with_users(table, changed)
-                    files[bucket] = write_bucket(self.store, bucket, table, fingerprint)
+                    files[bucket] = self._write(bucket, with_users(table, changed))
         for record in sorted(admitted.dropped, key=lambda record: record.origin.order):
             admitted.totals.count(record)
         dropped = (record for record in admitted.dropped if isinstance(record, Dropped))
         rejects = [record for record in dropped if record.status == "rejected"]
         return LinkedPart(
-            admitted.part.index, files, admitted.totals, admitted.counts, rejects, requests
+            *(admitted.part.index, files, admitted.totals, admitted.counts),
+            *(rejects, requests, admitted.learnt),
         )
+
+    def _write(self, bucket: int, table: pa.Table) -> BucketFile | None:
+        name = self.settings.fingerprint
+        if self.settings.policy.expires:
+            name = expiring(name, min((day for _, day in _expiries(table)), default=date.max))
+        return write_bucket(self.store, bucket, table, name)
 
     def _link(
         self,
         admitted: AdmittedPart,
         table: pa.Table,
         name: str,
-        is_stale: bool,
+        is_due: bool,
         requests: dict[str, list[Request]],
-    ) -> list[Row]:
-        """The user's new rows, or none if they stay as they are."""
+    ) -> list[Row] | None:
+        """The user's new rows, or None if they stay as they are."""
         user, counts = StoredUser(name, rows_of(table, name)), admitted.counts
-        stored = with_topics_where_missing(user.sources)
+        stored = list(with_topics_where_missing(user.sources).values())
+
+        def rows_after(kept: Kept) -> list[Row] | None:
+            merged, rows = kept.merged, None
+            sources = merged.sources
+            if name in admitted.verdicts:
+                sources = with_verdicts(sources, admitted.verdicts[name])
+            if is_due or sources != stored:
+                rows = self._build(admitted, user, sources, merged.remarks)
+            counts.update(merged.counts)
+            if merged.requests:
+                requests[name] = merged.requests
+            rules = self.merger.tonight.rules
+            admitted.learnt.lapsed.update(rules.name_of(name, *e, e[1].mark) for e in kept.lapsed)
+            return rows
+
         if name in admitted.joined:
             wholes = [extraction.source for extraction, _ in admitted.joined[name]]
             together = replace(wholes[0], records=sum(whole.records for whole in wholes))
             with admitted.rejecting_on_failure(together):
-                merged = merge(stored, self.tombstones.requests(name), admitted.arrivals(name))
-                sources, remarks = merged.sources, merged.remarks
-                if name in admitted.verdicts:
-                    sources = with_verdicts(sources, admitted.verdicts[name])
-                is_same = sources == list(stored.values())
-                rows = (
-                    []
-                    if is_same and not is_stale
-                    else self._build(admitted, user, sources, remarks)
-                )
-                counts.update(merged.counts)
-                if merged.requests:
-                    requests[name] = merged.requests
+                kept = self.merger(admitted, user)
+                rows, staying = rows_after(kept), {s.conversation_id for s in kept.merged.sources}
+                is_same = rows is None or kept.merged.sources == stored
                 for whole in wholes:
-                    is_known = whole.conversation.conversation_id in user.sources
-                    fate = "unchanged" if is_same else "updated" if is_known else "added"
-                    counts[f"conversations_{fate}"] += 1
+                    conversation_id = whole.conversation.conversation_id
+                    fate = "updated" if conversation_id in user.sources else "added"
+                    fate = "unchanged" if is_same else fate
+                    counts[
+                        f"conversations_{fate if conversation_id in staying else 'expired'}"
+                    ] += 1
                     admitted.totals.count(whole)
                 return rows
-        return self._build(admitted, user, list(stored.values()), []) if is_stale else []
+        if not (is_due or name in admitted.learnt.asked):
+            return None
+        return rows_after(self.merger(admitted, user, with_new=False))
 
     def _build(
         self, admitted: AdmittedPart, user: StoredUser, sources: list[Source], erased: list[Remark]
@@ -146,3 +167,9 @@ class LinkPart:
                 units_evicted=reasons["evicted"],
             )
         return rows
+
+
+def _expiries(table: pa.Table) -> Iterator[tuple[str, date]]:
+    memories = table.select(["user_id", "details"]).filter(pc.equal(table["kind"], "memory"))
+    names, links = memories.to_pydict().values()
+    return zip(names, map(expiry_in, links), strict=True)

@@ -1,5 +1,6 @@
 """The model stage of a job: a pool of workers, each with one front end and so one engine."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -37,6 +38,12 @@ class ModelStage(ModelPool):
         self._options, self._tokenizer, self._policy = options, tokenizer, policy
         window_tokens(self.profile, policy)
         self.fingerprint = fingerprint(self.profile, policy)
+
+    def under(self, policy: Policy) -> "ModelStage":
+        """With the same workers."""
+        stage = copy.copy(self)
+        stage._policy, stage.fingerprint = policy, fingerprint(self.profile, policy)
+        return stage
 
     def settings(self) -> dict[str, Any]:
         """What shapes the output besides the fingerprint, and what names the model for a reader."""

@@ -58,7 +58,8 @@ def sanitize_joined(
     for at, (slot, message) in enumerate(zip(slots, clean.messages, strict=True)):
         turn = slot.turn
         if slot.read and at in read:
-            turn = Turn(message, mark_of(slot.read), turn.tokens, turn.arrival, turn.follows)
+            known = (turn.tokens, turn.arrival, turn.follows)
+            turn = Turn(message, mark_of(slot.read), *known, stored_on=turn.stored_on)
         if at in erased or message != given[at]:
             secrets = secrets_lost(messages[at], redacted[at]) if at in has_secret else set()
             is_source = at in erased and message.role == "user"

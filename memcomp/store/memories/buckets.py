@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,6 +17,7 @@ from memcomp.store.spill import SLOTS
 
 DEFAULT_BUCKETS = 256
 TOMBSTONE_BUCKET = -1
+RULES_BUCKET = -2
 
 _ROW_GROUP_BYTES = 1 << 20
 
@@ -29,6 +31,17 @@ class BucketFile(Struct, frozen=True):
     def settings(self) -> str:
         """The fingerprint that all its memories share, so that a job can skip it unread."""
         return self.path.rpartition("/")[2].partition("-")[0]
+
+    @property
+    def expires(self) -> date:
+        """Nothing in it expires before this day. Only a night under such a policy writes one."""
+        _, *day, _ = self.path.rpartition("/")[2].split("-")
+        return date.fromisoformat(day[0]) if day else date.min
+
+
+def expiring(settings: str, day: date) -> str:
+    """For `write_bucket`, so that the file has both `settings` and `expires`."""
+    return f"{settings}-{day.isoformat().replace('-', '')}"
 
 
 def bucket_for(user_id: str, buckets: int) -> int:

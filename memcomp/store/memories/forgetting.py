@@ -32,6 +32,7 @@ from memcomp.store.memories.purging import (
     request_purge,
     request_sweep,
 )
+from memcomp.store.memories.rules import rules_without
 from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser
 from memcomp.store.memories.writing import load_tombstones, transact, write_tombstones
@@ -79,6 +80,8 @@ def forget(
         elif is_busy:
             request_sweep(folder)
         changes = {TOMBSTONE_BUCKET: write_tombstones(folder, tombstones)}
+        if owner and conversation_id is None:
+            changes |= rules_without(log, folder, base, owner)
         if file and after is not before:
             bucket = bucket_for(after.user_id, base.buckets)
             rest = with_users(table, {after.user_id: after.rows})

@@ -20,10 +20,12 @@ from memcomp.store.memories.buckets import (
     with_users,
     write_bucket,
 )
+from memcomp.store.memories.conforming import conforming
 from memcomp.store.memories.forgetting import Embedders, keeping_requests, surviving
 from memcomp.store.memories.log import Changes, Log, Snapshot
 from memcomp.store.memories.purging import pending_purges
 from memcomp.store.memories.rows import FORMAT_VERSION, to_rows
+from memcomp.store.memories.rules import load_rules
 from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser
 from memcomp.store.memories.writing import load_tombstones, transact, write_tombstones
@@ -120,7 +122,7 @@ def repair(log: Log, embedders: Embedders) -> int:
 
 
 def rollback(log: Log, version: int, embedders: Embedders) -> int:
-    """Commit an earlier version as the newest, less what has been forgotten since."""
+    """Commit an earlier version as the newest, less what was forgotten, excluded or expired."""
     target = log.at(version)
 
     def plan(folder: Folder, base: Snapshot) -> tuple[Changes, Mapping[str, int]]:
@@ -130,13 +132,16 @@ def rollback(log: Log, version: int, embedders: Embedders) -> int:
         if not all(folder.map(folder.exists, [file.path for file in wanted.values()])):
             raise version_gone(version)
         changes |= dict.fromkeys(base.user_files.keys() - target.files)
+        rules = load_rules(log, base)
         # The files are copied, since a vacuum may already have marked the old ones for deletion.
         for bucket, file in wanted.items():
-            table, erased = read_bucket(folder, file), {}
+            table, erased, settings = read_bucket(folder, file), {}, file.settings
             for user in users_in(table):
-                if (rest := surviving(user, tombstones, version, embedders)) is not user:
+                rest = surviving(user, tombstones, version, embedders)
+                if (rest := conforming(rest, rules, version, embedders)) is not user:
                     erased[user.user_id] = rest.rows
-            changes[bucket] = write_bucket(folder, bucket, with_users(table, erased), file.settings)
+                    settings = rest.settings.fingerprint if rest.rows else settings
+            changes[bucket] = write_bucket(folder, bucket, with_users(table, erased), settings)
         return changes, {"to_version": version}
 
     return transact(log, "rollback", plan)[0]

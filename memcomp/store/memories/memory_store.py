@@ -13,6 +13,7 @@ from memcomp.linking.settings import MemorySettings
 from memcomp.llm.embeddings import Embedder, open_embedder
 from memcomp.llm.options import ModelOptions
 from memcomp.options import DEFAULT_BUDGET_TOKENS
+from memcomp.policy import Policy
 from memcomp.recall.answering import Answer, answer
 from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
@@ -24,6 +25,7 @@ from memcomp.store.memories.changes import Change, Linked, compare
 from memcomp.store.memories.log import Commit, Log, Snapshot
 from memcomp.store.memories.open_user import SEARCH_COLUMNS, OpenUser
 from memcomp.store.memories.reading import UnknownUser, derived_again, load_user, snapshot_at
+from memcomp.store.memories.rules import load_policy
 from memcomp.store.memories.users import StoredUser, embedder_for
 
 _TEXT_COLUMNS = (
@@ -78,6 +80,11 @@ class MemoryStore:
         if buckets not in (None, found.buckets):
             raise UsageError(f"this store exists with {found.buckets} buckets, which is fixed")
         return cls(location)
+
+    @property
+    def policy(self) -> Policy:
+        """The one that `consolidate` was last given. It is empty if there is none."""
+        return self._read_latest(partial(load_policy, self._log.folder))
 
     def show(
         self, user_id: str, *, version: int | None = None, as_of: datetime | None = None

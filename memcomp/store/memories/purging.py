@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from memcomp.errors import MemcompError, UsageError
+from memcomp.linking.policies.keeping import PURGED
 from memcomp.store.folder import Folder
 from memcomp.store.memories.leases import count_live_runs
 from memcomp.store.memories.log import STATE, Log
@@ -85,6 +86,7 @@ def _oldest_kept(log: Log, retain_hours: float, after_forgetting: bool) -> int:
     cutoff = datetime.now(UTC) - timedelta(hours=min(retain_hours, _CENTURY_HOURS))
     for commit in log.history():
         has_erased = commit.operation == "forget" and UNHELD not in commit.counts
+        has_erased |= PURGED in commit.counts
         if commit.time <= cutoff or (after_forgetting and has_erased):
             return commit.version
     return 0

@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 from memcomp.errors import MemcompError, UsageError
 from memcomp.store.folder import StorageError
 from memcomp.store.memories.buckets import read_user
+from memcomp.store.memories.conforming import conforming
 from memcomp.store.memories.forgetting import keeping_requests, surviving
 from memcomp.store.memories.log import Log, Snapshot
 from memcomp.store.memories.maintenance import version_gone
+from memcomp.store.memories.rules import load_rules
 from memcomp.store.memories.users import StoredUser
 from memcomp.store.memories.writing import load_tombstones
 
@@ -47,7 +49,8 @@ def load_user(
                     user_id, read_user(log.folder, latest.file_of(user_id), user_id)
                 )
                 tombstones = keeping_requests(tombstones, [newest], latest.version)
-            return surviving(user, tombstones, snapshot.version, lambda _: None)
+            user = surviving(user, tombstones, snapshot.version, lambda _: None)
+            return conforming(user, load_rules(log, latest), snapshot.version, lambda _: None)
         return StoredUser(user_id, read_user(log.folder, file, user_id, columns))
     except StorageError:
         if file and log.latest().file_of(user_id) != file and not log.folder.exists(file.path):

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from memcomp.linking.policies.strictness import loosens
 from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, bucket_for, read_bucket
 from memcomp.store.memories.log import STATE, Log, Snapshot
 from memcomp.store.memories.purging import DEFAULT_RETAIN_HOURS
+from memcomp.store.memories.rules import load_policy
 from memcomp.store.memories.writing import load_tombstones
 
 
@@ -22,9 +24,11 @@ def kept_until_committed(log: Log, shelf: ReplyShelf) -> Iterator[None]:
     try:
         yield
     except BaseException:
+        _drop_if_stricter(log, shelf, before)
         if log.latest().files.get(TOMBSTONE_BUCKET) != before.files.get(TOMBSTONE_BUCKET):
             drop_forgotten(log)  # its workers may have written after `forget` had swept
         raise
+    _drop_if_stricter(log, shelf, before)
     shelf.drop_files(shelf.is_own)
     shelf.drop_older_than(DEFAULT_RETAIN_HOURS)
     _drop_outdated(log, shelf, before)
@@ -38,6 +42,12 @@ def drop_forgotten(log: Log) -> None:
     while shelf.files() and (latest := log.latest()).version != swept:
         _drop_blocked(log, shelf, latest)
         swept = latest.version
+
+
+def _drop_if_stricter(log: Log, shelf: ReplyShelf, before: Snapshot) -> None:
+    """An unfinished night's replies may be about users whom the store does not have yet."""
+    if loosens(load_policy(log.folder, log.latest()), load_policy(log.folder, before)):
+        shelf.drop_files(lambda _: True)
 
 
 def _drop_blocked(log: Log, shelf: ReplyShelf, snapshot: Snapshot) -> None:

@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 
 import msgspec
@@ -20,6 +21,7 @@ from memcomp.linking.profile import ProfileLine
 from memcomp.linking.settings import MemorySettings, decode_settings
 from memcomp.linking.sources import Source
 from memcomp.llm.embeddings import ENDPOINT_PREFIX, Embedder, open_embedder
+from memcomp.policy import Policy
 from memcomp.recall.lexicon import Lexicon
 from memcomp.recall.ranking import searched_texts
 from memcomp.recall.vectors import NoteVectors
@@ -73,6 +75,18 @@ class StoredUser:
                 "a memory's settings are lost: consolidate with --recompile"
             ) from None
 
+    @property
+    def policy(self) -> Policy:
+        """The one that the user was stored under. If that is lost, all of the store's is new."""
+        try:
+            return self.settings.policy
+        except StorageError:
+            return Policy()
+
+    @property
+    def expires(self) -> date:
+        return expiry_in(self.row.details)
+
     @cached_property
     def profile(self) -> tuple[ProfileLine, ...]:
         try:
@@ -111,11 +125,29 @@ class StoredUser:
         checksum = _vector_checksum(self.row.vector, self.row.text or "")
         return self.row.embedder == embedder_name and self.row.vector_checksum == checksum
 
-    def rebuilt(self, sources: Sequence[Source], embedder: Embedder | None) -> "StoredUser":
-        """The user of these conversations, under the stored settings."""
-        tokenizer = load_tokenizer(self.settings.tokenizer)
-        rows = build_rows(self, sources, self.settings, tokenizer, embedder, self.profile)
+    def rebuilt(
+        self,
+        sources: Sequence[Source],
+        embedder: Embedder | None,
+        settings: MemorySettings | None = None,
+    ) -> "StoredUser":
+        """The user of these conversations, by default under the stored settings."""
+        settings = settings or self.settings
+        tokenizer = load_tokenizer(settings.tokenizer)
+        rows = build_rows(self, sources, settings, tokenizer, embedder, self.profile)
         return StoredUser(self.user_id, rows)
+
+
+class _Expiry(msgspec.Struct):
+    expires: date = date.max
+
+
+def expiry_in(links: str | None) -> date:
+    """Of `Links`, whose rest is not decoded. Damaged ones are due at once."""
+    try:
+        return msgspec.json.decode(links or "", type=_Expiry).expires
+    except msgspec.DecodeError:
+        return date.min
 
 
 def embedder_for(settings: MemorySettings) -> Embedder | None:

@@ -1,0 +1,1 @@
+"""Takes notes out of a raw IR for good, with all that would tell of them or undo their work."""

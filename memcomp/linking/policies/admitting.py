@@ -1,0 +1,69 @@
+"""What the terms keep of tonight's turns, decided before a model reads any of them."""
+
+from collections.abc import Callable
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from memcomp.conversation import Conversation
+from memcomp.linking.parts.join import Join
+from memcomp.linking.parts.seams import Sanitized
+from memcomp.linking.policies.ages import days_of
+from memcomp.linking.policies.expiring import is_too_old
+from memcomp.linking.policies.own_exclusions import OwnExclusion, asked_in, bound_turns
+from memcomp.linking.policies.screening import without_bound
+from memcomp.linking.policies.terms import Terms
+from memcomp.linking.policies.withholding import withheld
+from memcomp.linking.transcript import Turn
+
+
+def hold_back(join: Join, era: int, has_lapsed: Callable[[Turn], bool]) -> bool:
+    """Leave unread what was withheld in this era. True if an earlier one's can be read again."""
+    is_released = False
+    for slot in join.slots:
+        turn = slot.turn
+        if slot.stored_at is None and has_lapsed(turn):
+            slot.turn, slot.read = withheld(turn, era, expired=True), None
+        elif turn.withheld == era and turn.sealed:
+            slot.read = None
+        elif slot.read and 0 < turn.withheld < era:
+            is_released = True
+    return is_released
+
+
+def asked_tonight(conversation_id: str, join: Join) -> list[OwnExclusion]:
+    slots = join.slots
+    messages = [
+        replace(
+            slot.turn.message, content=(slot.read or slot.turn.message).content or slot.turn.frame
+        )
+        for slot in slots
+    ]
+    return asked_in(conversation_id, [slot.turn for slot in slots], messages)
+
+
+def under_terms(conversation_id: str, sanitized: Sanitized, terms: Terms) -> Sanitized:
+    """Without what the user has excluded elsewhere, and with each turn that lost text marked."""
+    turns = sanitized.turns
+    bound = bound_turns(terms.own, conversation_id, turns)
+    messages = without_bound([turn.message for turn in turns], bound)
+    excluded = {change.turn for change in sanitized.changes if change.reason == "excluded"}
+    marked = tuple(
+        replace(turn, message=message, mark=turn.weak_mark, withheld=terms.era)
+        if at in excluded or message != turn.message
+        else turn
+        for at, (turn, message) in enumerate(zip(turns, messages, strict=True))
+    )
+    return with_fields(sanitized, turns=marked)
+
+
+def for_a_model(clean: Conversation, sanitized: Sanitized, terms: Terms) -> Conversation:
+    """Without the turns that are too old to be kept, whose echoes the embedded notes will find."""
+    days = days_of(sanitized.turns, terms.undated_on) if terms.policy.max_age_days else ()
+    if not (old := {at for at, day in enumerate(days) if is_too_old(day, terms)}):
+        return clean
+    messages = (
+        replace(each, content="", tool_calls=()) if at in old else each
+        for at, each in enumerate(clean.messages)
+    )
+    return replace(clean, messages=tuple(messages))
