@@ -12,7 +12,10 @@ from memcomp.dataflow.stages import InProcessRunner
 from memcomp.options import FrontEndOptions
 from memcomp.policy_file import policy_from
 from memcomp.workflows.consolidate import ConsolidateJob, consolidate
+from memcomp.workflows.consolidate_parts import LinkPart
 from tests.sample_runs import write_archive
+
+LATER = 30_000  # a `day` that is after any edit
 
 
 class WordEmbedder:
@@ -52,6 +55,19 @@ def under(policy=None, day=None, **keys):
     return {"front_end": FrontEndOptions(policy=policy_from(keys) if keys else policy, as_of=as_of)}
 
 
+def meanwhile(act):
+    """A runner that does `act` once, after the night has linked and before it commits."""
+    pending = [act]
+
+    class Interrupted(InProcessRunner):
+        def run(self, items, stages):
+            yield from list(super().run(items, stages))
+            if pending and isinstance(stages[-1].step, LinkPart):
+                pending.pop()()
+
+    return Interrupted()
+
+
 class Nights:
     """Calling it runs one night in this process."""
 
@@ -79,6 +95,16 @@ class Nights:
 
     def text(self, user="ada"):
         return self.store.show(user).text
+
+    def profile(self, user="ada"):
+        return [entry.text for entry in self.store.show(user).profile]
+
+    def ids(self, user="ada"):
+        """Of the notes in the text, by their words."""
+        return {note.text: note.id for note in self.store.show(user).notes}
+
+    def id_of(self, words, user="ada"):
+        return next(name for text, name in self.ids(user).items() if words in text)
 
     def everything(self):
         """Every name and byte under the store, and what its Parquet files decompress to."""

@@ -18,6 +18,7 @@ from memcomp.cli.compile_options import (
     with_engine,
     with_front_end_options,
 )
+from memcomp.cli.editing import explain_stored
 from memcomp.cli.model_options import ModelName, require_model, with_model_options
 from memcomp.cli.read_options import with_read_options
 from memcomp.errors import MemcompError, UsageError
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-_File = Annotated[str, typer.Argument(metavar="FILE", help="One conversation, or a document.")]
 
 
 class Emit(StrEnum):
@@ -133,11 +133,22 @@ def compile_command(
 @with_front_end_options
 @with_compile_options
 def explain_command(
-    file: _File,
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE]", help="One conversation, or a document. None with --store."
+        ),
+    ] = None,
     phrase: Annotated[
-        str, typer.Argument(metavar="PHRASE", help="Words from the conversation or its memory.")
-    ],
+        str | None,
+        typer.Argument(metavar="[PHRASE]", help="Words from the conversation or its memory."),
+    ] = None,
     *,
+    store: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Explain the stored notes of --user instead.")
+    ] = None,
+    note: Annotated[str | None, typer.Option(metavar="ID", help="With --store, one note.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="With --store, print JSON.")] = False,
     compile_options: CompileOptions,
     tokenizer: TokenizerName = "auto",
     front_end_options: FrontEndOptions,
@@ -145,12 +156,20 @@ def explain_command(
     model_options: ModelOptions,
     read_options: ReadOptions,
 ) -> None:
-    """Say why a phrase was kept, merged or dropped.
+    """Say why a phrase was kept, merged or dropped, or where a stored note came from.
 
     \b
-    Example:
+    Examples:
       memcomp explain chat.json "live in Leeds" --budget 128
+      memcomp explain --store memory/ --user ada Leeds
     """
+    if file is None or phrase is None:
+        if store is None or read_options.user is None:
+            raise UsageError("give FILE and PHRASE, or --store and --user")
+        explain_stored(store, read_options.user, file or "", note, as_json)
+        return
+    if note is not None or as_json or (store is not None and not Path(file).exists()):
+        raise UsageError("with --store, give no FILE, and put several words in quotes")
     from memcomp.archives import read_one
     from memcomp.compiler.explanation import explain
 

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from memcomp.cli import memories, submit
+from memcomp.cli import editing, memories, submit
 from memcomp.cli.compare import compare_command
 from memcomp.cli.compile import compile_command, explain_command
 from memcomp.cli.compress import compress_command
@@ -56,6 +56,8 @@ app.command("diff")(memories.diff_command)
 app.command("recall")(memories.recall_command)
 app.command("query")(memories.query_command)
 app.command("resume")(memories.resume_command)
+app.command("remember")(editing.remember_command)
+app.command("edit")(editing.edit_command)
 app.command("forget")(memories.forget_command)
 app.add_typer(store_app, name="store")
 app.command("offload")(offload_command)

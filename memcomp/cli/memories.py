@@ -7,16 +7,19 @@ from typing import Annotated, Any
 
 import typer
 
+from memcomp.cli.editing import forget_note
 from memcomp.cli.model_options import with_model_options
 from memcomp.cli.store_options import (
     AsJson,
+    DeferPurge,
     StorePath,
     UserId,
     open_store,
     print_json,
+    report_purge,
     with_embedder,
 )
-from memcomp.errors import MemcompError, UsageError
+from memcomp.errors import UsageError
 from memcomp.llm.options import ModelOptions
 from memcomp.options import DEFAULT_BUDGET_TOKENS
 
@@ -79,7 +82,7 @@ def diff_command(
     version: Version = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print what the last night changed for a user.
+    """Print what the last night, and edits since, changed for a user.
 
     \b
     Example:
@@ -90,7 +93,7 @@ def diff_command(
         if as_json:
             print_json(change)
         else:
-            print(f"{change.action:<11}{change.note}")
+            print(f"{change.action:<11}{change.note}{' ' * bool(change.note)}[{change.id}]")
     if not changes:
         logger.info("nothing changed")
 
@@ -188,23 +191,28 @@ def forget_command(
     conversation: Annotated[
         str | None, typer.Option(metavar="ID", help="Erase only this conversation.")
     ] = None,
-    defer_purge: Annotated[
-        bool, typer.Option("--defer-purge", help="Leave the old files to `store vacuum`.")
-    ] = False,
+    note: Annotated[str | None, typer.Option(metavar="ID", help="Erase only this note.")] = None,
+    defer_purge: DeferPurge = False,
     lift: Annotated[bool, typer.Option("--lift", help="End the block instead.")] = False,
     *,
     chosen_embedder: Any,
 ) -> None:
-    """Erase a user or a conversation, and block it from coming back.
+    """Erase a user, a conversation or a note, and block it from coming back.
 
     The purge also ends time travel to earlier versions, for every user.
 
     \b
     Examples:
       memcomp forget --store memory/ --user ada
+      memcomp forget --store memory/ --user ada --note n3f2a9c01b7de
       memcomp forget --store memory/ --user ada --lift
     """
     opened = open_store(store, chosen_embedder)
+    if note is not None:
+        if user is None or lift or conversation is not None:
+            raise UsageError("--note needs --user, and takes neither --conversation nor --lift")
+        forget_note(opened, user, note, defer_purge)
+        return
     if lift:
         if defer_purge:
             raise UsageError("--lift erases nothing, so it takes no --defer-purge")
@@ -219,15 +227,8 @@ def forget_command(
             "no version of the store holds this id, so nothing was erased or purged; it is now "
             "blocked, which `forget --lift` undoes if it was mistyped"
         )
-    elif result.is_purged:
-        logger.info("%s; earlier versions are purged", done)
-    elif defer_purge:
-        logger.info("%s; the old files stay until `memcomp store vacuum`", done)
     else:
-        raise MemcompError(
-            f"{done}, but the old files stay while another run is in flight: that run purges "
-            "them when it ends, and so does `memcomp store vacuum`"
-        )
+        report_purge(done, result.is_purged, defer_purge)
 
 
 def _moment(written: str | None) -> datetime | None:

@@ -1,11 +1,12 @@
 """The flags that the store's commands share."""
 
+import logging
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from memcomp.cli.flag_groups import flag_group
-from memcomp.errors import UsageError
+from memcomp.errors import MemcompError, UsageError
 
 if TYPE_CHECKING:
     from memcomp.llm.embeddings import Embedder
@@ -16,6 +17,11 @@ StorePath = Annotated[
 ]
 UserId = Annotated[str, typer.Option("--user", metavar="ID", help="Whose memory.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DeferPurge = Annotated[
+    bool, typer.Option("--defer-purge", help="Leave the old files to `store vacuum`.")
+]
+
+logger = logging.getLogger(__name__)
 
 
 def _embedder(
@@ -50,6 +56,18 @@ def open_store(location: str, embedder: "Embedder | str | None" = None) -> "Memo
     from memcomp.store.memories.memory_store import MemoryStore
 
     return MemoryStore(location, embedder=embedder)
+
+
+def report_purge(done: str, is_purged: bool, is_deferred: bool) -> None:
+    if is_purged:
+        logger.info("%s; earlier versions are purged", done)
+    elif is_deferred:
+        logger.info("%s; the old files stay until `memcomp store vacuum`", done)
+    else:
+        raise MemcompError(
+            f"{done}, but the old files stay while another run is in flight: that run purges "
+            "them when it ends, and so does `memcomp store vacuum`"
+        )
 
 
 def print_json(value: object) -> None:

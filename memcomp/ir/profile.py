@@ -26,7 +26,8 @@ def profile_units(memory: Memory) -> list[Unit]:
 
 def open_units(memory: Memory) -> list[Unit]:
     """The plans whose day had not passed at the memory's newest note."""
-    today = max((unit.said for unit in memory.units if unit.said), default=date.min)
+    days = (unit.said for unit in memory.units if unit.said and unit.origin != "edit")
+    today = max(days, default=date.min)
     return [
         unit
         for unit in _current(memory)
@@ -55,4 +56,5 @@ def _only_ends(unit: Unit) -> bool:
     is_state = unit.negated or unit.topics[0] in ("partner", "diet")
     names_nothing_new = not unit.value and (bool(unit.ended) or unit.origin == "embedded")
     is_news = "replacing" in unit.tags and names_nothing_new
-    return is_news and not is_state and field_of(unit) != "instructions"
+    is_meant = unit.origin == "edit" or field_of(unit) == "instructions"
+    return is_news and not (is_state or is_meant)

@@ -10,3 +10,5 @@ LEANING = frozenset({"anaphoric", "dependent", "fragment", "detail"})
 NOT_CURRENT = frozenset({"superseded", "overtaken"})
 # Of a note in a team's own field: the field holds one value at a time; the note tells of a change.
 SOLE, CHANGED = "sole", "changed"
+# The note that ended it has been erased. It stays ended.
+OUTLIVED = "outlived"

@@ -9,7 +9,7 @@ from msgspec import Struct
 Kind = Literal["fact", "relation", "event", "summary"]
 EntityKind = Literal["user", "assistant", "tool", "person", "thing"]
 Modality = Literal["actual", "planned", "possible"]
-Origin = Literal["embedded", "model"]
+Origin = Literal["embedded", "model", "edit"]
 Voice = Literal["own", "quoted", "fiction", "unreal", "injected"]
 
 
@@ -58,6 +58,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
     value: str = ""  # the words that name what is now true of its topics
     ended: str = ""  # the words that name what no longer is
     ended_by: str = ""  # a model's verdict: the linked id of a later note, which may be gone
+    note_id: str = ""  # in a store, the id that its users see; see `memcomp.linking.note_ids`
     field: str = ""  # a field of a team's own, which then counts in place of its topics
     field_value: str = ""  # as `value`, for that field; several are parted by ", "
     field_ended: str = ""  # as `ended`, and also what the speaker refuses

@@ -25,6 +25,6 @@ def ended_by_verdict(units: Sequence[Unit]) -> dict[str, Unit]:
 
 def is_overruled(old: Unit, new: Unit) -> bool:
     """Whether no rule may end `old` by `new`, as a model has had its say on them."""
-    if not old.slots:
+    if not old.slots or new.origin == "edit":
         return False
     return (JUDGED in old.tags and JUDGED in new.tags) or (new.origin == "model" and not new.slots)

@@ -10,7 +10,15 @@ from memcomp.conversation import Conversation
 from memcomp.frontend import embedded
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
-from memcomp.linking.erasures import Request, carry_out, own_erasure, requests_of, requests_within
+from memcomp.linking.erasures import (
+    Request,
+    carry_out,
+    corrections_within,
+    own_erasure,
+    requests_of,
+    requests_within,
+)
+from memcomp.linking.note_ids import with_ids_of
 from memcomp.linking.parts.join import Join
 from memcomp.linking.parts.seams import Sanitized
 from memcomp.linking.parts.splice import splice, unaffected
@@ -100,6 +108,7 @@ def merge(
         list(sources.values()), list(requests.values()), requests.keys() - old, fresh, spared
     )
     counts["units_forgotten"] += len(remarks)
+    result = carry_out(result, corrections_within(result), (), fresh)[0]
     changed = [each for each in learnt if each != old.get(each.key)]
     return Merged(_trimmed(result), remarks, changed, counts)
 
@@ -108,7 +117,8 @@ def _trimmed(sources: Sequence[Source]) -> list[Source]:
     """Only a conversation that is likely to go on keeps all its text."""
     newest = max((each.last_time for each in sources if each.last_time is not None), default=0)
     by_arrival = sorted(
-        sources, key=lambda each: max((t.arrival for t in each.transcript.turns), default=0)
+        (each for each in sources if not each.edit),
+        key=lambda each: max((t.arrival for t in each.transcript.turns), default=0),
     )
     latest = {each.conversation_id for each in by_arrival[-_OPEN_UNDATED:]}
 
@@ -127,7 +137,8 @@ def _source_of(arrival: Arrival, earlier: Source | None) -> Source:
         memory = splice(earlier.ir, memory, joined.moved, joined.settled)
     source = describe(arrival.conversation, memory, arrival.digest, sum(t.tokens for t in turns))
     first = earlier.arrival if earlier else min(turn.arrival for turn in turns)
-    return replace(source, arrival=first, transcript=joined.transcript)
+    source = replace(source, arrival=first, transcript=joined.transcript)
+    return with_ids_of(earlier, source, joined.moved) if earlier else source
 
 
 def _done(request: Request, made: Sequence[Request], sanitized: Sanitized) -> set[int]:

@@ -1,6 +1,6 @@
 """A user's memory, as a pure function of their conversations and the settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -13,9 +13,11 @@ from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
 from memcomp.linking.coarsen_episodes import coarsen_episodes
 from memcomp.linking.drop_echoes import drop_echoes
+from memcomp.linking.edits.remembered import fold_into_edits, last_day
 from memcomp.linking.evict_units import bounded_units, evict_units
 from memcomp.linking.fading import Ages, strengths
 from memcomp.linking.link import Stretch, link, locate
+from memcomp.linking.note_ids import RawNote, absorbed, raw_notes, with_note_ids
 from memcomp.linking.policies.ages import next_expiry
 from memcomp.linking.profile import ProfileLine, add_profile
 from memcomp.linking.settings import MemorySettings
@@ -32,6 +34,21 @@ class Links(Struct, frozen=True):
     selected: tuple[str, ...]
     entries: Entries = Entries()
     expires: date = date.max  # the next day on which the policy takes anything
+    last_day: date | None = None  # after it an edit lapses, and the memory must be compiled again
+    replaced: tuple[str, ...] = ()  # the ids of the notes that edits have replaced
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """All that the selection can choose from. `history` is how `memory` came of `raw`."""
+
+    raw: Memory
+    raw_notes: Mapping[str, RawNote]
+    stretches: tuple[Stretch, ...]
+    memory: Memory
+    history: tuple[Remark, ...]
+    profile: tuple[ProfileLine, ...]
+    ages: Ages
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +61,23 @@ class CompiledUser:
     sources: Sequence[Source]
     profile: tuple[ProfileLine, ...]
     remarks: tuple[Remark, ...]
+    draft: Draft
+
+
+def draft_of(
+    sources: Sequence[Source], settings: MemorySettings, profile: Sequence[ProfileLine] = ()
+) -> Draft:
+    raw, stretches = link(sources)
+    memory, steps = optimize(raw, settings.compile.passes)
+    memory, folded = fold_into_edits(memory)
+    memory, echoes = drop_echoes(memory, stretches)
+    memory, profile = add_profile(memory, profile)
+    ages = Ages(raw, settings.retention.half_life_days)
+    memory, coarsened = coarsen_episodes(memory, ages)
+    history = (*(remark for step in steps for remark in step.remarks), *folded, *echoes, *coarsened)
+    notes = raw_notes(sources)
+    memory = with_note_ids(memory, notes, absorbed(history))
+    return Draft(raw, notes, stretches, memory, history, profile, ages)
 
 
 def compile_user(
@@ -54,36 +88,43 @@ def compile_user(
 ) -> CompiledUser:
     evictions: list[Remark] = []
     while True:
-        raw, stretches = link(sources)
-        memory, steps = optimize(raw, settings.compile.passes)
-        memory, echoes = drop_echoes(memory, stretches)
-        memory, profile = add_profile(memory, profile)
-        ages = Ages(raw, settings.retention.half_life_days)
-        memory, coarsened = coarsen_episodes(memory, ages)
+        draft = draft_of(sources, settings, profile)
+        raw, memory, history, profile = draft.raw, draft.memory, draft.history, draft.profile
         compiled = compile_memory(
             memory,
             source_tokens=sum(source.tokens for source in sources),
             tokenizer=tokenizer,
             options=replace(settings.compile, passes=()),
-            emphasis=strengths(memory, ages),
+            emphasis=strengths(memory, draft.ages),
             raw=raw,
         )
-        history = [remark for step in steps for remark in step.remarks]
         units = len(bounded_units(raw, memory))
         if units <= settings.retention.max_units:
-            closed = [remark for remark in history if remark.action == "closed"]
-            remarks = (*closed, *echoes, *coarsened, *evictions)
-            entries = entries_of(memory, partial(locate, stretches))
-            expires = next_expiry(
-                sources, Reading(raw, memory, history), stretches, settings.policy
+            kept = (r for r in history if r.action == "closed" or r.reason in ("echo", "coarsened"))
+            reading = Reading(raw, memory, history)
+            expires = next_expiry(sources, reading, draft.stretches, settings.policy)
+            links = links_of(memory, draft.stretches, compiled.selected, sources, expires)
+            return CompiledUser(
+                compiled, units, links, sources, profile, (*kept, *evictions), draft
             )
-            links = Links(stretches, compiled.selected, entries, expires)
-            return CompiledUser(compiled, units, links, sources, profile, remarks)
         # The rest is linked again, so that the stored memory is always that of the stored raw IR.
         sources, evicted = evict_units(
             sources, raw, memory, compiled.importance, history, settings.retention.max_units
         )
         evictions += evicted
+
+
+def links_of(
+    memory: Memory,
+    stretches: tuple[Stretch, ...],
+    selected: tuple[str, ...],
+    sources: Sequence[Source],
+    expires: date,
+) -> Links:
+    entries = entries_of(memory, partial(locate, stretches), set(selected))
+    marks = (each.edit.replaces for each in sources if each.edit and each.edit.replaces)
+    replaced = tuple(sorted(name for each in marks for name in each.ids))
+    return Links(stretches, selected, entries, expires, last_day(sources), replaced)
 
 
 def optimized_ir(sources: Sequence[Source], settings: MemorySettings) -> Memory:

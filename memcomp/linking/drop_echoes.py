@@ -15,7 +15,7 @@ from memcomp.linking.link import Stretch, link, locate
 from memcomp.linking.sources import Source
 
 _ABOUT_THE_USER = re.compile(r"\b(?:your?|user)\b", re.I)
-_PREMISE = re.compile(r"(?:since|as|because|given) (?:that )?(?:your?|user)\b[^,]*, ", re.I)
+PREMISE = re.compile(r"(?:since|as|because|given) (?:that )?(?:your?|user)\b[^,]*, ", re.I)
 _FRAMING = frozenset(wording("user mentioned said told remembers recalls knows", "en").weights)
 _LEAST_ECHOED = 0.6
 
@@ -39,7 +39,7 @@ def drop_echoes(memory: Memory, stretches: Sequence[Stretch]) -> tuple[Memory, l
             for pair in pairwise(_terms(unit.text, language)):
                 first_said.setdefault(pair, where)
         elif unit.id not in needed and _may_echo(unit, language):
-            premise = _PREMISE.match(unit.text)
+            premise = PREMISE.match(unit.text)
             if _is_echo(_terms(premise[0] if premise else unit.text, language), first_said, where):
                 remarks.append(Remark("rewritten" if premise else "dropped", "echo", unit.id))
                 if premise and (rest := unit.text[premise.end() :]):

@@ -4,7 +4,6 @@ A request outlasts its conversation, so it holds neither that one's id nor any w
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
@@ -14,18 +13,19 @@ from msgspec.structs import replace
 from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Unit
+from memcomp.linking.edits.marks import NoteMarks
+from memcomp.linking.edits.striking import ADDRESSED, strike
 from memcomp.linking.erasure_topics import Erasure, is_about, sequels, tells_of, with_values
 from memcomp.linking.link import id_prefix
 from memcomp.linking.sources import Source, transcript_of
-from memcomp.linking.transcript import Turn, places, salt_of, sealed, short_hash
+from memcomp.linking.transcript import Turn, places, salt_of, sealed, short_hash, texts_of
 
 # Until the next run has ended, applications serve a memory that the request has not yet reached.
 _STALE_MEMORY_S = 2 * 86400
-_ADDRESSED = re.compile(r"\b(?:your?|user|tus?|dein\w*|du)\b|[你您]|あなた", re.I)
 
 
 class Request(Struct, frozen=True, omit_defaults=True):
-    """Without an `erasure` it is what a conversation erased of itself: see `own_erasure`."""
+    """Without `erasure` or `note` it is what a conversation erased of itself: `own_erasure`."""
 
     key: str  # the same when it is read again
     salt: str  # of the conversation that made it
@@ -35,6 +35,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
     horizon: float | None = None  # if it is undated, the newest time known when it arrived
     turns: tuple[str, ...] = ()  # the places that it erased and that no clock puts before it
     kept: tuple[str, ...] = ()  # without an `erasure`, digests of the notes that it left there
+    note: NoteMarks | None = None  # the one note that an application erased or replaced
 
     def is_later(self, time: float | None) -> bool | None:
         """Than a turn of this time. None where the clocks cannot tell."""
@@ -43,6 +44,11 @@ class Request(Struct, frozen=True, omit_defaults=True):
         if self.time is not None:
             return time < self.time
         return True if self.horizon is not None and time < self.horizon else None
+
+    def is_told_in(self, text: str) -> bool:
+        if self.note:
+            return self.note.is_named_in(text)
+        return self.erasure is not None and is_about(text, self.erasure, self.salt)
 
     @property
     def wipes(self) -> bool:
@@ -85,6 +91,19 @@ def own_erasure(source: Source, turns: Collection[int]) -> Request:
     left = (unit for unit in source.ir.units if any(at in turns for at in unit.turns))
     kept = tuple(sorted({_digest(unit, salt) for unit in left}))
     return Request(short_hash(ascii((struck, kept)), 16), salt, turns=struck, kept=kept)
+
+
+def note_request(marks: NoteMarks, time: float | None, arrival: int) -> Request:
+    return Request(marks.ids[0], marks.ids[0], time=time, arrival=arrival, note=marks)
+
+
+def corrections_within(sources: Iterable[Source]) -> list[Request]:
+    """An edit keeps out the note that it replaced, but only in the versions that have the edit."""
+    return [
+        note_request(each.edit.replaces, each.times[0], each.arrival)
+        for each in sources
+        if each.edit and each.edit.replaces
+    ]
 
 
 def erase_requested(
@@ -135,7 +154,7 @@ def carry_out(
 
 def _reached(source: Source, request: Request) -> set[int]:
     """The turns before the request, their late echoes, and those that it has erased already."""
-    if request.erasure is None and request.salt != _salt(source):
+    if not (request.erasure or request.note) and request.salt != _salt(source):
         return set()
     if source.erasures and request.salt == source.conversation_id:
         return set()  # it was sanitized together with its request
@@ -143,11 +162,11 @@ def _reached(source: Source, request: Request) -> set[int]:
     if struck:
         names = places(source.conversation_id, turns)
         reached = {at for at, name in enumerate(names) if name in struck}
-    if request.erasure:
+    if request.erasure or request.note:
         for at, is_later in enumerate(map(request.is_later, _latest_times(turns))):
             if is_later or (is_later is None and turns[at].arrival < request.arrival):
                 reached.add(at)
-        reached.update(_stale_echoes(source, request, request.erasure, reached))
+        reached.update(_stale_echoes(source, request, reached))
     return reached
 
 
@@ -159,26 +178,27 @@ def _lead_up(source: Source, request: Request, erasure: Erasure) -> set[int]:
     }
 
 
-def _stale_echoes(
-    source: Source, request: Request, erasure: Erasure, earlier: Collection[int]
-) -> Iterator[int]:
+def _stale_echoes(source: Source, request: Request, earlier: Collection[int]) -> Iterator[int]:
     """Where the assistant tells the user of the topic just afterwards, before they raise it."""
-    if request.time is None or not erasure.stems:
+    if request.time is None or (request.erasure and not request.erasure.stems):
         return
     for at, turn in enumerate(transcript_of(source).turns):
         if at in earlier or turn.time is None or turn.time > request.time + _STALE_MEMORY_S:
             continue
         notes = [unit.text for unit in source.ir.units if unit.turns[0] == at]
-        telling = [t for t in (*_texts(turn), *notes) if is_about(t, erasure, request.salt)]
+        telling = [text for text in (*texts_of(turn), *notes) if request.is_told_in(text)]
         if telling and turn.message.role == "user":
             return
-        if turn.time > request.time and any(map(_ADDRESSED.search, telling)):
+        if turn.time > request.time and any(map(ADDRESSED.search, telling)):
             yield at
 
 
 def _erase(
     source: Source, request: Request, reached: set[int]
 ) -> tuple[Source, Request, list[str]]:
+    if request.note:
+        source, struck = strike(source, request.note, reached)
+        return source, request, struck
     if not reached:
         return source, request, []
     erasure, salt, transcript = request.erasure, request.salt, transcript_of(source)
@@ -195,9 +215,7 @@ def _erase(
         earlier = [unit for unit in earlier if unit.speaker not in others]
         found = [unit for unit in earlier if tells_of(unit, erasure, salt)]
         erased = {unit.id for unit in found} | sequels(found, earlier, people)
-        telling = {
-            at for at in reached if any(is_about(text, erasure, salt) for text in _texts(turns[at]))
-        }
+        telling = {at for at in reached if any(map(request.is_told_in, texts_of(turns[at])))}
     telling |= {unit.turns[0] for unit in earlier if unit.id in erased}
     if not telling:
         return source, request, []
@@ -226,11 +244,6 @@ def _latest_times(turns: Sequence[Turn]) -> list[float | None]:
         latest = latest if turn.time is None else turn.time
         times.append(None if latest == math.inf else latest)
     return times[::-1]
-
-
-def _texts(turn: Turn) -> list[str]:
-    texts = (turn.message.content, *(call.arguments for call in turn.message.tool_calls))
-    return [text for text in texts if text]
 
 
 def _salt(source: Source) -> str:

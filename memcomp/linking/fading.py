@@ -22,7 +22,8 @@ class Ages:
 
     def __init__(self, raw: Memory, half_life_days: float) -> None:
         self._days = {unit.turns[-1]: unit.said for unit in raw.units if unit.said}
-        self._today = max(self._days.values(), default=date.min)
+        spoken = (unit.said for unit in raw.units if unit.said and unit.origin != "edit")
+        self._today = max(spoken, default=date.min)
         self._half_life_days = half_life_days
 
     def days_said(self, unit: Unit) -> set[date]:

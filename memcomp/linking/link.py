@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from memcomp.ir.units import Entity, Memory, Unit
+from memcomp.linking.edits.order import around_edits
 from memcomp.linking.sources import Source
 
 # Between two conversations, so that no pass takes one's first turn for a reply to the other's last.
@@ -36,11 +37,11 @@ def id_prefix(conversation_id: str) -> str:
 
 def link(sources: Iterable[Source]) -> tuple[Memory, tuple[Stretch, ...]]:
     """The result does not depend on the order of `sources`."""
-    ordered = sorted(sources, key=lambda source: source.moment(0))
+    ordered = sorted(around_edits(list(sources)), key=lambda source: source.moment(0))
     stretches, episodes, turn_maps = _lay_out(ordered)
     spoken: Counter[str] = Counter()
     for source in ordered:
-        spoken[source.ir.language] += len(source.ir.units)
+        spoken[source.ir.language] += 0 if source.edit else len(source.ir.units)
     language = max(spoken, key=spoken.__getitem__, default="en")
     owner = _owner(ordered)
     entities: dict[str, Entity] = {}

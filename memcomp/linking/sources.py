@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from memcomp.archives.times import to_seconds
 from memcomp.conversation import Conversation, Message, Role
 from memcomp.ir.units import Memory
+from memcomp.linking.edits.marks import NoteMarks
 from memcomp.linking.erasure_topics import Erasure
 from memcomp.linking.transcript import UNKNOWN, Transcript, Turn, mark_of
 
@@ -19,6 +20,13 @@ _TAIL_CHARACTERS = 1200
 _ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "tool": "tool"}
 
 Moment = tuple[float, int, str, int]
+
+
+class Edited(Struct, frozen=True, omit_defaults=True):
+    """It outlasts its note, so that the same edit is known, and what it replaced stays out."""
+
+    note_id: str
+    replaces: NoteMarks | None = None
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +43,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
     tail: tuple[Message, ...] = ()  # the newest turns, sanitized
     ir: Memory = Memory()
     transcript: Transcript = Transcript()
+    edit: Edited | None = None  # it is no conversation, but a note that was typed
 
     def moment(self, turn: int) -> Moment:
         """Orders the episodes of all of a user's conversations. Undated ones lead, as they came."""

@@ -14,6 +14,7 @@ from memcomp.archives.times import to_seconds
 from memcomp.conversation import Message
 from memcomp.frontend.forget.earlier_frames import stand_in
 
+PARTS_A_RUN = 1 << 32  # of one user: the step of `arrival` from one run to the next
 UNKNOWN = "?"  # opens the mark of a turn that was stored without a transcript
 PARTS_A_RUN = 1 << 32  # of one user: the step of `arrival` from one run to the next
 
@@ -84,6 +85,11 @@ def places(conversation_id: str, turns: Sequence[Turn]) -> list[str]:
         counts[name := f"{salt} {turn.weak_mark} {turn.time}"] += 1
         names.append(short_hash(f"{name} {counts[name]}", 12))
     return names
+
+
+def texts_of(turn: Turn) -> list[str]:
+    texts = (turn.message.content, *(call.arguments for call in turn.message.tool_calls))
+    return [text for text in texts if text]
 
 
 def sealed(turn: Turn, *, weaken: bool = False) -> Turn:

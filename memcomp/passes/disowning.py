@@ -26,6 +26,7 @@ def find_disowned(memory: Memory) -> list[Remark]:
 
 def _reached(unit: Unit, before: Sequence[Unit], memory: Memory) -> list[Unit]:
     earlier = [e for e in before if e.speaker == unit.speaker and e.turns[-1] < unit.turns[-1]]
+    earlier = [each for each in earlier if each.origin != "edit"]
     episode = memory.episode_of(earlier[-1]) if earlier else 0
     earlier = [e for e in earlier if memory.episode_of(e) == episode and "pinned" not in e.tags]
     facts = [each for each in earlier if each.slots]

@@ -55,7 +55,10 @@ def _with_a_likely_twin(memory: Memory) -> list[Unit]:
     units = [
         unit
         for unit in memory.units
-        if unit.kind != "summary" and not unit.field and _CONTEXTUAL.isdisjoint(unit.tags)
+        if unit.kind != "summary"
+        and not unit.field
+        and _CONTEXTUAL.isdisjoint(unit.tags)
+        and unit.origin != "edit"
     ]
     openings = [
         (unit.speaker, skeleton(unit.text, unit.language or memory.language, 2)) for unit in units

@@ -82,7 +82,7 @@ def resolve_entities(memory: Memory) -> tuple[Memory, list[Remark]]:
             continue
         if (own_name := _INTRODUCTION.match(unit.text)) and _is_personal_name(unit, own_name[1]):
             registry.alias(unit.speaker, own_name[1])
-            if unit.text.startswith("is "):
+            if unit.text.startswith("is ") and unit.origin != "edit":
                 unit = _as_naming(unit, own_name[1])
                 words = wording(unit.text, "en").words
                 remarks.append(Remark("rewritten", "introduction", unit.id))

@@ -1,13 +1,14 @@
 """A later value wins. The older one is closed with its dates, and never shown as current."""
 
 import re
+from datetime import date
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from memcomp.ir.edit import remove_units
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import NOISE
+from memcomp.ir.tags import NOISE, OUTLIVED
 from memcomp.ir.units import Memory, Unit
 from memcomp.ir.verdicts import ended_by_verdict, is_overruled
 from memcomp.language.english.claims import (
@@ -95,10 +96,13 @@ def supersede_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
             stale = [successors[old] for old in unit.covers if old in successors]
             if stale and stale[0].turns[-1] > unit.turns[-1]:
                 successors.setdefault(unit.id, stale[0])
-    for old, new in successors.items():
-        by_id[old] = _closed(by_id[old], new, by_id[old].language or memory.language)
-        remarks.append(Remark("closed", "superseded", old, new.id))
-    stale_summaries = _summaries_of(set(successors), units)
+    outlived = {u.id: u.closed for u in units if OUTLIVED in u.tags and "superseded" not in u.tags}
+    closed = {old: _changed_on(new) for old, new in successors.items()} | outlived
+    for old, day in closed.items():
+        by_id[old] = _closed(by_id[old], day, by_id[old].language or memory.language)
+        why = (OUTLIVED, old, None) if old in outlived else ("superseded", old, successors[old].id)
+        remarks.append(Remark("closed", *why))
+    stale_summaries = _summaries_of(set(closed), units)
     remarks += [Remark("dropped", "stale_summary", summary) for summary in stale_summaries]
     kept = remove_units(by_id.values(), dict.fromkeys(stale_summaries))
     return replace(memory, units=kept), remarks
@@ -213,9 +217,13 @@ def _same_value(one: str, other: str) -> bool:
     return first <= second or second <= first
 
 
-def _closed(unit: Unit, successor: Unit, language: str) -> Unit:
-    changed = successor.said
+def _changed_on(successor: Unit) -> date | None:
     if successor.kind == "event" and successor.start and successor.start == successor.end:
-        changed = min(successor.start, changed or successor.start)
-    text = in_the_past(unit.text) if language == "en" and unit.kind == "fact" else unit.text
+        return min(successor.start, successor.said or successor.start)
+    return successor.said
+
+
+def _closed(unit: Unit, changed: date | None, language: str) -> Unit:
+    is_reworded = language == "en" and unit.kind == "fact" and unit.origin != "edit"
+    text = in_the_past(unit.text) if is_reworded else unit.text
     return replace(unit, text=text, short="", closed=changed, tags=unit.tagged("superseded"))

@@ -36,6 +36,7 @@ class RecalledNote:
     is_current: bool
     score: float
     unit_id: str
+    id: str  # the note's, as `show` gives it
     field: str = ""
 
 
@@ -151,6 +152,7 @@ class Packer:
             "superseded" not in unit.tags,
             round(float(score), 4),
             unit.id,
+            unit.note_id,
             field_of(unit),
         )
 

@@ -1,6 +1,6 @@
 """The style for a system prompt: what is true now and what is ahead, then the dated notes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 
 from msgspec import Struct
@@ -20,7 +20,7 @@ class EntrySource(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """A lasting fact or, in the field `open_items`, a plan. `since` is when it was said."""
+    """A lasting fact; in the field `open_items`, a plan; in none, a dated note."""
 
     id: str
     field: str
@@ -34,22 +34,32 @@ class Entry(Struct, frozen=True):
 class Entries(Struct, frozen=True):
     profile: tuple[Entry, ...] = ()
     open_items: tuple[Entry, ...] = ()
+    notes: tuple[Entry, ...] | None = None  # all that are in the text; None before notes had ids
 
 
-def entries_of(memory: Memory, locate: Callable[[int], tuple[str, int]]) -> Entries:
-    """`locate` gives a turn's conversation, and its place there."""
+def entries_of(
+    memory: Memory, locate: Callable[[int], tuple[str, int]], selected: Collection[str] = ()
+) -> Entries:
+    """`locate` gives a turn's conversation, and its place there. `selected` are in the text."""
     layout = ProfileLayout(memory)
 
     def entry(unit: Unit, field: str, due: date | None) -> Entry:
         sources = tuple(EntrySource(*locate(turn)) for turn in unit.turns)
         speaker, text = layout.words.names[unit.speaker], layout.alone(unit, unit.text)
         text = f"{speaker}: {text}" if layout.has_several_people else text
-        return Entry(unit.id, field, text, unit.said, sources, speaker, due)
+        return Entry(unit.note_id or unit.id, field, text, unit.said, sources, speaker, due)
 
-    return Entries(
-        tuple(entry(unit, field_of(unit), None) for unit in layout.facts),
-        tuple(entry(unit, "open_items", unit.end) for unit in layout.plans),
+    facts = {
+        unit.id: entry(unit, field_of(unit), unit.end if unit.origin == "edit" else None)
+        for unit in layout.facts
+    }
+    plans = {unit.id: entry(unit, "open_items", unit.end) for unit in layout.plans}
+    notes = (
+        facts.get(unit.id) or plans.get(unit.id) or entry(unit, "", None)
+        for unit in memory.units
+        if unit.id in selected
     )
+    return Entries(tuple(facts.values()), tuple(plans.values()), tuple(notes))
 
 
 class ProfileLayout:
@@ -77,7 +87,8 @@ class ProfileLayout:
         text = self.words.marked(unit, text)
         if unit.field:
             return text.removeprefix("instruction: ")
-        if {"terse", "fragment"} & {*unit.tags} and len(text.split()) <= len(unit.value.split()):
+        is_bare = unit.topics and {"terse", "fragment"} & {*unit.tags}
+        if is_bare and len(text.split()) <= len(unit.value.split()):
             return labelled(unit.topics[0], text)
         return text
 

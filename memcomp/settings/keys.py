@@ -12,10 +12,11 @@ _PER_COMMAND = frozenset(
     {"conversation", "limit", "port", "sample", "since", "until", "user", "version"}
 )
 # A setting that someone has forgotten about must not choose what is overwritten or erased.
-_PER_RUN = frozenset({"job-id", "out", "state", "text"})
+_PER_RUN = frozenset({"job-id", "note", "out", "state", "text"})
 _PER_RUN_OF = {
     "consolidate": {"as-of"},
     "forget": {"conversation", "user"},
+    "remember": {"field", "replaces", "until", "user"},
     "store.rollback": {"version"},
 }
 

@@ -226,7 +226,9 @@ class _Night:
         """After another writer's commit, only the parts whose buckets it changed are done again."""
         base = self.log.latest()
         parts, done = self._plan(base), dict[int, LinkedPart]()
-        for _ in range(ATTEMPTS):
+        for lost in range(ATTEMPTS):
+            if lost == ATTEMPTS // 2:
+                self.held.ask_to_go_first()
             tonight = self.choice.tonight(load_rules(self.log, base))
             linked = self.phases.run("link", parts, self._stages(base, tonight), done)
             finished = [part for part in linked if isinstance(part, LinkedPart)]

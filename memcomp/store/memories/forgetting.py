@@ -34,7 +34,7 @@ from memcomp.store.memories.purging import (
 )
 from memcomp.store.memories.rules import rules_without
 from memcomp.store.memories.tombstones import Tombstones
-from memcomp.store.memories.users import StoredUser
+from memcomp.store.memories.users import StoredUser, without_marked
 from memcomp.store.memories.writing import load_tombstones, transact, write_tombstones
 
 Embedders = Callable[[MemorySettings], Embedder | None]
@@ -86,7 +86,8 @@ def forget(
             bucket = bucket_for(after.user_id, base.buckets)
             rest = with_users(table, {after.user_id: after.rows})
             changes[bucket] = write_bucket(folder, bucket, rest, file.settings)
-        erased = len(before.conversation_ids) - len(after.conversation_ids)
+        erased = sum(each.kind == "conversation" for each in before.rows)
+        erased -= sum(each.kind == "conversation" for each in after.rows)
         return changes, {"conversations": erased} if was_held else {"conversations": 0, UNHELD: 1}
 
     version, counts = transact(log, "forget", plan)
@@ -128,7 +129,8 @@ def surviving(
     sources = carry_out(stored, requests, {each.key for each in requests})[0]
     if not gone and sources == stored:
         return user
-    return rest.rebuilt(sources, embedders(user.settings))
+    profile = without_marked(user.profile, requests)
+    return rest.rebuilt(sources, embedders(user.settings), profile=profile)
 
 
 def keeping_requests(

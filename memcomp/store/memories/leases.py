@@ -23,6 +23,8 @@ HEARTBEAT_S = 30.0
 SILENT_FOR_S = 600.0
 
 _SUFFIX = ".lease"
+_FIRST = "first"
+_LONGEST_WAIT_S, _POLL_S = 600.0, 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,20 @@ class Lease:
 
     folder: Folder
     scratch: str
+
+    def ask_to_go_first(self) -> None:
+        """A long run would never get to commit between quick edits."""
+        Folder(self.scratch).write(_FIRST, b"first")
+
+
+def give_way(store: Folder) -> None:
+    """Wait, though not for ever, for the runs that have asked to go first."""
+    deadline = time.monotonic() + _LONGEST_WAIT_S
+    for run in (f"{RUNS}/{name}" for name in store.entries(RUNS) if not name.endswith(_SUFFIX)):
+        while store.exists(f"{run}/{_FIRST}") and not _sweep_if_dead(store, run):
+            if time.monotonic() > deadline:
+                return
+            time.sleep(_POLL_S)
 
 
 @contextmanager

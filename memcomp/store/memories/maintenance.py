@@ -56,7 +56,8 @@ def count(log: Log) -> dict[str, int]:
         table = read_bucket(log.folder, file, ["kind", *sums])
         memories = table.filter(pc.equal(table["kind"], "memory"))
         totals = Counter({name: pc.sum(memories[name]).as_py() or 0 for name in sums})
-        totals.update(users=len(memories), conversations=len(table) - len(memories))
+        kinds = Counter(table["kind"].to_pylist())
+        totals.update(users=kinds["memory"], conversations=kinds["conversation"])
         return totals
 
     totals = sum(log.folder.map(count_file, snapshot.user_files.values()), Counter[str]())

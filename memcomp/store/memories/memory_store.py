@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from typing import Any, TypeVar
+from types import EllipsisType
+from typing import Any, TypeVar, overload
 
 from memcomp.errors import UsageError
 from memcomp.ids import normal_id, spellings
 from memcomp.linking.settings import MemorySettings
-from memcomp.llm.embeddings import Embedder, open_embedder
+from memcomp.llm.embeddings import DEFAULT_EMBEDDER, Embedder, open_embedder
 from memcomp.llm.options import ModelOptions
 from memcomp.options import DEFAULT_BUDGET_TOKENS
 from memcomp.policy import Policy
@@ -19,19 +20,29 @@ from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
 from memcomp.recall.vectors import NoteVectors
 from memcomp.render.profile import Entries, Entry
-from memcomp.store.memories import forgetting, maintenance, purging, replies
+from memcomp.store.memories import forgetting, maintenance, purging, replies, versions
 from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket, read_user
-from memcomp.store.memories.changes import Change, Linked, compare
+from memcomp.store.memories.changes import Change
+from memcomp.store.memories.edits.editing import Editing, Edits
+from memcomp.store.memories.edits.explaining import Explanation, explain
+from memcomp.store.memories.edits.orders import Applied, Erased, Remembered, edit_of, note_id_of
 from memcomp.store.memories.log import Commit, Log, Snapshot
 from memcomp.store.memories.open_user import SEARCH_COLUMNS, OpenUser
-from memcomp.store.memories.reading import UnknownUser, derived_again, load_user, snapshot_at
+from memcomp.store.memories.reading import (
+    UnknownUser,
+    derived_again,
+    load_user,
+    snapshot_at,
+    up_to_date,
+)
 from memcomp.store.memories.rules import load_policy
 from memcomp.store.memories.users import StoredUser, embedder_for
+from memcomp.store.memories.writing import load_tombstones
 
 _TEXT_COLUMNS = (
     "ir",
     *("text", "text_checksum", "tokens", "source_tokens", "budget_tokens", "tokenizer"),
-    "last_message_at",
+    *("last_message_at", "details"),
 )
 _VECTOR_COLUMNS = ("vector", "vector_checksum", "embedder", "settings")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -51,6 +62,7 @@ class UserMemory:
     last_message_at: datetime | None
     profile: tuple[Entry, ...] = field(repr=False)
     open_items: tuple[Entry, ...] = field(repr=False)
+    notes: tuple[Entry, ...] = field(repr=False)  # all that are in the text
 
     def __str__(self) -> str:
         return self.text
@@ -70,6 +82,8 @@ class MemoryStore:
         self._given = embedder
         self._embedders: dict[str, Embedder | None] = {}
         self._last_opened: tuple[object, OpenUser] | None = None
+        first = embedder if isinstance(embedder, str | None) else embedder.name
+        self._editing = Editing(self._log, self._embedder, first or DEFAULT_EMBEDDER)
 
     @classmethod
     def create(
@@ -93,7 +107,7 @@ class MemoryStore:
         user_id = self._spelt(user_id)
 
         def read(snapshot: Snapshot) -> UserMemory:
-            user = self._with_text(snapshot, user_id, (*_TEXT_COLUMNS, "details"))
+            user = self._with_text(snapshot, user_id, _TEXT_COLUMNS)
             if user.links is None:
                 user = derived_again(self._log, snapshot, user_id)
             row, entries = user.row, user.links.entries if user.links else Entries()
@@ -102,7 +116,7 @@ class MemoryStore:
                 *(user_id, snapshot.version, row.text or "", row.tokens or 0),
                 *(row.source_tokens or 0, row.budget_tokens or 0, row.tokenizer or ""),
                 None if last is None else _EPOCH + timedelta(microseconds=last),
-                *(entries.profile, entries.open_items),
+                *(entries.profile, entries.open_items, entries.notes or ()),
             )
 
         if version is None and as_of is None:
@@ -175,44 +189,78 @@ class MemoryStore:
 
     def history(self, user_id: str | None = None) -> list[Commit]:
         """The commits, newest first; for a user, the readable ones that changed their memory."""
-        commits = self._log.history()
         if user_id is None:
-            return commits
-        user_id = self._spelt(user_id)
-        changed: list[Commit] = []
-        seen_file, seen = None, None
-        for commit in reversed(commits):
-            snapshot = self._log.at(commit.version)
-            if (file := snapshot.file_of(user_id)) == seen_file:
-                continue
-            seen_file = file
-            if file is None or self._log.folder.exists(file.path):
-                row = load_user(self._log, snapshot, user_id, ("text", "ir")).row
-                state = (row.text, row.ir) if row.ir else None
-                changed += [commit] if state != seen else []
-                seen = state
-        if not changed:
+            return self._log.history()
+        if not (changed := versions.commits_of(self._log, self._spelt(user_id))):
             raise self._unknown()
-        return changed[::-1]
+        return changed
 
     def diff(
         self, user_id: str, *, since: int | None = None, version: int | None = None
     ) -> list[Change]:
         """From the version `since` to `version`: by default, from before the last night's run."""
-        user_id, after = self._spelt(user_id), snapshot_at(self._log, version, None)
-        if since is None:
-            nights = (each.version for each in self.history() if each.operation == "consolidate")
-            since = next((night - 1 for night in nights if night <= after.version), 0)
-        old, new = (self._linked(each, user_id) for each in (self._log.at(since), after))
-        if old is None and new is None:
+        after = snapshot_at(self._log, version, None)
+        if (changes := versions.changes_of(self._log, self._spelt(user_id), since, after)) is None:
             raise self._unknown()
-        return compare(old, new)
+        return changes
 
+    def explain(
+        self, user_id: str, words: str = "", *, note_id: str | None = None
+    ) -> list[Explanation]:
+        """Where notes came from and how they fared: all, those with these words, or one."""
+        if note_id is not None and words:
+            raise UsageError("give --note or words, not both")
+        user_id, note_id = self._spelt(user_id), None if note_id is None else note_id_of(note_id)
+
+        def read(snapshot: Snapshot) -> list[Explanation]:
+            if not (user := load_user(self._log, snapshot, user_id)).rows:
+                raise self._unknown()
+            user = up_to_date(self._log, snapshot, user)
+            return explain(user, load_tombstones(self._log, snapshot), words, note_id)
+
+        return self._read_latest(read)
+
+    def remember(
+        self,
+        text: str,
+        user_id: str,
+        *,
+        field: str | None = None,
+        replaces: str | None = None,
+        until: date | str | None = None,
+    ) -> Remembered:
+        """Add one note as it is typed, perhaps in place of another, or with a last day."""
+        edit = edit_of(user_id, text, field, replaces, until)
+        return self._editing.remember(replace(edit, user_id=self._spelt(user_id)))
+
+    def edit(self, edits: Edits, *, purge: bool = True) -> Applied:
+        """Apply a file of edits, or dictionaries with its columns, in one commit: all or none."""
+        self._last_opened = None
+        return self._editing.apply(edits, purge)
+
+    @overload
+    def forget(self, user_id: str, *, note_id: str, purge: bool = True) -> Erased: ...
+
+    @overload
     def forget(
         self, user_id: str | None = None, *, conversation_id: str | None = None, purge: bool = True
-    ) -> forgetting.Forgotten:
-        """Erase a user or one conversation, and block it. `vacuum` does a purge left out."""
+    ) -> forgetting.Forgotten: ...
+
+    def forget(
+        self,
+        user_id: str | None = None,
+        *,
+        conversation_id: str | None = None,
+        note_id: str | EllipsisType = ...,
+        purge: bool = True,
+    ) -> forgetting.Forgotten | Erased:
+        """Erase a user, conversation or note, and block it. `vacuum` does a purge left out."""
         self._last_opened = None
+        if note_id is not ...:  # an id that is None by mistake must not erase the whole user
+            if user_id is None or conversation_id is not None:
+                raise UsageError("--note needs --user, and takes no --conversation")
+            edit = edit_of(user_id, forget=note_id_of(note_id))
+            return self._editing.forget(replace(edit, user_id=self._spelt(user_id)), purge)
         users = dict.fromkeys((*(self._held(user_id) if user_id else ()), _normal(user_id)))
         results = [
             forgetting.forget(self._log, each, _normal(conversation_id), purge, self._embedder)
@@ -274,17 +322,16 @@ class MemoryStore:
         if user.has_misleading_text:
             user = load_user(self._log, snapshot, user_id)
             return user.rebuilt(list(user.sources.values()), None)
-        return user if user.has_sound_text else derived_again(self._log, snapshot, user_id)
-
-    def _linked(self, snapshot: Snapshot, user_id: str) -> Linked | None:
-        user = load_user(self._log, snapshot, user_id, ("ir", "details"))
-        if user.rows and user.linked is None:
-            user = derived_again(self._log, snapshot, user_id)
-        return user.linked
+        if not user.has_sound_text:
+            return derived_again(self._log, snapshot, user_id)
+        return up_to_date(self._log, snapshot, user)
 
     def _open(self, snapshot: Snapshot, user_id: str) -> OpenUser:
         """A chat asks about one user many times, so the last one stays decoded."""
-        key, last = (snapshot.file_of(user_id), user_id), self._last_opened
+        key, last = (
+            (snapshot.file_of(user_id), user_id, datetime.now(UTC).date()),
+            self._last_opened,
+        )
         if last and last[0] == key:
             return last[1]
         user = self._with_text(snapshot, user_id, (*_TEXT_COLUMNS, *SEARCH_COLUMNS))

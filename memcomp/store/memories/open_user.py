@@ -23,7 +23,7 @@ from memcomp.render.profile import under_field
 from memcomp.store.memories.users import StoredUser
 from memcomp.tokens import load_tokenizer
 
-SEARCH_COLUMNS = ("details", "settings", "lexicon", "note_vectors")
+SEARCH_COLUMNS = ("settings", "lexicon", "note_vectors")
 
 
 class OpenUser:
@@ -67,16 +67,18 @@ class OpenUser:
 
     def _standing_instructions(self) -> dict[str, str]:
         """By id. One that is in a team's own field still stands."""
-        units, rules = {unit.id: unit for unit in self._memory.units}, {}
+        units, rules = {unit.note_id: unit for unit in self._memory.units}, {}
         for entry in self._links.entries.profile:
             unit = units[entry.id]
             stands = "instruction" in unit.tags if unit.field else entry.field == "instructions"
             if stands and unit.weight:
-                rules[entry.id] = under_field(unit, entry.text.replace("instruction: ", "", 1))
+                rules[unit.id] = under_field(unit, entry.text.replace("instruction: ", "", 1))
         return rules
 
     def _newest_turns(self, conversation_id: str | None) -> Sequence[Message]:
-        sources = self._sources
+        sources = {name: each for name, each in self._sources.items() if not each.edit}
+        if conversation_id is None and not sources:
+            return ()
         if conversation_id is None:
             return max(sources.values(), key=lambda source: source.moment(source.turns)).tail
         if conversation_id not in sources:

@@ -13,6 +13,7 @@ from memcomp.store.memories.leases import count_live_runs
 from memcomp.store.memories.log import STATE, Log
 
 DEFAULT_RETAIN_HOURS = 168.0
+NOTES_ERASED = "notes_erased"  # counted by edits
 UNHELD = "unknown_ids"  # counted by a `forget` that only blocked
 
 _REQUESTS = f"{STATE}/purges"
@@ -86,7 +87,7 @@ def _oldest_kept(log: Log, retain_hours: float, after_forgetting: bool) -> int:
     cutoff = datetime.now(UTC) - timedelta(hours=min(retain_hours, _CENTURY_HOURS))
     for commit in log.history():
         has_erased = commit.operation == "forget" and UNHELD not in commit.counts
-        has_erased |= PURGED in commit.counts
+        has_erased |= PURGED in commit.counts or NOTES_ERASED in commit.counts
         if commit.time <= cutoff or (after_forgetting and has_erased):
             return commit.version
     return 0

@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+
+from msgspec.structs import replace
 
 from memcomp.errors import MemcompError, UsageError
 from memcomp.store.folder import StorageError
@@ -56,6 +58,19 @@ def load_user(
         if file and log.latest().file_of(user_id) != file and not log.folder.exists(file.path):
             raise version_gone(snapshot.version) from None
         raise
+
+
+def up_to_date(log: Log, snapshot: Snapshot, user: StoredUser) -> StoredUser:
+    """With ids for its notes, and without an edit whose last day has passed since its commit."""
+    if user.links is None:
+        return user
+    if (user.links.last_day or date.max) < datetime.now(UTC).date():
+        stored = load_user(log, snapshot, user.user_id)
+        *rows, row = stored.rebuilt(list(stored.sources.values()), None).rows
+        return StoredUser(user.user_id, [*rows, replace(row, note_vectors=stored.row.note_vectors)])
+    if user.links.entries.notes is None and user.linked:
+        return load_user(log, snapshot, user.user_id).with_note_ids()
+    return user
 
 
 def derived_again(log: Log, snapshot: Snapshot, user_id: str) -> StoredUser:

@@ -52,7 +52,13 @@ def _drop_if_stricter(log: Log, shelf: ReplyShelf, before: Snapshot) -> None:
 
 def _drop_blocked(log: Log, shelf: ReplyShelf, snapshot: Snapshot) -> None:
     tombstones = load_tombstones(log, snapshot)
-    shelf.drop_replies(lambda about: about is None or tombstones.blocks(*about))
+    shelf.drop_replies(
+        lambda about: (
+            about is None
+            or tombstones.blocks(*about)
+            or bool(tombstones.erased_notes(about.user_id))
+        )
+    )
 
 
 def _drop_outdated(log: Log, shelf: ReplyShelf, before: Snapshot) -> None:

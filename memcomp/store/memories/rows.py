@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 class Row(Struct, frozen=True):
     """A user has one row of kind `memory`, and one for each conversation. See docs/store.md."""
 
-    kind: Literal["memory", "conversation", "tombstone", "request", "policy", "rules"]
+    kind: Literal["memory", "conversation", "edit", "tombstone", "request", "policy", "rules"]
     user_id: str | None = None
     conversation_id: str | None = None
     text: str | None = None

@@ -87,6 +87,11 @@ class Tombstones:
         found = self._by_asker.get(self._asker(user_id), ()) if self._asked else ()
         return [each.request for each in found if since < each.version]
 
+    def erased_notes(self, user_id: str) -> list[tuple[int, tuple[str, ...]]]:
+        """For each note that `forget --note` erased: in which version, and all its ids."""
+        found = self._by_asker.get(self._asker(user_id), ())
+        return [(each.version, each.request.note.ids) for each in found if each.request.note]
+
     def recording(self, requests: Mapping[str, Sequence[Request]], version: int) -> "Tombstones":
         """With these requests of each user. One that is known keeps its version."""
         asked = {(each.asker, each.request.key): each for each in self._asked}
@@ -117,6 +122,9 @@ class Tombstones:
         versions = {each.version for each in self._on(user_id, conversation_id)}
         lifted = (replace(e, lifted=True) if e.version in versions else e for e in self.entries)
         return Tombstones(self._key, lifted, self._asked)
+
+    def digest(self, text: str) -> str:
+        return _keyed(self._key, f"digest\0{text}")
 
     def _asker(self, user_id: str | None) -> str:
         return _keyed(self._key, f"asker\0{user_id}")

@@ -3,7 +3,7 @@
 import logging
 import zlib
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cached_property
 
 import msgspec
@@ -16,7 +16,10 @@ from memcomp.ir.cleaning import decode_cleaned, has_misleading_names
 from memcomp.ir.codec import encode_memory
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
-from memcomp.linking.compile_user import Links, compile_user
+from memcomp.linking.compile_user import Links, compile_user, links_of
+from memcomp.linking.edits.remembered import with_lapses
+from memcomp.linking.erasures import Request
+from memcomp.linking.note_ids import raw_notes, with_note_ids
 from memcomp.linking.profile import ProfileLine
 from memcomp.linking.settings import MemorySettings, decode_settings
 from memcomp.linking.sources import Source
@@ -130,12 +133,31 @@ class StoredUser:
         sources: Sequence[Source],
         embedder: Embedder | None,
         settings: MemorySettings | None = None,
+        profile: Sequence[ProfileLine] | None = None,
     ) -> "StoredUser":
         """The user of these conversations, by default under the stored settings."""
         settings = settings or self.settings
         tokenizer = load_tokenizer(settings.tokenizer)
-        rows = build_rows(self, sources, settings, tokenizer, embedder, self.profile)
+        profile = self.profile if profile is None else profile
+        rows = build_rows(self, sources, settings, tokenizer, embedder, profile)
         return StoredUser(self.user_id, rows)
+
+    def with_note_ids(self) -> "StoredUser":
+        """For a memory that was stored before notes had ids. Its text stays as it is."""
+        assert self.linked is not None
+        (memory, links), sources = self.linked, list(self.sources.values())
+        memory = with_note_ids(memory, raw_notes(sources), {})
+        links = links_of(memory, links.stretches, links.selected, sources, links.expires)
+        row = replace(self.row, ir=encode_memory(memory), details=_json(links))
+        return StoredUser(self.user_id, [row if each is self.row else each for each in self.rows])
+
+
+def without_marked(
+    profile: Sequence[ProfileLine], requests: Sequence[Request]
+) -> list[ProfileLine]:
+    """A model's line may tell of an erased note that it does not cite."""
+    marks = [each.note for each in requests if each.note]
+    return [line for line in profile if not any(each.is_named_in(line.text) for each in marks)]
 
 
 class _Expiry(msgspec.Struct):
@@ -173,6 +195,7 @@ def build_rows(
     """Compile a user. Only the notes that are new since `before` are embedded."""
     if not sources:
         return []
+    sources = with_lapses(sources, datetime.now(UTC).date())
     user = compile_user(sources, settings, tokenizer, profile)
     memory = user.memory
     times = [source.last_time for source in sources if source.last_time is not None]
@@ -211,7 +234,7 @@ def build_rows(
 
 def _conversation_row(user_id: str, source: Source) -> Row:
     return Row(
-        "conversation",
+        "edit" if source.edit else "conversation",
         user_id,
         source.conversation_id,
         source_tokens=source.tokens,

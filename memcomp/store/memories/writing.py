@@ -1,16 +1,21 @@
 """What the small writers share: a lease, and a change that is made again if another came first."""
 
+import random
+import time
 from collections.abc import Callable, Iterable, Mapping
 
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import TOMBSTONE_BUCKET, BucketFile, read_bucket, write_bucket
-from memcomp.store.memories.leases import lease
+from memcomp.store.memories.leases import give_way, lease
 from memcomp.store.memories.log import Changes, Conflict, Log, Snapshot
 from memcomp.store.memories.purging import purge_if_due
 from memcomp.store.memories.rows import to_rows, to_table
 from memcomp.store.memories.tombstones import Tombstones, key_of
 
 ATTEMPTS = 8
+
+_EDIT_ATTEMPTS = 40  # many processes may edit at once
+_LONGEST_PAUSE_S = 0.05  # for each attempt that was lost
 
 Plan = Callable[[Folder, Snapshot], tuple[Changes, Mapping[str, int]]]
 
@@ -24,11 +29,17 @@ def write_tombstones(folder: Folder, tombstones: Tombstones) -> BucketFile | Non
     return write_bucket(folder, TOMBSTONE_BUCKET, to_table(tombstones.to_rows()), "tombstones")
 
 
-def transact(log: Log, operation: str, plan: Plan) -> tuple[int, Mapping[str, int]]:
+def transact(
+    log: Log, operation: str, plan: Plan, is_edit: bool = False
+) -> tuple[int, Mapping[str, int]]:
     """Commit the files that `plan` writes for the newest version. Gives the version and counts."""
+    attempts = _EDIT_ATTEMPTS if is_edit else ATTEMPTS
     try:
         with lease(log.folder) as held:
-            for _ in range(ATTEMPTS):
+            for lost in range(attempts):
+                if is_edit:
+                    time.sleep(random.uniform(0, lost * _LONGEST_PAUSE_S))
+                    give_way(log.folder)
                 base = log.latest()
                 changes, counts = plan(held.folder, base)
                 try:
@@ -37,7 +48,7 @@ def transact(log: Log, operation: str, plan: Plan) -> tuple[int, Mapping[str, in
                     discard(log.folder, changes.values())
                 else:
                     return version or base.version, counts
-        raise gave_up(log)
+        raise gave_up(log, attempts)
     finally:
         purge_if_due(log)
 
@@ -47,8 +58,8 @@ def discard(folder: Folder, files: Iterable[BucketFile | None]) -> None:
     folder.map(folder.delete, [file.path for file in files if file])
 
 
-def gave_up(log: Log) -> Conflict:
+def gave_up(log: Log, attempts: int = ATTEMPTS) -> Conflict:
     return Conflict(
-        f"other runs changed {log.folder.uri} first, {ATTEMPTS} times over, and this one has "
+        f"other runs changed {log.folder.uri} first, {attempts} times over, and this one has "
         "changed nothing: run it again when they are done"
     )

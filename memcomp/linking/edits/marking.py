@@ -1,0 +1,156 @@
+"""Finds the note that an id names, and makes the marks by which it is erased or replaced."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from memcomp.errors import UsageError
+from memcomp.frontend.forget.stems import WORD, content_stems
+from memcomp.ir.tags import NOISE, OUTLIVED
+from memcomp.ir.units import Unit
+from memcomp.language.terms import wording
+from memcomp.linking.compile_user import Draft
+from memcomp.linking.edits.marks import Ended, NoteMarks, Place
+from memcomp.linking.fading import COARSE
+from memcomp.linking.link import id_prefix, locate
+from memcomp.linking.note_ids import absorbed
+from memcomp.linking.sources import Source, transcript_of
+from memcomp.linking.transcript import places, salt_of
+
+_ENDINGS = {"superseded": OUTLIVED, "overtaken": "overtaken"}
+_NEEDS_CONTEXT = frozenset({"anaphoric", "dependent", "fragment", "affirmation", "denial"})
+
+
+class Notes:
+    """A user's notes, under every id that was ever given out for one that is still stored."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.raw = draft, draft.raw_notes
+        self.groups = absorbed(draft.history)
+        self.alive = {unit.id: unit for unit in draft.memory.units}
+        self._heirs = {name: heir for heir, names in self.groups.items() for name in names}
+
+    def find(self, note_id: str) -> Unit | None:
+        """As the passes left it, or as it was extracted if they dropped it."""
+        name = self._names.get(note_id)
+        return None if name is None else self.unit(self.heir_of(name))
+
+    def unit(self, name: str) -> Unit:
+        return self.alive.get(name) or replace(self._linked[name], note_id=self.raw[name].id)
+
+    def heir_of(self, name: str) -> str:
+        return self._heirs.get(name, name)
+
+    def marks_of(self, note: Unit) -> NoteMarks:
+        notes = self._contents(note)
+        names = {name for each in notes for name in (each.id, *self.groups.get(each.id, ()))}
+        history = [remark for remark in self.draft.history if remark.into in names]
+        # Without the note that disowned them, another's words would be the user's again.
+        names.update(remark.unit for remark in history if remark.reason == "disowned")
+        said = [self._linked[name] for name in sorted(names) if name in self.raw]
+        ids = dict.fromkeys([note.note_id, *(self.raw[unit.id].id for unit in said)])
+        marks, language = NoteMarks(tuple(ids)), self.draft.raw.language
+        wordings = [*notes, *said]
+        alone = (each for each in wordings if _NEEDS_CONTEXT.isdisjoint(each.tags))
+        claims = {marks.claim_of(each, language) for each in alone}
+        turns = {turn for each in wordings for turn in each.turns}
+        others = [
+            unit
+            for unit in self.draft.raw.units
+            if unit.id not in names and names.isdisjoint(unit.covers)
+        ]
+        beside = [unit for unit in others if not turns.isdisjoint(unit.turns)]
+        stems = _stems(wordings)
+        own = stems - _stems(self.unit(self.heir_of(u.id)) for u in beside if self._lives(u))
+        key = _most_telling(notes, own or stems, language)
+        kept = [unit for unit in beside if self._lives(unit) or own.isdisjoint(_stems([unit]))]
+        marks = replace(
+            marks,
+            places=tuple(dict.fromkeys(self._place(turn) for turn in sorted(turns))),
+            claims=tuple(sorted(claims)),
+            hints=tuple(sorted(marks.hints_of(" ".join(each.text for each in notes)))),
+            words=tuple(sorted(map(marks.digest, own))),
+            key=marks.digest(key) if key else "",
+            kept_hints=tuple({tuple(sorted(marks.hints_of(unit.text))): None for unit in kept}),
+            ended=tuple(
+                self._ended(remark.unit, _ENDINGS[remark.reason], marks)
+                for remark in history
+                if remark.reason in _ENDINGS and remark.unit in self.raw.keys() - names
+            ),
+        )
+        homes = {self.raw[unit.id].source.conversation_id for unit in said}
+        kept += (
+            unit
+            for unit in others
+            if self.raw[unit.id].source.conversation_id in homes
+            and unit.speaker == note.speaker
+            and self._lives(unit)
+            and marks.is_named_in(unit.text)
+            and marks.claim_of(unit, language) not in claims
+        )
+        return replace(marks, kept=tuple(sorted(set(map(marks.text_digest, kept)))))
+
+    def sparing(self, marks: NoteMarks, struck: Sequence[Source]) -> NoteMarks:
+        """`marks`, knowing the notes that took a word from the erased one as it was `struck`."""
+        reworded = (
+            unit
+            for source in struck
+            for prefix in [id_prefix(source.conversation_id)]
+            for unit in source.ir.units
+            if (was := self.raw.get(prefix + unit.id)) and was.unit.text != unit.text
+        )
+        return replace(marks, kept=tuple(sorted({*marks.kept, *map(marks.text_digest, reworded)})))
+
+    def _contents(self, note: Unit) -> list[Unit]:
+        """A line that only restates notes is those notes."""
+        if not note.covers or (note.kind != "summary" and note.id in self.raw):
+            return [note]
+        covered = [self.unit(name) for name in note.covers]
+        if note.kind == "relation" or not {COARSE, "timeline"}.isdisjoint(note.tags):
+            return covered
+        listed = ", ".join(each.note_id for each in covered)
+        raise UsageError(f"{note.note_id} sums up other notes, and goes with any of them: {listed}")
+
+    def _lives(self, unit: Unit) -> bool:
+        return self.heir_of(unit.id) in self.alive and NOISE.isdisjoint(unit.tags)
+
+    def _ended(self, name: str, tag: str, marks: NoteMarks) -> Ended:
+        unit = self._linked[name]
+        hints = tuple(sorted(marks.hints_of(unit.text)))
+        closed = self.unit(self.heir_of(name)).closed if tag == OUTLIVED else None
+        return Ended(self.raw[name].id, self._place(unit.turns[0]), hints, tag, closed)
+
+    def _place(self, turn: int) -> Place:
+        name, at = locate(self.draft.stretches, turn)
+        return Place(salt_of(name), places(name, transcript_of(self._sources[name]).turns)[at])
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        shown = {unit.note_id: unit.id for unit in self.alive.values()}
+        return {each.id: name for name, each in self.raw.items()} | shown
+
+    @cached_property
+    def _linked(self) -> dict[str, Unit]:
+        return {unit.id: unit for unit in self.draft.raw.units}
+
+    @cached_property
+    def _sources(self) -> dict[str, Source]:
+        return {each.source.conversation_id: each.source for each in self.raw.values()}
+
+
+def _stems(units: Iterable[Unit]) -> frozenset[str]:
+    return frozenset().union(*(content_stems(unit.text) for unit in units))
+
+
+def _most_telling(notes: Sequence[Unit], stems: frozenset[str], language: str) -> str:
+    """Of these stems, that of the value before all others, then that of a name, then the rarest."""
+    rated = []
+    for note in notes:
+        spoken, value = note.language or language, content_stems(note.field_value or note.value)
+        names = wording(note.text, spoken).names
+        for word in WORD.findall(note.text):
+            weights = wording(word, spoken).weights
+            rank = (not weights.keys().isdisjoint(names), sum(weights.values()), len(word))
+            rated += [(stem in value, *rank, stem) for stem in content_stems(word) & stems]
+    return max(rated)[-1] if rated else max(stems, default="")

@@ -1,0 +1,1 @@
+"""Adds, corrects, erases and explains single notes of a store."""

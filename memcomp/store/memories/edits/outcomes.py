@@ -1,0 +1,41 @@
+"""What one edit came to, read from the user as it left them."""
+
+from memcomp.errors import UsageError
+from memcomp.ir.profile import field_of
+from memcomp.ir.tags import NOT_CURRENT
+from memcomp.linking.compile_user import draft_of
+from memcomp.linking.edits.marking import Notes
+from memcomp.linking.link import id_prefix
+from memcomp.render.profile import Entries
+from memcomp.store.memories.edits.editor import Done
+from memcomp.store.memories.edits.orders import Erased, Remembered
+from memcomp.store.memories.users import StoredUser
+
+
+def remembered(before: StoredUser, user: StoredUser, done: Done, version: int) -> Remembered:
+    """Where the user had said the same, the note keeps the id that it had."""
+    user = user if user.linked else user.rebuilt([*user.sources.values()], None)
+    assert user.linked is not None
+    memory, links = user.linked
+    prefix = id_prefix(f"edit:{done.note_id}")
+    note = next((unit for unit in memory.units if unit.id.startswith(prefix)), None)
+    note = note or Notes(draft_of([*user.sources.values()], user.settings)).find(done.note_id)
+    if note is None:
+        raise UsageError("the note was not kept: this user is at the bound of --max-units")
+    field = field_of(note)
+    is_current, is_shown = NOT_CURRENT.isdisjoint(note.tags), note.id in links.selected
+    had = before.links.entries if before.links else Entries()
+    stay = {each.id for each in links.entries.profile}
+    displaced = tuple(each for each in had.profile if had.notes and each.id not in stay)
+    return Remembered(
+        note.note_id, note.text, field, version, done.is_new, is_current, is_shown, displaced
+    )
+
+
+def erased(user: StoredUser, done: Done, version: int, is_purged: bool) -> Erased:
+    marks, units = done.marks, user.linked[0].units if user.linked else ()
+    assert marks is not None
+    ended = {each.id for each in marks.ended}
+    alike = (u.note_id for u in units if not u.covers and marks.is_named_in(u.text))
+    still_ended = tuple(unit.note_id for unit in units if unit.note_id in ended)
+    return Erased(version, done.is_new, is_purged, still_ended, tuple(alike))
