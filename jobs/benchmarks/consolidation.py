@@ -68,6 +68,23 @@ def largest(units: int = 20_000, embedder: str = DEFAULT_EMBEDDER) -> None:
 
 
 @app.command()
+def edits(units: list[int], users: int = 1000, embedder: str = DEFAULT_EMBEDDER) -> None:
+    """Single edits on an open store, for a user of each size, and a file for many new users."""
+    rng = random.Random(0)
+    with _nights(embedder, on_ray=False) as (night, location, _):
+        night(_chat(rng, size, day) for size in units for day in range(max(1, size // 2)))
+        store = MemoryStore(location)
+        store.remember("Has a cat", "warm-up")
+        for size in units:
+            _time_edits(store, f"user-{size}")
+        records = [{"user": f"new-{n}", "text": f"Holds voucher {n}"} for n in range(users)]
+        for run in ("first", "second"):
+            used_s = time.process_time()
+            store.edit(records)
+            print(f"{users} users, {run} time: {time.process_time() - used_s:.1f} s of CPU")
+
+
+@app.command()
 def locco(data: Path, embedder: str = DEFAULT_EMBEDDER) -> None:
     """LOCCO-L, a night for each calendar month."""
     months: dict[str, list[Record]] = {}
@@ -140,6 +157,28 @@ def _time_reads(location: str, users: list[str]) -> None:
             read(user)
             times_ms.append(1000 * (time.perf_counter() - started))
         print(f"{name}: median {statistics.median(times_ms):.1f} ms, most {max(times_ms):.1f} ms")
+
+
+def _time_edits(store: MemoryStore, user: str) -> None:
+    times_s: dict[str, list[tuple[float, float]]] = {}
+
+    @contextmanager
+    def timed(name: str) -> Iterator[None]:
+        used_s, started = time.process_time(), time.perf_counter()
+        yield
+        spent = time.process_time() - used_s, time.perf_counter() - started
+        times_s.setdefault(name, []).append(spent)
+
+    for number in range(3):
+        with timed("remember"):
+            note = store.remember(f"Holds voucher {number}", user)
+        with timed("replace"):
+            note = store.remember(f"Holds ticket {number}", user, replaces=note.id)
+        with timed("forget"):
+            store.forget(user, note_id=note.id)
+    for name, each in times_s.items():
+        cpu_s, wall_s = map(statistics.median, zip(*each, strict=True))
+        print(f"{user} {name}: median {cpu_s:.2f} s of CPU, {wall_s:.2f} s in all", flush=True)
 
 
 def _chat(rng: random.Random, user: int, day: int) -> Record:

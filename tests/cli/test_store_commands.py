@@ -112,3 +112,31 @@ def test_the_job_runs_on_ray(nights, ray_address):
     assert "Lisbon (until" in nights.text()
     assert nights.store.validate() == []
     assert "greyhound" in nights.store.recall("Which dog?", "bo").text
+
+
+def test_editing(nights, memcomp):
+    nights(chat("c1", "Hello.", "I live in Lisbon. I drive a Volvo."))
+    ada = ("--user", "ada")
+    home, car = (each["id"] for each in json.loads(memcomp("show", *ada, "--json"))["notes"])
+    assert json.loads(memcomp("recall", "Volvo", *ada, "--json"))["notes"][0]["id"] == car
+    told = memcomp("explain", *ada, "lisbon")
+    assert told.startswith(f"{home}  User: lives in Lisbon\n  in the text, under home\n")
+    assert "from c1, turn 1, 2024-01-01, stored in version 1" in told
+    assert "dropped: it is a greeting" in memcomp("explain", *ada, "hello")
+    new = memcomp("remember", "Lives in Oslo", *ada, "--replaces", home).strip()
+    assert [line.split()[0] for line in memcomp("diff", *ada, "--since", "1").splitlines()] == [
+        "remembered",
+        "replaced",
+    ]
+    assert "from an edit" in memcomp("explain", *ada, "--note", new)
+    assert f"replaced by {new} in version 2" in memcomp("explain", *ada, "--note", home)
+    assert "looks like" in memcomp("forget", *ada, "--note", "", code=2)
+    assert "no note" in memcomp("forget", *ada, "--note", "n000000000000", code=1)
+    memcomp("forget", *ada, "--note", car)
+    assert "erased in version 3" in memcomp("explain", *ada, "--note", car)
+    assert f"erased     [{car}]" in memcomp("diff", *ada)
+    (edits := nights.folder / "crm.csv").write_text("user,text\nada,Is vegan\n")
+    assert json.loads(memcomp("edit", str(edits), "--json"))["remembered"] == 1
+    operations = [line.split()[2] for line in memcomp("history", *ada).splitlines()]
+    assert operations == ["edit", "forget", "remember"]
+    assert "no stored note" in memcomp("explain", *ada, "Volvo", code=1)

@@ -86,6 +86,11 @@ def turns(*texts, minutes=None):
     ]
 
 
+def unnamed(ir):
+    """A note keeps the id that it had when it first arrived."""
+    return replace(ir, units=tuple(replace(unit, note_id="") for unit in ir.units))
+
+
 def in_one_reading(messages):
     return lower(sanitize(Conversation("c", tuple(messages)), FrontEndOptions()))
 
@@ -106,7 +111,7 @@ def assert_joined(nights, messages, made_of):
     for part in nights:
         stored.night(part, made_of=made_of)
     at_once.night(*nights, made_of=made_of)
-    assert stored.source.ir == at_once.source.ir == in_one_reading(messages)
+    assert unnamed(stored.source.ir) == unnamed(at_once.source.ir) == in_one_reading(messages)
     assert not any(stored.night(part, made_of=made_of) for part in (*nights, messages))
     assert not any(word in stored.kept for word in ("'4821", "lithium", "divorc", "tr0ub", "yacht"))
 
@@ -198,7 +203,7 @@ def test_a_request_that_arrives_before_its_subject_still_erases_it(request_text)
     messages, stored = turns("I take lithium.", request_text, C), Stored()
     stored.night(messages[1:])
     stored.night(messages[:1])
-    assert stored.source.ir == in_one_reading(messages)
+    assert unnamed(stored.source.ir) == in_one_reading(messages)
 
 
 def test_an_export_without_the_request_does_not_bring_back_what_it_erased():
@@ -216,7 +221,7 @@ def test_a_long_conversation_keeps_its_units_where_it_gives_up_its_text():
     assert stored.said == ["", C]
     stored.night(messages[:1])
     stored.night(messages[3:])
-    assert stored.source.ir == in_one_reading(messages)
+    assert unnamed(stored.source.ir) == in_one_reading(messages)
 
 
 @pytest.mark.parametrize("minute", [None, 0])

@@ -112,7 +112,8 @@ def test_thirty_nights_one_by_one_equal_one_run_over_them_all(nights, tokenizer,
 
     def memories(path):
         table = pl.read_delta(str(path), columns=["kind", "text", "ir"])
-        return sorted(table.filter(kind="memory").rows())
+        unnamed = pl.col("ir").str.replace_all(r'"note_id":"\w+"', "")  # ids go by arrival
+        return sorted(table.filter(kind="memory").with_columns(unnamed).rows())
 
     assert len(memories(nights.path)) == 2
     assert memories(nights.path) == memories(at_once.path)

@@ -18,7 +18,7 @@ from memcomp.linking.note_ids import absorbed
 from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import places, salt_of
 
-_ENDINGS = {"superseded": OUTLIVED, "overtaken": "overtaken"}
+_ENDINGS = {"superseded": OUTLIVED, "overtaken": "overtaken", "item_ended": "overtaken"}
 _NEEDS_CONTEXT = frozenset({"anaphoric", "dependent", "fragment", "affirmation", "denial"})
 
 

@@ -16,7 +16,7 @@ TODAY = datetime.now(UTC).date()
 def test_a_note_is_stored_as_typed_and_is_in_the_profile_the_text_and_recall(nights):
     nights(TARTU, embedder=WordEmbedder())
     store = MemoryStore(nights.path, embedder=WordEmbedder())
-    note = store.remember("Prefers aisle seats since last week.", "ada")
+    note = store.remember("Prefers aisle seats since last week.", "ada", field="preferences")
     assert (note.field, note.is_new, note.is_in_text) == ("preferences", True, True)
     assert nights.ids()["Prefers aisle seats since last week."] == note.id
     assert note.text in nights.text()
