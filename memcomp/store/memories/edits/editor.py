@@ -128,7 +128,7 @@ class Editor:
 
     def _ender_of(self, note: Unit) -> Source | None:
         notes = self._notes
-        enders = (each.into for each in notes.draft.history if each.unit == note.id)
+        enders = (each.into for each in notes.draft.history if each.unit == note.id and each.into)
         return next((notes.raw[name].source for name in enders if name in notes.raw), None)
 
     def _with_another_end(self, unit: Unit) -> Unit | None:
