@@ -1,22 +1,27 @@
 """A note that someone typed about a user. Its words stay, and only its topic and claim are read."""
 
 import re
-from collections.abc import Collection
-from datetime import UTC, date, datetime, time
+from collections.abc import Collection, Sequence
+from datetime import UTC, date, datetime
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from memcomp.conversation import Conversation, Message
 from memcomp.frontend.embedded import lower
+from memcomp.frontend.fields import sort_into_fields, with_field_settings
 from memcomp.frontend.redact import redact_secrets
 from memcomp.invisible import visible
-from memcomp.ir.topics import FIELD_OF, OPEN_ITEMS, PLAN
-from memcomp.ir.units import Unit
+from memcomp.ir.profile import field_of
+from memcomp.ir.tags import CHANGED
+from memcomp.ir.topics import FIELD_OF, FIELDS, OPEN_ITEMS, PLAN
+from memcomp.ir.units import Memory, Unit
 from memcomp.language.detect import detect_language
+from memcomp.language.english.choices import read_choice
 from memcomp.language.english.lexicon import may_be_name
 from memcomp.language.english.verbs import BASE_VERBS, PRESENT_FORMS, is_past
 from memcomp.language.times import resolve_times
+from memcomp.policy import Field
 
 # The topic of a note of which only the field is known.
 _BROADEST = {
@@ -30,7 +35,6 @@ _BROADEST = {
     "preferences": "likes",
     "instructions": "rule",
     "other": "hobby",
-    OPEN_ITEMS: PLAN,
 }
 # A wrong guess at one of these would end a true note: "Gold member" is no job.
 _ONE_ONLY = frozenset({"name", "place", "job", "employer", "study"})
@@ -62,40 +66,56 @@ def cleaned(text: str) -> str:
     return redact_secrets([Message("user", visible(text).strip())])[0].content
 
 
+def as_spoken(text: str, names: Collection[str]) -> str:
+    """As the user would say it, since the front end knows no "Prefers aisle seats".
+
+    `names` are what the user may be called in it.
+    """
+    plain = " ".join(text.replace("’", "'").split())
+    return _in_first_person(plain, names) if detect_language(text) == "en" else text
+
+
 def read_typed(
-    text: str, said: date, field: str | None, like: Unit | None, names: Collection[str]
+    text: str,
+    spoken: str,
+    said: date,
+    field: str | None,
+    like: Unit | None,
+    fields: Sequence[Field],
 ) -> Unit:
-    """`like` is the note that it replaces, and `names` are what the user may be called in it."""
-    language = detect_language(text)
-    spoken = (
-        _as_spoken(" ".join(text.replace("’", "'").split()), names) if language == "en" else text
-    )
-    heard = _heard(spoken)
-    if heard and not heard.predicate and spoken.startswith("I am ") and spoken != text:
-        heard = heard if _ONE_ONLY.isdisjoint(heard.topics) else None
-    if heard and heard.topics == ("rule",) and spoken.startswith("I ") and spoken != text:
-        heard = replace(heard, topics=("likes",) if " prefer " in spoken else ())
-    topics = heard.topics if heard and heard.topics != (PLAN,) else ()
-    inherited = like.topics if like else ()
-    field = field or _field(inherited or topics)
+    """`like` is the note that it replaces, and `fields` are the policy's."""
+    language, heard = detect_language(text), _heard(text, spoken, tuple(fields))
+    label = text.partition(":")[0].lower().replace(" ", "_")
+    labelled = label if any(each.name == label for each in fields) else None
+    field = field or (like and field_of(like)) or labelled or (heard and field_of(heard)) or "other"
+    tags = {"dated", "pinned", "self", _FIELD_TAGS.get(field, "self")}
     unit = Unit(
         *("u0.0", "fact", "user", text, (0,)),
         said=said,
         language=language,
         origin="edit",
-        topics=inherited if inherited and _field(inherited) == field else (_BROADEST[field],),
         value=text,
-        tags=tuple(sorted({"dated", "pinned", "self", _FIELD_TAGS.get(field, "self")})),
+        tags=tuple(sorted(tags)),
     )
     if field == OPEN_ITEMS:
         days = (each.end for each in resolve_times(text, said, language, "future"))
-        return replace(unit, modality="planned", end=max(days, default=None))
-    if not heard or (topics and _field(topics) != field):
-        return unit
+        unit = replace(unit, topics=(PLAN,), modality="planned", end=max(days, default=None))
+    elif field in FIELDS:
+        inherited = like.topics if like and field_of(like) == field else ()
+        unit = replace(unit, topics=inherited or (_BROADEST[field],))
+        if heard and (not heard.topics or FIELD_OF[heard.topics[0]] == field):
+            unit = _with_claim(unit, heard)
+    else:
+        words = text.partition(":")[2] if labelled else heard.text if heard else text
+        unit = _in_own_field(_with_claim(unit, heard) if heard else unit, field, words or text)
+    return with_field_settings(Memory(units=(unit,)), fields).units[0]
+
+
+def _with_claim(unit: Unit, heard: Unit) -> Unit:
     return replace(
         unit,
-        topics=topics or unit.topics,
-        value=heard.value or ("" if heard.ended else text),
+        topics=heard.topics or unit.topics,
+        value=heard.value or ("" if heard.ended else unit.text),
         ended=heard.ended,
         predicate=heard.predicate,
         object=heard.object,
@@ -104,24 +124,34 @@ def read_typed(
     )
 
 
-def _field(topics: tuple[str, ...]) -> str:
-    return FIELD_OF.get(topics[0], OPEN_ITEMS) if topics else "other"
+def _in_own_field(unit: Unit, field: str, words: str) -> Unit:
+    choice = read_choice(words, field)
+    value = choice.value or ("" if choice.ended else unit.text)
+    tags = unit.tagged(CHANGED) if choice.changes else unit.tags
+    return replace(unit, field=field, field_value=value, field_ended=choice.ended, tags=tags)
 
 
 @lru_cache(maxsize=1 << 12)  # a file of edits says the same of many users
-def _heard(spoken: str) -> Unit | None:
+def _heard(text: str, spoken: str, fields: tuple[Field, ...]) -> Unit | None:
     # With a time, so that it is not taken for a document.
-    message = Message("user", spoken, timestamp=datetime.combine(date(2000, 1, 1), time(), UTC))
-    units = [
-        unit
-        for unit in lower(Conversation("", (message,))).units
-        if unit.voice == "own" and "doubtful" not in unit.tags
-    ]
-    return next((unit for unit in units if unit.topics), units[0] if len(units) == 1 else None)
+    message = Message("user", spoken, timestamp=datetime(2000, 1, 1, tzinfo=UTC))
+    memory = sort_into_fields(lower(Conversation("", (message,))), fields)
+    units = [unit for unit in memory.units if unit.voice == "own" and "doubtful" not in unit.tags]
+    unit = next((each for each in units if each.slots), units[0] if len(units) == 1 else None)
+    if unit is None:
+        return None
+    is_reworded = spoken != text and spoken.startswith("I ")
+    is_guess = spoken.startswith("I am ") and not (
+        unit.predicate or _ONE_ONLY.isdisjoint(unit.topics)
+    )
+    if is_reworded and unit.topics == ("rule",):  # "Prefers aisle seats" orders nothing
+        return replace(unit, topics=("likes",) if " prefer " in spoken else ())
+    return (
+        replace(unit, topics=()) if unit.topics == (PLAN,) or (is_reworded and is_guess) else unit
+    )
 
 
-def _as_spoken(text: str, names: Collection[str]) -> str:
-    """The front end knows "I prefer aisle seats", and not "Prefers aisle seats"."""
+def _in_first_person(text: str, names: Collection[str]) -> str:
     if _FIRST_PERSON.search(text):
         return text
     subject = "|".join((_SUBJECT, *map(re.escape, names)))

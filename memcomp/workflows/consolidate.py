@@ -29,6 +29,7 @@ from memcomp.passes.manager import check_passes
 from memcomp.policy import Policy
 from memcomp.store.folder import Folder
 from memcomp.store.memories.buckets import RULES_BUCKET, TOMBSTONE_BUCKET, first_slot, read_bucket
+from memcomp.store.memories.edits.orders import WITH_LAST_DAY
 from memcomp.store.memories.leases import Lease, count_live_runs, lease
 from memcomp.store.memories.log import Conflict, Log, Snapshot
 from memcomp.store.memories.purging import (
@@ -279,7 +280,10 @@ class _Night:
             *(self.tokenizer, tonight),
         )
         merger = Merger(tombstones, tonight, settings)
-        link = LinkPart(store, base, merger, settings, self.tokenizer, self.embedder, job.recompile)
+        may_lapse = any(WITH_LAST_DAY in each.counts for each in self.log.history())
+        link = LinkPart(
+            store, base, merger, settings, self.tokenizer, self.embedder, job.recompile, may_lapse
+        )
         if model is None:
             return [Stage(admit), Stage(link)]
         users = UserStage(model, store, base, merger, settings, job.refresh_profiles)

@@ -32,7 +32,7 @@ from memcomp.store.memories.buckets import (
 )
 from memcomp.store.memories.log import Snapshot
 from memcomp.store.memories.rows import Row
-from memcomp.store.memories.users import StoredUser, build_rows, expiry_in
+from memcomp.store.memories.users import StoredUser, build_rows, expiry_in, has_lapsed_edit
 from memcomp.store.spill import SLOTS, Part
 from memcomp.tokens import Tokenizer
 from memcomp.workflows.consolidate_admit import AdmittedPart
@@ -64,6 +64,7 @@ class LinkPart:
     tokenizer: Tokenizer
     embedder: Embedder | None
     recompiles_all: bool
+    edits_may_lapse: bool
 
     def __call__(self, admitted: AdmittedPart) -> LinkedPart:
         by_bucket: dict[int, list[str]] = {}
@@ -75,11 +76,12 @@ class LinkPart:
             file = self.base.files.get(bucket)
             is_stale = file is not None and (self.recompiles_all or file.settings != fingerprint)
             may_expire = file and tonight.policy.expires and file.expires <= tonight.as_of
-            if not (is_stale or may_expire or bucket in by_bucket):
+            lapsed = self._with_lapsed_edits(file) if self.edits_may_lapse else []
+            if not (is_stale or may_expire or lapsed or bucket in by_bucket):
                 continue
             with admitted.timing("write"):
                 table = read_bucket(self.store, file)
-            due = set(pc.unique(table["user_id"]).to_pylist() if is_stale else ())
+            due = set(pc.unique(table["user_id"]).to_pylist() if is_stale else lapsed)
             if may_expire:
                 due.update(name for name, day in _expiries(table) if day <= tonight.as_of)
             with admitted.timing("compile"):
@@ -97,6 +99,17 @@ class LinkPart:
             *(admitted.part.index, files, admitted.totals, admitted.counts),
             *(rejects, requests, admitted.learnt),
         )
+
+    def _with_lapsed_edits(self, file: BucketFile | None) -> list[str]:
+        """Even idle users, for the programs that read the table themselves."""
+        if (
+            not file
+            or "edit" not in pc.unique(read_bucket(self.store, file, ["kind"])[0]).to_pylist()
+        ):
+            return []
+        table = read_bucket(self.store, file, ["kind", "user_id", "details"])
+        _, names, links = table.filter(pc.equal(table["kind"], "memory")).to_pydict().values()
+        return [name for name, each in zip(names, links, strict=True) if has_lapsed_edit(each)]
 
     def _write(self, bucket: int, table: pa.Table) -> BucketFile | None:
         name = self.settings.fingerprint

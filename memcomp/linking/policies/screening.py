@@ -73,13 +73,13 @@ def _screened(source: Source, bound: Bound) -> tuple[Source, set[str], set[int]]
                 unit = replace(unit, text=rest, short="")
                 turns.update(unit.turns)
         said = content_stems(unit.text)
-        if any(said & lost.get(at, set()) for at in unit.turns) or _is_on(unit, topics):
+        if any(said & lost.get(at, set()) for at in unit.turns) or is_on(unit, topics):
             gone.add(unit.id)
         units.append(unit)
     return replace(source, ir=replace(source.ir, units=tuple(units))), gone, turns
 
 
-def _is_on(unit: Unit, topics: Sequence[Topic]) -> bool:
+def is_on(unit: Unit, topics: Sequence[Topic]) -> bool:
     if any(heard in unit.topics for topic in topics for heard in _HEARD_AS.get(topic, ())):
         return True
     texts = (unit.text, unit.ended if unit.ended not in unit.text else "")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from memcomp.store.memories.forgetting import keeping_requests, surviving
 from memcomp.store.memories.log import Log, Snapshot
 from memcomp.store.memories.maintenance import version_gone
 from memcomp.store.memories.rules import load_rules
-from memcomp.store.memories.users import StoredUser
+from memcomp.store.memories.users import StoredUser, has_lapsed_edit
 from memcomp.store.memories.writing import load_tombstones
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def up_to_date(log: Log, snapshot: Snapshot, user: StoredUser) -> StoredUser:
     """With ids for its notes, and without an edit whose last day has passed since its commit."""
     if user.links is None:
         return user
-    if (user.links.last_day or date.max) < datetime.now(UTC).date():
+    if has_lapsed_edit(user.row.details):
         stored = load_user(log, snapshot, user.user_id)
         *rows, row = stored.rebuilt(list(stored.sources.values()), None).rows
         return StoredUser(user.user_id, [*rows, replace(row, note_vectors=stored.row.note_vectors)])

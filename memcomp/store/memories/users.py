@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import cached_property
 
@@ -162,6 +163,7 @@ def without_marked(
 
 class _Expiry(msgspec.Struct):
     expires: date = date.max
+    last_day: date | None = None
 
 
 def expiry_in(links: str | None) -> date:
@@ -170,6 +172,14 @@ def expiry_in(links: str | None) -> date:
         return msgspec.json.decode(links or "", type=_Expiry).expires
     except msgspec.DecodeError:
         return date.min
+
+
+def has_lapsed_edit(links: str | None) -> bool:
+    """Of `Links`, as `expiry_in`."""
+    with suppress(msgspec.DecodeError):
+        last_day = msgspec.json.decode(links or "", type=_Expiry).last_day
+        return (last_day or date.max) < datetime.now(UTC).date()
+    return False
 
 
 def embedder_for(settings: MemorySettings) -> Embedder | None:

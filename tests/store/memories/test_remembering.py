@@ -7,7 +7,7 @@ import pytest
 from memcomp import MemoryStore, UsageError
 from memcomp.store.memories.leases import lease
 from memcomp.store.memories.log import Log
-from tests.sample_stores import LATER, WordEmbedder, chat, meanwhile, reply
+from tests.sample_stores import LATER, WordEmbedder, chat, meanwhile, reply, under
 
 TARTU = chat("c1", "I live in Tartu. I drive a Volvo.", reply("Tartu is lovely."))
 TODAY = datetime.now(UTC).date()
@@ -145,11 +145,41 @@ def test_an_edit_ends_after_its_last_day_though_no_night_runs(nights, monkeypatc
     store.remember("Lives in Lisbon", "ada", until=TODAY)
     assert [each.due for each in store.show("ada").profile if each.field == "home"] == [TODAY]
     assert store.recall("Lisbon", "ada").notes[0].is_current
-    for module in ("reading", "users", "memory_store"):
+    for module in ("users", "memory_store"):
         monkeypatch.setattr(f"memcomp.store.memories.{module}.datetime", Tomorrow)
     assert "lives in Tartu" in nights.profile()
     assert "Lives in Lisbon" not in nights.profile()
     assert not any(n.is_current for n in store.recall("Lisbon", "ada").notes if "Lisbon" in n.text)
+
+
+def test_a_night_stores_that_ending_though_the_user_is_idle(nights, monkeypatch):
+    nights(TARTU)
+    nights.store.remember("Has a guest pass", "ada", until=TODAY)
+    monkeypatch.setattr("memcomp.store.memories.users.datetime", Tomorrow)
+    nights(chat("b", "Hello.", user="bo"))
+    monkeypatch.setattr("memcomp.store.memories.users.datetime", datetime)
+    assert "Has a guest pass" not in nights.profile()
+
+
+def test_a_policy_gives_fields_refuses_topics_and_lets_edits_expire(nights):
+    seat = {
+        "description": "Where the traveller likes to sit on a plane",
+        "examples": ["I prefer window seats"],
+        "many": False,
+        "ttl_days": 30,
+    }
+    nights(TARTU, **under(exclude=["health"], fields={"seat_preference": seat}))
+    store = nights.store
+    assert store.remember("Prefers aisle seats", "ada").field == "seat_preference"
+    window = [{"user": "ada", "text": "Window", "field": "seat_preference"}]
+    store.edit(window)
+    assert [e.text for e in store.show("ada").profile if e.field == "seat_preference"] == ["Window"]
+    with pytest.raises(UsageError, match="health, which the store's policy excludes"):
+        store.remember("Has diabetes", "new")
+    assert "diabetes" not in nights.everything()
+    nights(TARTU, **under(day=LATER))
+    assert "Window" not in nights.text()
+    assert store.edit(window).remembered == 1
 
 
 def test_a_message_from_after_the_last_day_ends_it_and_the_day_can_be_moved(nights):

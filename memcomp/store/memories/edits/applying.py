@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from memcomp.errors import UsageError
+from memcomp.linking.edits.remembered import last_day
 from memcomp.linking.erasures import Request
 from memcomp.linking.settings import MemorySettings
 from memcomp.store.folder import Folder
@@ -20,11 +21,12 @@ from memcomp.store.memories.buckets import (
 )
 from memcomp.store.memories.edits.edit_file import refusal
 from memcomp.store.memories.edits.editor import Done, Editor
-from memcomp.store.memories.edits.orders import Edit, UnknownNote
+from memcomp.store.memories.edits.orders import WITH_LAST_DAY, Edit, UnknownNote
 from memcomp.store.memories.forgetting import Embedders
 from memcomp.store.memories.log import Changes, Log, Snapshot
 from memcomp.store.memories.purging import NOTES_ERASED, request_purge
 from memcomp.store.memories.rows import Row
+from memcomp.store.memories.rules import Rules, load_rules
 from memcomp.store.memories.tombstones import Tombstones
 from memcomp.store.memories.users import StoredUser, build_rows, without_marked
 from memcomp.store.memories.writing import discard, load_tombstones, transact, write_tombstones
@@ -36,6 +38,7 @@ class Attempt:
     """The edits on top of one version. `done` and `problems` are by each edit's index."""
 
     tombstones: Tombstones
+    rules: Rules
     base: Snapshot
     done: dict[int, Done] = field(default_factory=dict)
     problems: dict[int, Exception] = field(default_factory=dict)
@@ -59,7 +62,8 @@ class Batch:
         attempts: list[Attempt] = []
 
         def plan(folder: Folder, base: Snapshot) -> tuple[Changes, Mapping[str, int]]:
-            attempts[:] = [attempt := Attempt(load_tombstones(self.log, base), base)]
+            attempt = Attempt(load_tombstones(self.log, base), load_rules(self.log, base), base)
+            attempts[:] = [attempt]
             changes: dict[int, BucketFile | None] = {}
             try:
                 self._write(folder, attempt, changes)
@@ -102,7 +106,8 @@ class Batch:
         self, attempt: Attempt, user: StoredUser, settings: MemorySettings, own: Sequence[int]
     ) -> Sequence[Row]:
         """The user's new rows, or none if they stay as they are."""
-        editor = Editor(user, settings, attempt.tombstones, attempt.base.version)
+        excluded = attempt.rules.own_exclusions(user.user_id)
+        editor = Editor(user, settings, attempt.tombstones, excluded, attempt.base.version)
         edits, news, attempt.last = [self.edits[at] for at in own], Counter[str](), (user, user)
         for place, (at, edit) in enumerate(zip(own, edits, strict=True)):
             try:
@@ -113,6 +118,7 @@ class Batch:
                 news[NOTES_ERASED if edit.forget else "notes_remembered"] += attempt.done[at].is_new
         if attempt.problems or not news.total():
             return []
+        news[WITH_LAST_DAY] = int(last_day(editor.sources) is not None)
         attempt.counts.update(+news, users=1)
         if editor.requests:
             attempt.requests[user.user_id] = editor.requests

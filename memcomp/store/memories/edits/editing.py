@@ -18,6 +18,7 @@ from memcomp.store.memories.edits.orders import Applied, Edit, Erased, Remembere
 from memcomp.store.memories.forgetting import Embedders
 from memcomp.store.memories.log import Log, Snapshot
 from memcomp.store.memories.purging import NOTES_ERASED, pending_purges
+from memcomp.store.memories.rules import load_policy
 from memcomp.tokens import AUTO, load_tokenizer
 
 Edits = str | os.PathLike[str] | Iterable[Mapping[str, object]]
@@ -69,5 +70,6 @@ class Editing:
         for stored in read_bucket(self._log.folder, file, ["settings"])[0].drop_null():
             with suppress(msgspec.DecodeError):
                 return decode_settings(stored.as_py())
-        tokenizer = load_tokenizer(AUTO).name
-        return MemorySettings(tokenizer, self._first_embedder, CompileOptions(style="profile"))
+        tokenizer, policy = load_tokenizer(AUTO).name, load_policy(self._log.folder, base)
+        options = CompileOptions(style="profile")
+        return MemorySettings(tokenizer, self._first_embedder, options, policy=policy)

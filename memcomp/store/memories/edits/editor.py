@@ -8,8 +8,10 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from memcomp.conversation import Message
 from memcomp.errors import UsageError
-from memcomp.frontend.typed_notes import read_typed
+from memcomp.frontend.exclude import without_topics
+from memcomp.frontend.typed_notes import as_spoken, read_typed
 from memcomp.ir.tags import NOT_CURRENT
 from memcomp.ir.topics import BUILT_IN_FIELDS
 from memcomp.ir.units import Unit
@@ -19,9 +21,11 @@ from memcomp.linking.edits.marks import NoteMarks, gist
 from memcomp.linking.edits.remembered import edit_source, with_lapses
 from memcomp.linking.erasures import Request, carry_out, corrections_within, note_request
 from memcomp.linking.note_ids import new_id
+from memcomp.linking.policies.own_exclusions import OwnExclusion, bound_turns
+from memcomp.linking.policies.screening import is_on
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
-from memcomp.linking.transcript import PARTS_A_RUN
+from memcomp.linking.transcript import PARTS_A_RUN, Turn
 from memcomp.settings.toml_tables import hint
 from memcomp.store.memories.edits.orders import Edit, UnknownNote
 from memcomp.store.memories.tombstones import Tombstones
@@ -42,9 +46,15 @@ class Editor:
     """`sources` and the new `requests` are the outcome, for the commit after `base_version`."""
 
     def __init__(
-        self, user: StoredUser, settings: MemorySettings, tombstones: Tombstones, base_version: int
+        self,
+        user: StoredUser,
+        settings: MemorySettings,
+        tombstones: Tombstones,
+        own: Sequence[OwnExclusion],
+        base_version: int,
     ) -> None:
         self._user, self._settings, self._tombstones = user, settings, tombstones
+        self._own_exclusions = own
         self._arrivals = count((base_version + 1) * PARTS_A_RUN)
         self._standing = tombstones.requests(user.user_id)
         self.sources = with_lapses(list(user.sources.values()), datetime.now(UTC).date())
@@ -57,7 +67,7 @@ class Editor:
             raise UsageError("this user was forgotten, and is blocked until `forget --lift`")
         if edit.forget:
             return self._forget(edit.forget)
-        fields = BUILT_IN_FIELDS
+        fields = {*BUILT_IN_FIELDS, *(each.name for each in self._settings.policy.fields)}
         if edit.field is not None and edit.field not in fields:
             raise UsageError(f"unknown field {edit.field!r}; {hint(edit.field, fields)}")
         digest, held = self._digest(edit), {each.edit.note_id for each in self._edits if each.edit}
@@ -86,8 +96,11 @@ class Editor:
         old = None
         if edit.replaces and not (is_repeat and self._notes.find(edit.replaces) is None):
             old = self._find(edit.replaces)
-        time = self._now()
-        unit = read_typed(edit.text, time.date(), edit.field, old, self._names)
+        time, spoken = self._now(), as_spoken(edit.text, self._names)
+        unit = read_typed(
+            edit.text, spoken, time.date(), edit.field, old, self._settings.policy.fields
+        )
+        self._refuse_excluded(unit, spoken, time)
         speaker = old.speaker if old and old.speaker.startswith("user") else self._speaker
         unit = replace(unit, speaker=speaker, note_id=note_id, end=edit.until or unit.end)
         old = old or self._with_another_end(unit)
@@ -95,6 +108,14 @@ class Editor:
         tokens = load_tokenizer(self._settings.tokenizer).count(edit.text)
         source = edit_source(unit, digest, time, next(self._arrivals), tokens, marks)
         self.sources = [*self.sources, source]
+
+    def _refuse_excluded(self, unit: Unit, spoken: str, time: datetime) -> None:
+        turn = Turn(Message("user", "", timestamp=time), "", 0, next(self._arrivals))
+        excluded = dict.fromkeys(bound_turns(self._own_exclusions, "", [turn]), "this user")
+        excluded |= dict.fromkeys(self._settings.policy.exclude, "the store's policy")
+        for topic, who in excluded.items():
+            if is_on(unit, [topic]) or without_topics(spoken, [topic]) != spoken:
+                raise UsageError(f"the text is about {topic.name}, which {who} excludes")
 
     def _strike(self, note: Unit) -> Request:
         notes, time, arrival = self._notes, self._now().timestamp(), next(self._arrivals)
@@ -119,12 +140,19 @@ class Editor:
         note = self._notes.find(note_id)
         if note and NOT_CURRENT.isdisjoint(note.tags):
             return True
+        if self._has_expired(note_id):
+            return False
         ender = self._ender_of(note) if note else self._replacer_of(note_id)
         if later is None:
             return bool(note and note.end and note.end == note.closed and not ender)
         if ender is None or not ender.edit:
             return True
         return bool(self._erasure_of(note_id)) or ender.digest in map(self._digest, later)
+
+    def _has_expired(self, note_id: str) -> bool:
+        sources = (each for each in self._edits if each.edit and each.edit.note_id == note_id)
+        is_expired = any(each.transcript.turns[0].expired for each in sources)
+        return is_expired and not self._erasure_of(note_id)
 
     def _ender_of(self, note: Unit) -> Source | None:
         notes = self._notes

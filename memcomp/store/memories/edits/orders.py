@@ -10,6 +10,8 @@ from memcomp.frontend.typed_notes import cleaned
 from memcomp.ids import normal_id
 from memcomp.render.profile import Entry
 
+WITH_LAST_DAY = "users_with_until"  # without this count in its log, no night looks for such edits
+
 _LONGEST_CHARACTERS = 2000
 _NOTE_ID = re.compile(r"n[0-9a-f]{12}")
 
