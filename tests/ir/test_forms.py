@@ -44,6 +44,7 @@ EVERY_FIELD = Unit(
     value="Acme",
     ended="Ocado",
     ended_by="0a1b.m4.0",
+    note_id="n3f2a9c01b7de",
 )
 MEMORY = Memory((SPEAKER,), (FIRST, EVERY_FIELD), "zh", episodes=(2,))
 
