@@ -8,7 +8,8 @@ PRIORITY = ("pinned", "health", "instruction")
 LEANING = frozenset({"anaphoric", "dependent", "fragment", "detail"})
 # No longer true, or perhaps no longer.
 NOT_CURRENT = frozenset({"superseded", "overtaken"})
-# Of a note in a team's own field: the field holds one value at a time; the note tells of a change.
-SOLE, CHANGED = "sole", "changed"
 # The note that ended it has been erased. It stays ended.
 OUTLIVED = "outlived"
+# Of a note in a team's own field: the field holds one value at a time; the note tells of a change;
+# it is a short answer, which takes the field's name as its subject.
+SOLE, CHANGED, BARE = "sole", "changed", "bare"

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from memcomp.ir.edit import joined_turns
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import LEANING, NOISE
+from memcomp.ir.tags import BARE, LEANING, NOISE
 from memcomp.ir.topics import labelled_by
 from memcomp.ir.units import Memory, Unit
 from memcomp.language import foreign
@@ -13,6 +13,7 @@ from memcomp.passes.answers.short import completed_answers
 from memcomp.passes.answers.subjectless import given_subjects
 
 _REPLY_UNITS = 2  # this many notes after a question count as its answer
+_OF_BARE = (BARE, "third_party", *LEANING)
 
 
 def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
@@ -45,12 +46,9 @@ def complete_answers(memory: Memory) -> tuple[Memory, list[Remark]]:
         for place in [*completed, *content[: _REPLY_UNITS if asks else 0]]:
             units[place] = replace(units[place], tags=units[place].tagged("answer"))
     for at, (said, unit) in enumerate(zip(memory.units, units, strict=True)):
-        if said.field and "fragment" in said.tags and (unit.text == said.text or "?" in unit.text):
-            text, tags = (
-                labelled_by(said.field, said.text),
-                unit.tagged("self", without=(*LEANING,)),
-            )
-            units[at] = replace(unit, text=text, short="", tags=tags)
+        if BARE in said.tags:
+            text, tags = labelled_by(said.field, said.text), said.tagged("self", without=_OF_BARE)
+            units[at] = replace(said, text=text, short="", turns=unit.turns, tags=tags)
             remarks.append(Remark("rewritten", "named_by_field", unit.id))
     return replace(memory, units=tuple(units)), remarks
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from memcomp.frontend.fields.matching import matcher_for
+from memcomp.frontend.fields.matching import field_for
 from memcomp.frontend.fields.statements import Statement, statements_in
 from memcomp.ir.profile import field_of
-from memcomp.ir.tags import CHANGED, SOLE
+from memcomp.ir.tags import BARE, CHANGED, SOLE
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.choices import read_choice
 from memcomp.policy import Field, Policy
@@ -64,7 +64,7 @@ def _without_field(unit: Unit, defined: Collection[str]) -> Unit:
         unit.origin != "embedded" and unit.field in defined
     ):
         return unit
-    tags = unit.tagged(without=(CHANGED, SOLE))
+    tags = unit.tagged(without=(BARE, CHANGED, SOLE))
     return replace(unit, field="", field_value="", field_ended="", tags=tags)
 
 
@@ -74,7 +74,7 @@ def _matched(memory: Memory, fields: tuple[Field, ...], new: Collection[str]) ->
         unit = statement.unit
         if unit.field or not (unit.origin == "embedded" or new):
             continue
-        name = matcher_for(fields).field_for(statement)
+        name = field_for(statement, fields)
         if unit.origin == "embedded" or name in new:
             sorted_units[unit.id] = _in_field(statement, name)
     return replace(memory, units=tuple(sorted_units.get(unit.id, unit) for unit in memory.units))
@@ -85,6 +85,7 @@ def _in_field(statement: Statement, name: str) -> Unit:
     unit, choice = statement.unit, read_choice(statement.words, name)
     tags = unit.tagged(CHANGED) if choice.changes else unit.tags
     if name and (choice.value or choice.ended):
+        tags = tuple(sorted((*tags, BARE))) if statement.is_bare else tags
         return replace(
             unit, field=name, field_value=choice.value, field_ended=choice.ended, tags=tags
         )

@@ -1,59 +1,80 @@
-"""The notes that may enter a field: what a person says is so of themselves, and not just today."""
+"""The notes that may enter a field: what a person says is so, and not for this one time."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memcomp.frontend.fields.forms import LASTS, Form, forms_of, names_others
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
+from memcomp.language.terms import wording
 from memcomp.passes.answers.exchanges import find_exchange
 
 _NO_CLAIM = NOISE | {"doubtful", "aside", "pasted", "quotation", "error", "media", "disowning"}
-_NOT_THEIRS = frozenset({"third_party", "anaphoric", "dependent"})
-_LONGEST_WORDS, _LONGEST_ANSWER_WORDS = 28, 6
-_LASTS = re.compile(
-    r"\b(?:always|never|usually|normally|generally|typically|mostly|as a rule|by default|whenever"
-    r"|every time|(?:now|here) on|going forward|in (?:the )?future|any ?more|no longer|these days"
-    r"|nowadays)\b",
-    re.I,
-)
+_LONGEST_WORDS, _LONGEST_ANSWER_WORDS = 24, 6
+_LEAD = re.compile(r"instruction: (?:remember that )?|asked to (?:remember that )?")
+_OPENS_FOR_GOOD = re.compile(r"always|never|from now on|going forward|in (?:the )?future", re.I)
 _ONCE = re.compile(
-    r"\b(?:(?:this|that|next|last) (?:\w+ )?(?:one|once|time|flight|trip|booking|order|week)"
-    r"|today|tonight|tomorrow|for now)\b",
+    r"\b(?:this|that|next|upcoming) (?:\w+ )?(?:one|once|time|flight|trip|journey|stay|booking"
+    r"|reservation|order|purchase|case|task|file|function|week(?:end)?|month|morning|evening)\b"
+    r"|\b(?:today|tonight|tomorrow|for now|right now|at the moment|temporarily|just once)\b"
+    r"|\b(?:on|for|until) (?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\bway (?:back|out|there)\b",
     re.I,
 )
-_CHANGES = re.compile(r"\b(?:switched|moved|changed|upgraded|downgraded|migrated|stopped|joined)\b")
-_ASKS_WHAT_LASTS = re.compile(r"\b(?:do you(?! want| need)|are you|is your|['’]s your)\b", re.I)
+_SUPPOSES = re.compile(r"^(?:if|unless|suppose|say)\b|\b(?:wish|might|maybe|perhaps|should i)\b", re.I)
+_POINTS = re.compile(
+    r"\b(?:it|them|those|that one|these(?! days)|this(?! (?:repo|project|codebase|app|team)))\b", re.I
+)
+_ASKS_WHAT_LASTS = re.compile(
+    r"\b(?:do you(?! (?:want|need|wish))|are you(?! \w+ing)|(?:is|are|['’]s) your)\b", re.I
+)
+_EVADES = re.compile(
+    r"\b(?:no|not|none|never|any|either|whatever|whichever|depends|unsure|dunno|why|private)\b|n['’]t",
+    re.I,
+)
 
 
 class Statement(NamedTuple):
     unit: Unit
-    words: str  # those that name the value
+    words: str
+    forms: frozenset[Form]
     question: str = ""  # of a short answer
+
+    @property
+    def is_bare(self) -> bool:
+        return bool(self.question)
 
 
 def statements_in(memory: Memory) -> Iterator[Statement]:
     people = {entity.id for entity in memory.entities if entity.kind == "user"}
     questions = _questions(memory)
     for unit in memory.units:
-        if unit.speaker not in people or (unit.language or memory.language) != "en":
+        is_english = (unit.language or memory.language) == "en"
+        if unit.speaker not in people or not is_english or not _is_own_claim(unit):
             continue
-        if not _is_own_claim(unit) or _ONCE.search(unit.text):
-            continue
-        words = unit.text.removeprefix("instruction: ").removeprefix("asked to ")
-        if "fragment" not in unit.tags:
-            if _is_lasting(unit):
-                yield Statement(unit, words)
-        elif (question := questions.get(unit.id)) and _answers_for_good(words, question):
-            yield Statement(unit, words, question)
+        words = without_lead(unit.text)
+        if unit.id in questions and _is_bare(unit):
+            if _answers_for_good(words, questions[unit.id]):
+                is_of_others = names_others(f"{questions[unit.id]} {words}")
+                forms = frozenset[Form](["with_others"] if is_of_others else [])
+                yield Statement(unit, words, forms, questions[unit.id])
+        elif _states(unit, words):
+            yield Statement(unit, words, forms_of(unit, words))
+
+
+def without_lead(text: str) -> str:
+    return text[found.end() :] if (found := _LEAD.match(text)) else text
 
 
 def _questions(memory: Memory) -> dict[str, str]:
-    """By the id of the note that opens each one's answer."""
+    """By the id of the note that opens each one's answer. Of two questions, either may be meant."""
     found = {}
     for at, unit in enumerate(memory.units):
-        if "question" in unit.tags and (exchange := find_exchange(memory, at)):
-            found[memory.units[exchange.reply[0]].id] = exchange.question.text
+        exchange = find_exchange(memory, at) if "question" in unit.tags else None
+        if exchange and not exchange.earlier_questions:
+            reply = (memory.units[place] for place in exchange.reply)
+            if answer := next((each for each in reply if NOISE.isdisjoint(each.tags)), None):
+                found[answer.id] = exchange.question.text
     return found
 
 
@@ -62,23 +83,30 @@ def _is_own_claim(unit: Unit) -> bool:
         unit.voice == "own"
         and unit.kind in ("fact", "event")
         and _NO_CLAIM.isdisjoint(unit.tags)
-        and _NOT_THEIRS.isdisjoint(unit.tags)
-        and "?" not in unit.text
         and len(unit.text.split()) <= _LONGEST_WORDS
+        and not ("?" in unit.text or _ONCE.search(unit.text) or _SUPPOSES.search(unit.text))
     )
 
 
-def _is_lasting(unit: Unit) -> bool:
-    if "instruction" in unit.tags:
-        return True
-    if "request" in unit.tags or unit.modality != "actual" or "self" not in unit.tags:
+def _states(unit: Unit, words: str) -> bool:
+    if "dependent" in unit.tags or ("anaphoric" in unit.tags and _POINTS.search(words)):
         return False
-    return unit.kind == "fact" or bool(_CHANGES.search(unit.text))
+    if "request" in unit.tags or "order" in unit.tags:
+        return bool(_OPENS_FOR_GOOD.match(words)) or "remember that" in unit.text
+    return unit.modality != "possible" or bool(LASTS.search(words))
+
+
+def _is_bare(unit: Unit) -> bool:
+    words = len(unit.text.split())
+    has_no_verb = "fragment" in unit.tags or (words <= 2 and "self" not in unit.tags)
+    return has_no_verb and words <= _LONGEST_ANSWER_WORDS
 
 
 def _answers_for_good(answer: str, question: str) -> bool:
-    if len(answer.split()) > _LONGEST_ANSWER_WORDS:
+    if _EVADES.search(answer):
         return False
-    return bool(
-        _LASTS.search(answer) or (_ASKS_WHAT_LASTS.search(question) and not _ONCE.search(question))
-    )
+    asked, said = (wording(each, "en").weights.keys() for each in (question, answer))
+    if " or " in question and asked.isdisjoint(said):
+        return False
+    is_asked_for_good = _ASKS_WHAT_LASTS.search(question) and not _ONCE.search(question)
+    return bool(LASTS.search(answer) or is_asked_for_good)
