@@ -55,7 +55,8 @@ def update_fields(units: Iterable[Unit], language: str) -> FieldUpdates:
 
 
 def _outcome(old: Unit, new: Unit, language: str) -> Outcome | None:
-    if old.turns[-1] == new.turns[-1] or not (old.field or new.field):
+    is_one_breath = old.turns[-1] == new.turns[-1] and {"correction", CHANGED}.isdisjoint(new.tags)
+    if is_one_breath or not (old.field or new.field):
         return None
     if old.field != new.field:  # only a change that names all of a value reaches across fields
         said, ended = value_terms(old.text, language), items_of(new.field_ended)
@@ -72,7 +73,10 @@ def _outcome(old: Unit, new: Unit, language: str) -> Outcome | None:
     was, now = (value_terms(each.field_value, language) for each in (old, new))
     if was == now:
         return None
-    is_other = was.isdisjoint(now) or (CHANGED in new.tags and not was <= now)
+    # A value is named first, and what follows qualifies it: "aisle on long flights".
+    first = (value_terms(each.field_value.split()[0], language) for each in (old, new))
+    is_other = all(map(frozenset.isdisjoint, first, (now, was)))
+    is_other = is_other or (CHANGED in new.tags and not was <= now)
     return "ended" if is_other else "overtaken"
 
 

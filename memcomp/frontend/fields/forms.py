@@ -11,7 +11,9 @@ from memcomp.ir.units import Unit
 from memcomp.language.clause import Clause
 from memcomp.language.english.words import KIN, classes_in, split_words
 
-Form = Literal["wish", "event", "passing", "trouble", "of_others", "with_others", "impersonal", "built_in"]
+Form = Literal[
+    "wish", "event", "passing", "trouble", "of_others", "with_others", "impersonal", "built_in"
+]
 
 LASTS = re.compile(
     r"\b(?:always|never|usually|normally|generally|typically|mostly|as a rule|by default|whenever"
@@ -20,10 +22,10 @@ LASTS = re.compile(
     re.I,
 )
 _WISHES = re.compile(
-    r"\b(?:wants?|needs?|would|(?:i|we)['’]d|hop(?:es?|ing)|looking|trying|plan(?:s|ning) (?:to|on))\b",
+    r"\b(?:want(?:s|ed)?|need(?:s|ed)?|would|should|(?:i|we)['’]d|hop(?:es?|ing)|looking|trying|plan(?:s|ning) (?:to|on))\b",
     re.I,
 )
-_CHANGES = re.compile(
+CHANGES = re.compile(
     r"\b(?:switched|moved (?:from|to|off)|changed (?:from|to)|(?:up|down)graded|migrated|stopped"
     r"|joined|quit|dropped|(?:gave|given) up|gone off)\b|^(?:has |we )?(?:left|cancell?ed) ",
     re.I,
@@ -33,11 +35,17 @@ _UNDER_WAY = re.compile(
     r"(?! \w+ (?:is|are) )|(?:is|we['’]re) (?:at|in seat)\b",
     re.I,
 )
-_BYGONE = re.compile(r"\bused to\b|\bago\b|\b(?:was|were)\b", re.I)
+_OF_THE_MOMENT = re.compile(
+    r"\b(?:excited|interested|glad|happy|sorry|curious|keen to|open to|sure|worried|afraid|heard|thinks?"
+    r"|believes?|guess(?:es)?|wonders?)\b|^(?:our )?(?:\w+ )?(?:trip|flight|booking|reservation|order"
+    r"|ticket|appointment)s? (?:is|are|was|leaves|has)\b",
+    re.I,
+)
+_BYGONE = re.compile(r"\bused to\b|\bago\b|\b(?:was|were|did)\b", re.I)
 _TROUBLE = re.compile(
     r"\b(?:broken?|fail\w*|errors?|bugs?|crash\w*|hangs?|slow|wrong|missing|late|stuck|mess|issues?"
     r"|problems?|too \w+|out of date|expired|unable|yet)\b|\b(?:can['’]?t|cannot|won['’]?t)(?! stand| bear| handle| eat)"
-    r"|\b(?:doesn['’]?t|don['’]?t) (?:work|know|remember|see|understand|have|think)\b",
+    r"|\b(?:doesn['’]?t|don['’]?t) (?:\w+ly )?(?:work|know|remember|see|understand|have|think)\b",
     re.I,
 )
 _OTHERS = re.compile(
@@ -58,14 +66,15 @@ def forms_of(note: Unit | Clause, words: str) -> frozenset[Form]:
     """`words` are those of the note, without what only says that it was asked or instructed."""
     is_event = note.is_event if isinstance(note, Clause) else note.kind == "event"
     is_standing = "instruction" in note.tags or bool(LASTS.search(words))
-    changes = bool(_CHANGES.search(words))
+    changes = bool(CHANGES.search(words))
     is_theirs = "self" in note.tags or is_standing or _THEIR_WORK.match(words)
     found: dict[Form, object] = {
         "wish": not is_standing and (note.modality != "actual" or _WISHES.search(words)),
         "event": not changes and (is_event or _BYGONE.search(words)) and not _is_over(words),
-        "passing": not is_standing and _UNDER_WAY.match(words),
+        "passing": not is_standing and (_UNDER_WAY.match(words) or _OF_THE_MOMENT.search(words)),
         "trouble": not is_standing and not changes and _TROUBLE.search(words),
-        "of_others": "third_party" in note.tags and (names_others(words) or not _OWNED.search(words)),
+        "of_others": "third_party" in note.tags
+        and (names_others(words) or not _OWNED.search(words)),
         "with_others": names_others(words),
         "impersonal": not is_theirs,
         "built_in": note.predicate in _BUILT_IN_CLAIMS,

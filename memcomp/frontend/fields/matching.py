@@ -5,6 +5,7 @@ is near "flies out of Gatwick". So a statement is compared whole, by its value a
 wording around its names. jobs/benchmarks/fields.py measures the result.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,15 +21,18 @@ from memcomp.language.english.choices import read_choice
 from memcomp.language.english.messages import analyse
 from memcomp.language.english.notes import Audience
 from memcomp.language.english.placeholders import kinds_in, with_placeholders
+from memcomp.language.terms import wording
 from memcomp.llm.embeddings import Vectors
 from memcomp.policy import Field
 
-_LEAST_MARGIN, _LEAST_LEAD = 0.3, 0.02  # over ordinary notes, and over the next field
+_LEAST_MARGIN, _LEAST_LEAD = 0.33, 0.02  # over ordinary notes, and over the next field
 _ON_ITS_SUBJECT = 0.25  # below this, a statement is not worth the further vectors
 _NEAREST_EXAMPLES, _NEAREST_ORDINARY = 3, 3
 _ORDINARY_WEIGHT = 0.7
-_OF_THE_FIELD = 0.5  # ordinary notes as near as this are no rivals: a team may have its own `diet`
-_WITHOUT_ITS_KIND = 0.1  # where the examples each give a name or a number, and the statement none
+_OF_THE_FIELD = 0.55  # ordinary notes as near as this are no rivals: a team may have its own `diet`
+_WITH_ITS_KIND, _WITHOUT_IT = 0.03, -0.1  # where most examples give a name, or most a number
+_SAME_STATEMENT, _SAME_FRAME = 0.78, 0.93
+_SAID_TO_LAST, _NAMED_OR_CHANGED = 0.06, 0.12
 
 
 class _Example(NamedTuple):
@@ -40,7 +44,8 @@ class _Sense:
     """What one field takes."""
 
     def __init__(self, field: Field) -> None:
-        self.name, spoken = field.name, field.name.replace("_", " ")
+        self.name = field.name
+        self._spoken = spoken = field.name.replace("_", " ")
         examples = list(map(_as_example, field.examples))
         texts = [each.words for each in examples]
         self._forms = frozenset[Form]().union(*(each.forms for each in examples))
@@ -50,24 +55,51 @@ class _Sense:
         texts = texts or [field.description]
         self._named = _vectors([spoken, field.description or spoken])
         self._wholes = _vectors(texts)
-        self._frames = _vectors(list(map(with_placeholders, texts)))
+        frames = list(map(with_placeholders, texts))
+        self._frames = _vectors(frames)
+        self._frame_terms = wording(" ".join([spoken, *frames]), "en").weights.keys()
         self._values = _vectors([self._value(text) for text in texts])
         ordinary = ordinary_notes()
         nearness = self._nearness(ordinary, self._wholes) / np.linalg.norm(ordinary, axis=1)
         self._rivals = nearness < _OF_THE_FIELD
 
     def margin(self, statement: Statement) -> float:
-        if not statement.forms <= self._forms:
+        if not statement.forms <= self._forms or self._gives_no_value(statement.words):
             return 0.0
         text = f"{statement.question} {statement.words}".strip()
         vector = _vectors([text])
         if (whole := self._nearness(vector, self._wholes)[0]) < _ON_ITS_SUBJECT:
             return 0.0
+        if self._is_all_but_an_example(text):
+            return float(_LEAST_MARGIN + whole)
         frame = self._nearness(_vectors([with_placeholders(text)]), self._frames)[0]
         value = np.max(self._values @ _vector(self._value(statement.words)))
         rivals = np.sort((ordinary_notes() @ vector[0])[self._rivals])[-_NEAREST_ORDINARY:]
-        doubt = _WITHOUT_ITS_KIND * (not self._kinds <= kinds_in(statement.words))
-        return float((whole + frame + value) / 3 - _ORDINARY_WEIGHT * rivals.mean() - doubt)
+        margin = float((whole + frame + value) / 3 - _ORDINARY_WEIGHT * rivals.mean())
+        if self._kinds:
+            margin += _WITH_ITS_KIND if self._kinds <= kinds_in(statement.words) else _WITHOUT_IT
+        return margin + self._credit(statement)
+
+    def _is_all_but_an_example(self, text: str) -> bool:
+        """Or one with another name in it, unless nothing else is said, as in "uses X"."""
+        frame = with_placeholders(text)
+        says_more = frame != text and self._value(frame) not in ("X", frame)
+        is_alike = says_more and np.max(self._frames @ _vector(frame)) >= _SAME_FRAME
+        return bool(is_alike or np.max(self._wholes @ _vector(text)) >= _SAME_STATEMENT)
+
+    def _gives_no_value(self, words: str) -> bool:
+        """As "has reservation ID here", where every example goes on to say which."""
+        is_only_frame = wording(words, "en").weights.keys() <= self._frame_terms
+        return bool(self._kinds) and not kinds_in(words) and is_only_frame
+
+    def _credit(self, statement: Statement) -> float:
+        """A change that is missed would leave a stale entry, which is as bad as a false one."""
+        is_named = self._spoken in statement.question.lower() or re.match(
+            rf"(?:our )?{re.escape(self._spoken)} (?:is|are) ", statement.words, re.I
+        )
+        if is_named or read_choice(statement.words, self.name).changes:
+            return _NAMED_OR_CHANGED
+        return _SAID_TO_LAST * statement.is_said_to_last
 
     def _nearness(self, vectors: Vectors, examples: Vectors) -> Vectors:
         """To the field's name and description, with only the examples that are nearest to each."""

@@ -27,7 +27,7 @@ _HOLDING = _stems(
     stay fly travel wear pay buy order put give make keep stick favourite favorite fan person usual
     usually always normally generally typically mostly mainly tend default please possible best way
     now nowadays day anymore longer future forward currently instead definitely strongly actually
-    eat drink stand fine ok okay good thing one time kind type remember note really thanks
+    eat drink stand fine ok okay good thing one time kind type remember really thanks
     also too still"""
 )
 _REFUSING = _stems("avoid hate dislike refuse detest skip boycott")

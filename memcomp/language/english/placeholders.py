@@ -16,7 +16,9 @@ def kinds_in(text: str) -> set[Kind]:
 
 def with_placeholders(text: str) -> str:
     """ "flies out of X", of "flies out of Boston Logan"."""
-    words = (None if _kind(each, not at) else each.text for at, each in enumerate(split_words(text)))
+    words = (
+        None if _kind(each, not at) else each.text for at, each in enumerate(split_words(text))
+    )
     return " ".join(word or "X" for word, _ in groupby(words))
 
 
@@ -24,6 +26,6 @@ def _kind(word: Word, opens: bool) -> Kind | None:
     """A word that no list knows is mostly a name in lower case: "pytest"."""
     if word.classes & NUMBER:
         return "number"
-    if not word.term or word.classes & TIME:
+    if not word.term or word.classes & TIME or word.key == "id":
         return None
     return "name" if is_name(word, opens) or sense_of(word.key) == "unknown" else None
