@@ -27,12 +27,12 @@ _WISHES = re.compile(
 )
 CHANGES = re.compile(
     r"\b(?:switched|moved (?:from|to|off)|changed (?:from|to)|(?:up|down)graded|migrated|stopped"
-    r"|joined|quit|dropped|(?:gave|given) up|gone off)\b|^(?:has |we )?(?:left|cancell?ed) ",
+    r"|joined|started \w+ing|quit|dropped|(?:gave|given) up|gone off)\b|^(?:has |we )?(?:left|cancell?ed) ",
     re.I,
 )
 _UNDER_WAY = re.compile(
     r"(?:(?:is|we['’]re|we are|i['’]?m|i am|has been) )?(?:\w+ly )?(?!using|running|paying)\w{2,}ing\b"
-    r"(?! \w+ (?:is|are) )|(?:is|we['’]re) (?:at|in seat)\b",
+    r"(?! \w+ (?:is|are) )",
     re.I,
 )
 _OF_THE_MOMENT = re.compile(
@@ -54,6 +54,10 @@ _OTHERS = re.compile(
     re.I,
 )
 _BUILT_IN_CLAIMS = ("name", "age", "lives_in", "works_at", "job")
+_WHO_THEY_ARE = re.compile(r"is [A-Z][a-z]+$|call me [A-Z]")
+_PRESENT = re.compile(r"\b(?:is|are)\b")
+_SINCE_THEN = re.compile(r"any ?more|no longer|\bnow\b")
+_FEELS = re.compile(r"(?:\S+ ){1,4}(?:prefers|likes|loves|hates|wants|wears|takes|flies)\b")
 _OWNED = re.compile(r"(?:is|are) (?:my|our) ")
 _THEIR_WORK = re.compile(
     r"(?:the |this )?(?:project|repo(?:sitory)?|codebase|app|service|backend|frontend|team)"
@@ -64,20 +68,18 @@ _THEIR_WORK = re.compile(
 
 def forms_of(note: Unit | Clause, words: str) -> frozenset[Form]:
     """`words` are those of the note, without what only says that it was asked or instructed."""
-    is_event = note.is_event if isinstance(note, Clause) else note.kind == "event"
     is_standing = "instruction" in note.tags or bool(LASTS.search(words))
     changes = bool(CHANGES.search(words))
     is_theirs = "self" in note.tags or is_standing or _THEIR_WORK.match(words)
     found: dict[Form, object] = {
         "wish": not is_standing and (note.modality != "actual" or _WISHES.search(words)),
-        "event": not changes and (is_event or _BYGONE.search(words)) and not _is_over(words),
+        "event": not changes and _is_past(note, words, is_standing),
         "passing": not is_standing and (_UNDER_WAY.match(words) or _OF_THE_MOMENT.search(words)),
         "trouble": not is_standing and not changes and _TROUBLE.search(words),
-        "of_others": "third_party" in note.tags
-        and (names_others(words) or not _OWNED.search(words)),
+        "of_others": _has_another_subject(note, words),
         "with_others": names_others(words),
         "impersonal": not is_theirs,
-        "built_in": note.predicate in _BUILT_IN_CLAIMS,
+        "built_in": note.predicate in _BUILT_IN_CLAIMS or _WHO_THEY_ARE.match(words),
     }
     return frozenset(form for form, holds in found.items() if holds)
 
@@ -86,5 +88,14 @@ def names_others(words: str) -> bool:
     return bool(classes_in(split_words(words)) & KIN or _OTHERS.search(words))
 
 
-def _is_over(words: str) -> bool:
-    return bool(re.search(r"any ?more|no longer|\bnow\b", words))
+def _is_past(note: Unit | Clause, words: str, is_standing: bool) -> bool:
+    """The grammar takes "our preferred area is ..." for an event."""
+    is_event = note.is_event if isinstance(note, Clause) else note.kind == "event"
+    is_event = is_event and not is_standing and not _PRESENT.search(words)
+    return bool(is_event or _BYGONE.search(words)) and not _SINCE_THEN.search(words)
+
+
+def _has_another_subject(note: Unit | Clause, words: str) -> bool:
+    if "third_party" in note.tags:  # of "Schiphol is my home airport" too
+        return names_others(words) or not _OWNED.search(words)
+    return "own" not in note.tags and "instruction" not in note.tags and bool(_FEELS.match(words))

@@ -8,6 +8,7 @@ wording around its names. jobs/benchmarks/fields.py measures the result.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,12 @@ from memcomp.policy import Field
 _LEAST_MARGIN, _LEAST_LEAD = 0.33, 0.02  # over ordinary notes, and over the next field
 _ON_ITS_SUBJECT = 0.25  # below this, a statement is not worth the further vectors
 _NEAREST_EXAMPLES, _NEAREST_ORDINARY = 3, 3
-_ORDINARY_WEIGHT = 0.7
+_ORDINARY_WEIGHT, _BY_CHANCE = 0.7, 0.04
 _OF_THE_FIELD = 0.55  # ordinary notes as near as this are no rivals: a team may have its own `diet`
 _WITH_ITS_KIND, _WITHOUT_IT = 0.03, -0.1  # where most examples give a name, or most a number
 _SAME_STATEMENT, _SAME_FRAME = 0.78, 0.93
 _SAID_TO_LAST, _NAMED_OR_CHANGED = 0.06, 0.12
+_NO_SENTENCE = frozenset({"fragment", "request"})  # a bare value as an example shows no form
 
 
 class _Example(NamedTuple):
@@ -54,7 +56,7 @@ class _Sense:
         self._kinds = {kind for kind in kinds if kinds.count(kind) > len(texts) / 2}
         texts = texts or [field.description]
         self._named = _vectors([spoken, field.description or spoken])
-        self._wholes = _vectors(texts)
+        self._wholes, self._openings = _vectors(texts), list(map(_opening, texts))
         frames = list(map(with_placeholders, texts))
         self._frames = _vectors(frames)
         self._frame_terms = wording(" ".join([spoken, *frames]), "en").weights.keys()
@@ -78,14 +80,17 @@ class _Sense:
         margin = float((whole + frame + value) / 3 - _ORDINARY_WEIGHT * rivals.mean())
         if self._kinds:
             margin += _WITH_ITS_KIND if self._kinds <= kinds_in(statement.words) else _WITHOUT_IT
+        # Among more examples, one is nearer by chance.
+        margin -= _BY_CHANCE * np.log(len(self._wholes) / _NEAREST_EXAMPLES)
         return margin + self._credit(statement)
 
     def _is_all_but_an_example(self, text: str) -> bool:
         """Or one with another name in it, unless nothing else is said, as in "uses X"."""
         frame = with_placeholders(text)
-        says_more = frame != text and self._value(frame) not in ("X", frame)
-        is_alike = says_more and np.max(self._frames @ _vector(frame)) >= _SAME_FRAME
-        return bool(is_alike or np.max(self._wholes @ _vector(text)) >= _SAME_STATEMENT)
+        is_alike = self._wholes @ _vector(text) >= _SAME_STATEMENT
+        if frame != text and self._value(frame) not in ("X", frame):
+            is_alike |= self._frames @ _vector(frame) >= _SAME_FRAME
+        return _opening(text) in compress(self._openings, is_alike)
 
     def _gives_no_value(self, words: str) -> bool:
         """As "has reservation ID here", where every example goes on to say which."""
@@ -120,13 +125,19 @@ def field_for(statement: Statement, fields: Sequence[Field]) -> str:
 
 
 def _as_example(example: str) -> _Example:
-    """In a note's wording, as statements are. One that is a bare value shows no form."""
-    notes = analyse(example, Audience(is_assistant=True))
-    notes = [each for each in notes if NOISE.isdisjoint(each.tags)]
-    said = [(note, without_lead(note.text)) for note in notes]
-    sentences = (each for each in said if {"fragment", "request"}.isdisjoint(each[0].tags))
-    forms = frozenset[Form]().union(*(forms_of(*each) for each in sentences))
-    return _Example(" ".join(words for _, words in said) or example, forms)
+    """In a note's wording, as statements are. Of several clauses, only the plainest count."""
+    found = []
+    for note in analyse(example, Audience(is_assistant=True)):
+        if NOISE.isdisjoint(note.tags):
+            words, is_sentence = without_lead(note.text), _NO_SENTENCE.isdisjoint(note.tags)
+            found.append(_Example(words, forms_of(note, words) if is_sentence else frozenset()))
+    forms = min((each.forms for each in found), key=len, default=frozenset())
+    return _Example(" ".join(e.words for e in found if e.forms <= forms) or example, forms)
+
+
+def _opening(text: str) -> str:
+    """A note's verb or subject, which vectors hardly see: "trains", "takes train"."""
+    return text.partition(" ")[0].lower()
 
 
 _sense = lru_cache(maxsize=256)(_Sense)
