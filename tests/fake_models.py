@@ -184,10 +184,10 @@ class Scripted:
 
     def __call__(self, instructions, data):
         rows = [(int(number), text) for number, _, text in ROW.findall(data.replace("* ", " "))]
-        if instructions == prompts.EXTRACT:
+        if instructions.startswith(prompts.EXTRACT):
             lines = [(n, *line.split(": ", 1)) for n, text in rows for line in self._notes_on(text)]
             return notes(*(note([number], text, kind=kind) for number, kind, text in lines))
-        if instructions == prompts.SUMMARISE:
+        if instructions.startswith(prompts.SUMMARISE):
             return json.dumps({"summaries": []})
         self.judged.append(data)
         ended = [

@@ -16,5 +16,16 @@ AIRLINES = Field(
 TRAVEL = Policy(fields=(AIRLINES, SEAT))
 
 
+def dialogue(*turns):
+    """A turn that opens with `A: ` is the assistant's."""
+    return [
+        {
+            "role": "assistant" if text.startswith("A: ") else "user",
+            "content": text.removeprefix("A: "),
+        }
+        for text in turns
+    ]
+
+
 def entries(memory, field):
     return [entry.text for entry in memory.profile if entry.field == field]

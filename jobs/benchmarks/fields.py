@@ -5,7 +5,7 @@ python jobs/benchmarks/fields.py [tuning | held_out] [--examples N] [--errors]
 In field_chats/, each product has a policy and model-written, model-labelled chats, one a line: the
 field that it should fill or `-`, then the turns of the user and the assistant, parted by ` | `.
 Only the fields of `tuning` were looked at while the rules and thresholds were set.
-Three kinds of false entry and a few misses were mended after the first score of `held_out`.
+Some kinds of error in `held_out` were mended after its first score, which docs/policy.md gives.
 """
 
 import argparse

@@ -1,7 +1,17 @@
+from dataclasses import replace
+
+import pyarrow.parquet as pq
 import pytest
 
+from memcomp import Policy
+from memcomp.dataflow.stages import InProcessRunner
+from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
-from tests.sample_fields import TRAVEL, entries
+from memcomp.workflows.compress import CompressJob, compress
+from memcomp.workflows.model_job import ModelJob
+from tests.fake_models import Scripted, complete, stub_server
+from tests.sample_fields import SEAT, TRAVEL, entries
+from tests.sample_runs import write_archive
 from tests.sample_stores import chat
 
 
@@ -61,3 +71,49 @@ def test_a_profile_that_comes_back_in_a_prompt_is_not_learnt_again(night):
     block = "Profile\n seat_preference: prefers window seat (1 May 2023)"
     memory = night("a", f"{block}\n\nI work at Acme.", day=0)
     assert "window" not in memory.text
+
+
+def test_a_model_sees_the_fields_when_it_judges(nights):
+    script = Scripted(
+        {
+            "window": ["seat_preference: prefers [+window] seat"],
+            "aisle": ["seat_preference: prefers [+aisle] seat"],
+            "KLM": ["airlines: flies with [+KLM]"],
+            "Dutch": ["airlines!: is done with [-Dutch] airlines"],
+        },
+        [("KLM", "Dutch")],
+    )
+    with stub_server(lambda body: (200, complete(body, script))) as server:
+        model = ModelJob("fake", ModelOptions(base_url=server.url, cache=False))
+        options = {"model": model, "front_end": FrontEndOptions(policy=TRAVEL)}
+        nights(chat("a", "I prefer a window seat.", "I fly with KLM."), **options)
+        later = ("I prefer an aisle seat.", "I'm done with Dutch airlines.")
+        nights(chat("b", *later, day=9), **options)
+    instructions, notes = (each["content"] for each in server.bodies[-1]["messages"])
+    assert "\nseat_preference (one value at a time): " in instructions
+    assert "[airlines] flies with KLM" in notes
+    # It ended no seat, but that field holds one value.
+    assert [entry.text for entry in nights.store.show("ada").profile] == ["prefers aisle seat"]
+
+
+def test_compress_reuses_its_raw_ir_for_other_weights_but_not_other_fields(tmp_path, tokenizer):
+    archive = str(write_archive(tmp_path / "chats.jsonl", [chat("a", "I prefer a window seat.")]))
+
+    def run(name, *fields):
+        job = CompressJob(
+            [archive],
+            str(tmp_path / name),
+            tokenizer.name,
+            front_end=FrontEndOptions(policy=Policy(fields=fields)),
+            compile=CompileOptions(style="profile"),
+            ir_cache=str(tmp_path / "raw"),
+        )
+        reused = compress(job, InProcessRunner())["metrics"]["raw_ir_reused"]
+        return reused, pq.read_table(tmp_path / name / "memories")["text"][0].as_py()
+
+    assert "seat_preference" not in run("plain")[1]
+    assert run("seats", SEAT) == (
+        0,
+        "Profile\n seat_preference: prefers window seat (1 January 2024)",
+    )
+    assert run("weightless", replace(SEAT, weight=0)) == (1, "")

@@ -21,30 +21,34 @@ LASTS = re.compile(
     r"|nowadays)\b",
     re.I,
 )
-_WISHES = re.compile(
-    r"\b(?:want(?:s|ed)?|need(?:s|ed)?|would|should|(?:i|we)['’]d|hop(?:es?|ing)|looking|trying|plan(?:s|ning) (?:to|on))\b",
-    re.I,
-)
 CHANGES = re.compile(
     r"\b(?:switched|moved (?:from|to|off)|changed (?:from|to)|(?:up|down)graded|migrated|stopped"
-    r"|joined|started \w+ing|quit|dropped|(?:gave|given) up|gone off)\b|^(?:has |we )?(?:left|cancell?ed) ",
+    r"|joined|started \w+ing|quit|dropped|(?:gave|given) up|gone off)\b"
+    r"|^(?:has |we )?(?:left|cancell?ed) ",
+    re.I,
+)
+_WISHES = re.compile(
+    r"\b(?:want(?:s|ed)?|need(?:s|ed)?|would|should|(?:i|we)['’]d|hop(?:es?|ing)|looking|trying"
+    r"|plan(?:s|ning) (?:to|on))\b",
     re.I,
 )
 _UNDER_WAY = re.compile(
-    r"(?:(?:is|we['’]re|we are|i['’]?m|i am|has been) )?(?:\w+ly )?(?!using|running|paying)\w{2,}ing\b"
-    r"(?! \w+ (?:is|are) )",
+    r"(?:(?:is|we['’]re|we are|i['’]?m|i am|has been) )?(?:\w+ly )?"
+    r"(?!using|running|paying)\w{2,}ing\b(?! \w+ (?:is|are) )",
     re.I,
 )
 _OF_THE_MOMENT = re.compile(
-    r"\b(?:excited|interested|glad|happy|sorry|curious|keen to|open to|sure|worried|afraid|heard|thinks?"
-    r"|believes?|guess(?:es)?|wonders?)\b|^(?:our )?(?:\w+ )?(?:trip|flight|booking|reservation|order"
-    r"|ticket|appointment)s? (?:is|are|was|leaves|has)\b",
+    r"\b(?:excited|interested|glad|happy|sorry|curious|keen to|open to|sure|worried|afraid|heard"
+    r"|thinks?|believes?|guess(?:es)?|wonders?)\b"
+    r"|^(?:our )?(?:\w+ )?(?:trip|flight|booking|reservation|order|ticket|appointment)s?"
+    r" (?:is|are|was|leaves|has)\b",
     re.I,
 )
 _BYGONE = re.compile(r"\bused to\b|\bago\b|\b(?:was|were|did)\b", re.I)
 _TROUBLE = re.compile(
     r"\b(?:broken?|fail\w*|errors?|bugs?|crash\w*|hangs?|slow|wrong|missing|late|stuck|mess|issues?"
-    r"|problems?|too \w+|out of date|expired|unable|yet)\b|\b(?:can['’]?t|cannot|won['’]?t)(?! stand| bear| handle| eat)"
+    r"|problems?|too \w+|out of date|expired|unable|yet)\b"
+    r"|\b(?:can['’]?t|cannot|won['’]?t)(?! stand| bear| handle| eat)"
     r"|\b(?:doesn['’]?t|don['’]?t) (?:\w+ly )?(?:work|know|remember|see|understand|have|think)\b",
     re.I,
 )

@@ -9,19 +9,16 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
-from memcomp.frontend.fields.forms import Form, forms_of, names_others
+from memcomp.frontend.fields.examples import read_examples
 from memcomp.frontend.fields.ordinary import ordinary_notes
-from memcomp.frontend.fields.statements import Statement, without_lead
+from memcomp.frontend.fields.statements import Statement
 from memcomp.frontend.forget.meaning import unit_vectors
-from memcomp.ir.tags import NOISE
 from memcomp.language.english.choices import read_choice
-from memcomp.language.english.messages import analyse
-from memcomp.language.english.notes import Audience
 from memcomp.language.english.placeholders import kinds_in, with_placeholders
+from memcomp.language.english.words import THING
 from memcomp.language.terms import wording
 from memcomp.llm.embeddings import Vectors
 from memcomp.policy import Field
@@ -34,12 +31,6 @@ _OF_THE_FIELD = 0.55  # ordinary notes as near as this are no rivals: a team may
 _WITH_ITS_KIND, _WITHOUT_IT = 0.03, -0.1  # where most examples give a name, or most a number
 _SAME_STATEMENT, _SAME_FRAME = 0.78, 0.93
 _SAID_TO_LAST, _NAMED_OR_CHANGED = 0.06, 0.12
-_NO_SENTENCE = frozenset({"fragment", "request"})  # a bare value as an example shows no form
-
-
-class _Example(NamedTuple):
-    words: str
-    forms: frozenset[Form]
 
 
 class _Sense:
@@ -48,10 +39,7 @@ class _Sense:
     def __init__(self, field: Field) -> None:
         self.name = field.name
         self._spoken = spoken = field.name.replace("_", " ")
-        examples = list(map(_as_example, field.examples))
-        texts = [each.words for each in examples]
-        self._forms = frozenset[Form]().union(*(each.forms for each in examples))
-        self._forms |= {"with_others"} if names_others(spoken) else set()
+        texts, self._forms = read_examples(field)
         kinds = [kind for text in texts for kind in kinds_in(text)]
         self._kinds = {kind for kind in kinds if kinds.count(kind) > len(texts) / 2}
         texts = texts or [field.description]
@@ -60,13 +48,15 @@ class _Sense:
         frames = list(map(with_placeholders, texts))
         self._frames = _vectors(frames)
         self._frame_terms = wording(" ".join([spoken, *frames]), "en").weights.keys()
+        self._terms = wording(" ".join([spoken, field.description, *texts]), "en").weights.keys()
         self._values = _vectors([self._value(text) for text in texts])
         ordinary = ordinary_notes()
         nearness = self._nearness(ordinary, self._wholes) / np.linalg.norm(ordinary, axis=1)
         self._rivals = nearness < _OF_THE_FIELD
 
     def margin(self, statement: Statement) -> float:
-        if not statement.forms <= self._forms or self._gives_no_value(statement.words):
+        words = statement.words
+        if statement.forms - self._forms or self._gives_no_value(words) or self._is_another(words):
             return 0.0
         text = f"{statement.question} {statement.words}".strip()
         vector = _vectors([text])
@@ -75,11 +65,11 @@ class _Sense:
         if self._is_all_but_an_example(text):
             return float(_LEAST_MARGIN + whole)
         frame = self._nearness(_vectors([with_placeholders(text)]), self._frames)[0]
-        value = np.max(self._values @ _vector(self._value(statement.words)))
+        value = np.max(self._values @ _vector(self._value(words)))
         rivals = np.sort((ordinary_notes() @ vector[0])[self._rivals])[-_NEAREST_ORDINARY:]
         margin = float((whole + frame + value) / 3 - _ORDINARY_WEIGHT * rivals.mean())
         if self._kinds:
-            margin += _WITH_ITS_KIND if self._kinds <= kinds_in(statement.words) else _WITHOUT_IT
+            margin += _WITH_ITS_KIND if self._kinds <= kinds_in(words) else _WITHOUT_IT
         # Among more examples, one is nearer by chance.
         margin -= _BY_CHANCE * np.log(len(self._wholes) / _NEAREST_EXAMPLES)
         return margin + self._credit(statement)
@@ -96,6 +86,13 @@ class _Sense:
         """As "has reservation ID here", where every example goes on to say which."""
         is_only_frame = wording(words, "en").weights.keys() <= self._frame_terms
         return bool(self._kinds) and not kinds_in(words) and is_only_frame
+
+    def _is_another(self, words: str) -> bool:
+        """As "waist size is 32" is no shoe size."""
+        said = wording(words.removeprefix("our "), "en").words
+        if len(said) < 3 or said[2].key not in ("is", "are") or not said[0].classes & THING:
+            return False
+        return said[1].term in self._terms and said[0].term not in self._terms
 
     def _credit(self, statement: Statement) -> float:
         """A change that is missed would leave a stale entry, which is as bad as a false one."""
@@ -122,17 +119,6 @@ def field_for(statement: Statement, fields: Sequence[Field]) -> str:
     margins = [(_sense(field).margin(statement), field.name) for field in fields]
     (best, name), (second, _) = sorted([*margins, (0.0, "")], reverse=True)[:2]
     return name if best >= _LEAST_MARGIN and best - second >= _LEAST_LEAD else ""
-
-
-def _as_example(example: str) -> _Example:
-    """In a note's wording, as statements are. Of several clauses, only the plainest count."""
-    found = []
-    for note in analyse(example, Audience(is_assistant=True)):
-        if NOISE.isdisjoint(note.tags):
-            words, is_sentence = without_lead(note.text), _NO_SENTENCE.isdisjoint(note.tags)
-            found.append(_Example(words, forms_of(note, words) if is_sentence else frozenset()))
-    forms = min((each.forms for each in found), key=len, default=frozenset())
-    return _Example(" ".join(e.words for e in found if e.forms <= forms) or example, forms)
 
 
 def _opening(text: str) -> str:
