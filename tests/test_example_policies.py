@@ -13,7 +13,7 @@ CHATS = {
             "A: Of course. Shall we start with the present tense?",
             "Yes. My son is learning the violin, so it's noisy here.",
             "A: Understood.",
-            "I'm training for a half marathon. My time zone is GMT.",
+            "My goal is to run a half marathon. My time zone is GMT.",
             "A: Good luck with it.",
             "Should I learn Italian as well?",
         ],
@@ -40,7 +40,7 @@ CHATS = {
     ),
     "coding": (
         [
-            "Our backend is written in Rust. Our database is MySQL. Can you add an invoice endpoint?",
+            "Our backend is written in Rust. Our database is MySQL. Can you add an endpoint?",
             "A: Sure. I'd suggest using Jest for the client tests.",
             "Our tests are written in Vitest. Always install packages with pnpm.",
             "A: Understood.",

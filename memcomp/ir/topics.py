@@ -13,6 +13,7 @@ FIELDS = {
     "other": ("hobby", "money"),
 }
 FIELD_OF = {topic: field for field, topics in FIELDS.items() for topic in topics}
+FIELD_OF_TAG = {"health": "health", "instruction": "instructions"}  # for a note without a topic
 PLAN = "plan"  # the topic of an open item, which is in no field
 OPEN_ITEMS = "open_items"
 BUILT_IN_FIELDS = (*FIELDS, OPEN_ITEMS)

@@ -106,7 +106,7 @@ def test_compress_reuses_its_raw_ir_for_other_weights_but_not_other_fields(tmp_p
             tokenizer.name,
             front_end=FrontEndOptions(policy=Policy(fields=fields)),
             compile=CompileOptions(style="profile"),
-            ir_cache=str(tmp_path / "raw"),
+            ir_dir=str(tmp_path / "raw"),
         )
         reused = compress(job, InProcessRunner())["metrics"]["raw_ir_reused"]
         return reused, pq.read_table(tmp_path / name / "memories")["text"][0].as_py()

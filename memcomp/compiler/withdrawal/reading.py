@@ -5,10 +5,9 @@ from functools import cached_property
 
 from memcomp.ir.profile import field_of
 from memcomp.ir.remarks import Remark
+from memcomp.ir.topics import FIELD_OF_TAG
 from memcomp.ir.units import Memory, Unit
 from memcomp.passes.manager import optimize
-
-_FIELD_OF_TAG = {"health": "health", "instruction": "instructions"}
 
 
 class Reading:
@@ -43,5 +42,5 @@ class Reading:
         if unit.speaker not in self.people:
             return ""
         note = self.note(unit)
-        tagged = (field for tag, field in _FIELD_OF_TAG.items() if tag in note.tags)
+        tagged = (field for tag, field in FIELD_OF_TAG.items() if tag in note.tags)
         return field_of(note) or next(tagged, "")

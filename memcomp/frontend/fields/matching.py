@@ -39,6 +39,9 @@ class _Sense:
     def __init__(self, field: Field) -> None:
         self.name = field.name
         self._spoken = spoken = field.name.replace("_", " ")
+        subject = rf"{re.escape(spoken.removesuffix('s'))}s? (?:is|are) "
+        activity = f"|{re.escape(spoken)} " if spoken.endswith("ing") else ""
+        self._named_first = re.compile(f"(?:our )?(?:{subject}{activity})", re.I)
         texts, self._forms = read_examples(field)
         kinds = [kind for text in texts for kind in kinds_in(text)]
         self._kinds = {kind for kind in kinds if kinds.count(kind) > len(texts) / 2}
@@ -96,9 +99,8 @@ class _Sense:
 
     def _credit(self, statement: Statement) -> float:
         """A change that is missed would leave a stale entry, which is as bad as a false one."""
-        is_named = self._spoken in statement.question.lower() or re.match(
-            rf"(?:our )?{re.escape(self._spoken)} (?:is|are) ", statement.words, re.I
-        )
+        opens = self._named_first.match(statement.words)
+        is_named = opens or self._spoken in statement.question.lower()
         if is_named or read_choice(statement.words, self.name).changes:
             return _NAMED_OR_CHANGED
         return _SAID_TO_LAST * statement.is_said_to_last

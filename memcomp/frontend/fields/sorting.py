@@ -8,11 +8,10 @@ from memcomp.frontend.fields.matching import field_for
 from memcomp.frontend.fields.statements import Statement, statements_in
 from memcomp.ir.profile import field_of
 from memcomp.ir.tags import BARE, CHANGED, SOLE
+from memcomp.ir.topics import FIELD_OF_TAG
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.choices import read_choice
 from memcomp.policy import Field, Policy
-
-_FIELD_OF_TAG = {"health": "health", "instruction": "instructions"}  # of a note in no profile
 
 
 def sort_into_fields(
@@ -45,7 +44,7 @@ def with_field_settings(memory: Memory, fields: Sequence[Field]) -> Memory:
     by_name = {each.name: each for each in fields}
 
     def settled(unit: Unit) -> Unit:
-        tagged = (name for tag, name in _FIELD_OF_TAG.items() if tag in unit.tags)
+        tagged = (name for tag, name in FIELD_OF_TAG.items() if tag in unit.tags)
         field = by_name.get(field_of(unit) or next(tagged, ""))
         weight, is_sole = (field.weight, not field.many) if field else (1.0, False)
         if (weight, is_sole) == (unit.weight, SOLE in unit.tags):

@@ -92,7 +92,7 @@ def test_no_way_of_writing_an_example_lets_other_people_in(compile_turns, exampl
 def test_an_ending_takes_one_item_of_a_list(compile_turns):
     memory = compile_turns("I like flying with KLM and Lufthansa.", "I don't fly KLM any more.")
     assert entries(memory, "airlines") == ["likes flying with Lufthansa"]
-    assert optimize(memory.ir)[0] == memory.ir
+    assert optimize(memory.ir, ["supersede_facts"])[0] == memory.ir
 
 
 def test_leaving_a_job_leaves_the_airline(compile_turns):

@@ -30,9 +30,9 @@ SCRIPT = {
 }
 
 
-def read(policy, record, answer=None, **options):
+def read(policy, record, answer=None):
     backend = FakeBackend(answer or Scripted(SCRIPT))
-    with ModelFrontEnd(ModelClient(fake_profile(**options), backend=backend), policy) as model:
+    with ModelFrontEnd(ModelClient(fake_profile(cache=False), backend=backend), policy) as model:
         raw = extract(parse_conversation(record), model, policy.fields if policy else ())
     return raw.memory, backend.requests
 
@@ -96,7 +96,8 @@ def test_an_ending_leaves_the_other_values(compiled):
 
 
 def test_an_assistant_fills_no_field(compiled):
-    assert not compiled("I fly a lot. Which seat?", "A: I always take the aisle.").profile
+    memory = compiled("I fly a lot. Which seat?", "A: I always take the aisle.")
+    assert not any(unit.field for unit in memory.ir.units)
 
 
 def test_a_field_may_have_the_name_of_a_kind(compiled):
