@@ -1,5 +1,6 @@
 """A note for which a model has named one of a team's own fields."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -36,6 +37,7 @@ def in_field(unit: Unit, claim: Claim, language: str, heard: Sequence[Unit]) -> 
 
 def _choice(claim: Claim, language: str) -> Choice:
     """The marks name the value best, but tell neither a list nor a refusal."""
+    claim = dataclasses.replace(claim, value=claim.value.strip(), ended=claim.ended.strip())
     point = parts_of(claim.text)[0]
     if language != "en":
         named = claim.value or ("" if claim.ended else point)
