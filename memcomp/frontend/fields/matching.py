@@ -5,6 +5,7 @@ is near "flies out of Gatwick". So a statement is compared whole, by its value a
 wording around its names. jobs/benchmarks/fields.py measures the result.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -74,7 +75,7 @@ class _Sense:
         if self._kinds:
             margin += _WITH_ITS_KIND if self._kinds <= kinds_in(words) else _WITHOUT_IT
         # Among more examples, one is nearer by chance.
-        margin -= _BY_CHANCE * np.log(len(self._wholes) / _NEAREST_EXAMPLES)
+        margin -= _BY_CHANCE * math.log(len(self._wholes) / _NEAREST_EXAMPLES)
         return margin + self._credit(statement)
 
     def _is_all_but_an_example(self, text: str) -> bool:
