@@ -61,7 +61,12 @@ class Policy:
 
     @property
     def expires(self) -> bool:
-        return bool(self.max_age_days) or any(each.ttl_days for each in self.fields)
+        return self.shortest_lifetime_days is not None
+
+    @property
+    def shortest_lifetime_days(self) -> int | None:
+        limits = (self.max_age_days, *(each.ttl_days for each in self.fields))
+        return min(filter(None, limits), default=None)
 
     def lifetime_days(self, field: str = "") -> int | None:
         """The greatest age of a note in this field, or in none."""

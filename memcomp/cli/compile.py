@@ -203,6 +203,7 @@ def _compiler(
         redact_secrets=front_end.redact_secrets,
         redact_contacts=front_end.redact_contacts,
         policy=front_end.policy,
+        as_of=front_end.as_of,
     )
 
 

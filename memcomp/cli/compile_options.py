@@ -36,6 +36,10 @@ PolicyFile = Annotated[
     str | None,
     typer.Option("--policy", metavar="FILE", help="A TOML file of what to remember, and never."),
 ]
+AsOf = Annotated[
+    str | None,
+    typer.Option(metavar="DATE", help="A policy's expiry counts from it.  [default: today, UTC]"),
+]
 
 
 def _compile_options(
@@ -89,12 +93,7 @@ def _front_end_options(
         bool, typer.Option(help="Remove email addresses, phone numbers and street addresses.")
     ] = False,
     policy: PolicyFile = None,
-    as_of: Annotated[
-        str | None,
-        typer.Option(
-            metavar="DATE", help="A policy's expiry counts from it.  [default: today, UTC]"
-        ),
-    ] = None,
+    as_of: AsOf = None,
 ) -> FrontEndOptions:
     return FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy), as_day(as_of))
 

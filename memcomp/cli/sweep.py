@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from memcomp.cli.compile_options import PolicyFile
+from memcomp.cli.compile_options import AsOf, PolicyFile
 from memcomp.cli.evaluate_options import UseRay, open_runner
 from memcomp.cli.job_report import show_progress
 from memcomp.cli.ray_options import INTERRUPTED_EXIT_CODE, LocalCpus, RayAddress, WorkerWait
 from memcomp.dataflow.placement import WORKER_WAIT_S
 from memcomp.errors import MemcompError
+from memcomp.options import as_day
 from memcomp.policy_file import as_policy
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ def sweep_command(
         bool, typer.Option("--dry-run", help="Check CONFIG, and list its cells.")
     ] = False,
     policy: PolicyFile = None,
+    as_of: AsOf = None,
     ray: UseRay = None,
     address: RayAddress = None,
     cpus: LocalCpus = None,
@@ -59,7 +61,7 @@ def sweep_command(
     """
     from memcomp.workflows.sweep_config import read_plan
 
-    plan = read_plan(grid, data_dir, as_policy(policy))
+    plan = read_plan(grid, data_dir, as_policy(policy), as_day(as_of))
     data_bytes = plan.check_data()
     if dry_run:
         for trial in plan.trials:

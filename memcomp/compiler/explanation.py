@@ -52,6 +52,7 @@ REASONS = {
     "covered": "its place was taken by",
     "redundant": "other notes say most of it",
     "over_budget": "the budget ran out on notes that are worth more a token",
+    "expired": "it is older than the policy allows, or repeats something that is",
     "weightless": "the policy gives its field the weight 0",
     "trivial": "it says too little to be worth its tokens",
 }

@@ -3,6 +3,7 @@
 import dataclasses
 import time
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from memcomp.archives.plain import parse_conversation
 from memcomp.compiler.incremental import LiveMemory, admit
 from memcomp.compiler.pipeline import CompiledMemory, count_source_tokens
 from memcomp.compiler.stages import Extracted, compile_extracted, extract, redaction_remarks
+from memcomp.compiler.withdrawal.expired_turns import without_expired_turns
 from memcomp.conversation import Conversation, Message
 from memcomp.errors import UsageError
 from memcomp.frontend.embedded import lower_more
@@ -19,7 +21,14 @@ from memcomp.frontend.forget import forget_requests
 from memcomp.frontend.model import ModelOptions, open_front_end
 from memcomp.frontend.sanitize import sanitize_with_changes
 from memcomp.ir.units import Memory
-from memcomp.options import DEFAULT_BUDGET_TOKENS, CompileOptions, FrontEndOptions, Style, Weights
+from memcomp.options import (
+    DEFAULT_BUDGET_TOKENS,
+    CompileOptions,
+    FrontEndOptions,
+    Style,
+    Weights,
+    as_day,
+)
 from memcomp.passes.manager import Step, check_passes
 from memcomp.policy_file import PolicySource, as_policy
 from memcomp.tokens import Tokenizer, load_tokenizer
@@ -32,6 +41,7 @@ class MemoryCompiler:
 
     Without `model_name` it uses the embedded front end alone. A `compression_ratio` replaces the
     budget by that share of each dialogue's tokens. `policy` is a Policy, or its file's path.
+    Its expiry counts from `as_of`, or else from the day of each call.
     """
 
     def __init__(
@@ -47,6 +57,7 @@ class MemoryCompiler:
         redact_secrets: bool = True,
         redact_contacts: bool = False,
         policy: PolicySource = None,
+        as_of: date | str | None = None,
         model_options: ModelOptions | Mapping[str, Any] | None = None,
     ) -> None:
         check_passes(passes)
@@ -57,7 +68,9 @@ class MemoryCompiler:
             None if passes is None else tuple(passes),
             weights if isinstance(weights, Weights) else Weights.from_mapping(weights or {}),
         )
-        self.front_end_options = FrontEndOptions(redact_secrets, redact_contacts, as_policy(policy))
+        self.front_end_options = FrontEndOptions(
+            redact_secrets, redact_contacts, as_policy(policy), as_day(as_of)
+        )
         self.tokenizer = load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
         self.model_name = model_name
         self._model = (
@@ -77,9 +90,11 @@ class MemoryCompiler:
         conversation = as_conversation(dialogue)
         started, turns = time.perf_counter(), len(conversation.messages)
         clean, changes = sanitize_with_changes(conversation, self.front_end_options)
-        remarks, seconds = redaction_remarks(changes), time.perf_counter() - started
+        clean, expired = without_expired_turns(clean, self.front_end_options, by_field=False)
+        remarks, seconds = redaction_remarks((*changes, *expired)), time.perf_counter() - started
         sanitizing = Step("sanitize", turns, turns, remarks, seconds)
         raw = extract(clean, self._model, self.front_end_options.fields)
+        raw = raw.unexpired(self.front_end_options)
         compiled = self._compile(raw, count_source_tokens(conversation, self.tokenizer))
         return dataclasses.replace(compiled, trace=(sanitizing, raw.step, *compiled.trace))
 
@@ -100,6 +115,7 @@ class MemoryCompiler:
             return dataclasses.replace(live, pending=pending)
         old, before, clean, context = admit(live, pending, self.front_end_options)
         raw = self._extract_more(old, before, clean, live.folded_turns)
+        raw = raw.unexpired(self.front_end_options)
         compiled = self._compile(raw, live.memory.source_tokens + tokens)
         return LiveMemory(compiled, live.folded_turns + len(pending), (), context)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from memcomp.compiler.pipeline import CompiledMemory, compile_memory
+from memcomp.compiler.withdrawal.expiry import without_expired
 from memcomp.conversation import Conversation
 from memcomp.errors import MemcompError
 from memcomp.frontend.embedded import lower
@@ -16,7 +17,7 @@ from memcomp.frontend.model import draft_budget
 from memcomp.frontend.sanitize import TurnChange
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory
-from memcomp.options import CompileOptions
+from memcomp.options import CompileOptions, FrontEndOptions
 from memcomp.passes.manager import Step
 from memcomp.policy import Field
 from memcomp.tokens import Tokenizer
@@ -47,10 +48,15 @@ class Extracted:
     memory: Memory = field(repr=False)
     counts: "ModelCounts | None" = None
     seconds: float = 0.0
+    remarks: tuple[Remark, ...] = ()
+
+    def unexpired(self, options: FrontEndOptions) -> "Extracted":
+        memory, remarks = without_expired(self.memory, options)
+        return dataclasses.replace(self, memory=memory, remarks=(*self.remarks, *remarks))
 
     @property
     def step(self) -> Step:
-        return Step("extract", 0, len(self.memory.units), (), self.seconds)
+        return Step("extract", 0, len(self.memory.units), self.remarks, self.seconds)
 
 
 def extract(

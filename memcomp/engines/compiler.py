@@ -7,6 +7,7 @@ from memcomp.compiler.stages import Extracted, compile_extracted, extract
 from memcomp.conversation import Conversation
 from memcomp.engines.protocol import Compressed, EngineContext
 from memcomp.errors import UsageError
+from memcomp.options import FrontEndOptions
 from memcomp.passes.manager import check_passes
 
 
@@ -18,7 +19,7 @@ class Compiler:
     def __init__(self, context: EngineContext) -> None:
         self._tokenizer, self._options = context.tokenizer, context.compile_options
         check_passes(self._options.passes)
-        self._fields = context.policy.fields if context.policy else ()
+        self._front_end = FrontEndOptions(policy=context.policy, as_of=context.as_of)
         self._model = None
         if context.model:
             from memcomp.frontend.model.front_end import ModelFrontEnd
@@ -32,7 +33,7 @@ class Compiler:
         return self.compile(self.extract(conversation), source_tokens, budget_tokens)
 
     def extract(self, conversation: Conversation) -> Extracted:
-        return extract(conversation, self._model, self._fields)
+        return extract(conversation, self._model, self._front_end.fields).unexpired(self._front_end)
 
     def compile(self, raw: Extracted, source_tokens: int, budget_tokens: int) -> Compressed:
         compiled = compile_extracted(

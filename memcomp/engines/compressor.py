@@ -203,11 +203,17 @@ def open_engine(
     options = front_end_options or FrontEndOptions()
     if policy is not None:
         options = replace(options, policy=as_policy(policy))
+    if options.expires and spec.keeps_state:
+        raise UsageError(
+            "nothing expires from an engine's state: give a policy without max_age_days and "
+            "ttl_days, or keep the memory with `memcomp consolidate`"
+        )
     context = EngineContext(
         load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer,
         compile_options=compile_options or CompileOptions(),
         model=_open_model(model, model_options) if isinstance(model, str) else model,
         policy=options.policy,
+        as_of=options.as_of,
     )
     return Compressor(spec, context, options, owns_model=isinstance(model, str), defers=defers)
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from memcomp.compiler import count_source_tokens
 from memcomp.compiler.stages import Extracted, redaction_remarks
+from memcomp.compiler.withdrawal.expired_turns import without_expired_turns
 from memcomp.conversation import Conversation
 from memcomp.engines.blame import blaming
 from memcomp.engines.protocol import EngineError, Forgetting
-from memcomp.engines.registry import EngineSpec, loaded, name_of
+from memcomp.engines.registry import COMPILER, EngineSpec, loaded, name_of
 from memcomp.engines.transcript import passages_of
 from memcomp.frontend.forget import forget_requests
 from memcomp.frontend.sanitize import sanitize_with_changes
@@ -39,7 +40,9 @@ def prepare(
     """Redact and forget, and then run the preprocessors, which therefore see no secret."""
     started, turns = time.perf_counter(), len(conversation.messages)
     clean, changes = sanitize_with_changes(conversation, options)
-    step = Step("sanitize", turns, turns, redaction_remarks(changes), time.perf_counter() - started)
+    clean, expired = without_expired_turns(clean, options, by_field=spec.name != COMPILER)
+    remarks = redaction_remarks((*changes, *expired))
+    step = Step("sanitize", turns, turns, remarks, time.perf_counter() - started)
     clean, steps = preprocess(clean, spec)
     requests = _requests(conversation) if spec.keeps_state else ()
     source_tokens = count_source_tokens(conversation, tokenizer)

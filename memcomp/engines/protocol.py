@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from memcomp.compiler import CompiledMemory
@@ -45,6 +46,7 @@ class EngineContext:
     compile_options: CompileOptions = field(default_factory=CompileOptions)
     model: "ModelClient | None" = None
     policy: Policy | None = None
+    as_of: date | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ Reason = Literal[
     "forget_request",
     "forgotten",
     "forgotten_echo",
+    "expired",
     "excluded",
     "exclusion_request",
 ]

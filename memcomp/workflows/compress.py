@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -15,7 +15,7 @@ from memcomp.engines.registry import COMPILER, EngineSpec
 from memcomp.errors import MemcompError, UsageError
 from memcomp.frontend import embedded, sanitize
 from memcomp.llm.reply_shelf import ReplyShelf
-from memcomp.options import CompileOptions, FrontEndOptions
+from memcomp.options import CompileOptions, FrontEndOptions, as_day
 from memcomp.passes.manager import check_passes
 from memcomp.store.folder import Folder
 from memcomp.store.raw_ir import RawIrStore
@@ -79,6 +79,7 @@ def compress(
     shards = plan_shards(job.archives, job.read, exclude=[*own_folders, *model_folders(job)])
     require_records(shards, job.read, ", ".join(job.archives[:3]))
     tokenizer = _resolve_tokenizer(job, folder)
+    job = replace(job, front_end=_dated(job, folder))
     shelf = folder.shelf(
         fingerprint_plan(shards), job.read.fingerprint(), job.front_end, sanitize.VERSION
     )
@@ -124,6 +125,15 @@ def _resolve_tokenizer(job: CompressJob, folder: RunFolder) -> Tokenizer:
     return load_tokenizer(
         stored["tokenizer"] if stored and job.tokenizer == AUTO else job.tokenizer
     )
+
+
+def _dated(job: CompressJob, folder: RunFolder) -> FrontEndOptions:
+    """One day for all workers. An unfinished run keeps its own, though it is resumed on another."""
+    options = job.front_end
+    if options.as_of or not options.expires:
+        return options
+    stored = None if job.overwrite or folder.summary() else folder.settings()
+    return replace(options, as_of=as_day((stored or {}).get("as_of")) or options.day)
 
 
 def model_stage(job: CompressJob, tokenizer: Tokenizer, shelf: ReplyShelf) -> ModelStage | None:

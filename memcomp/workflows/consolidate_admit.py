@@ -18,7 +18,14 @@ from memcomp.ir.verdicts import Verdicts
 from memcomp.linking.arrivals import Arrival, Joined, settle
 from memcomp.linking.parts.join import Fate, Join, continues
 from memcomp.linking.parts.seams import sanitize_joined
-from memcomp.linking.policies.admitting import asked_tonight, for_a_model, hold_back, under_terms
+from memcomp.linking.policies.admitting import (
+    asked_earlier,
+    asked_tonight,
+    for_a_model,
+    hold_back,
+    under_terms,
+)
+from memcomp.linking.policies.own_exclusions import OwnExclusion
 from memcomp.linking.profile import ProfileLine
 from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import PARTS_A_RUN, Transcript, Turn, mark_of
@@ -91,16 +98,22 @@ class AdmitPart:
                 table = read_bucket(self.store, self.base.files.get(bucket), columns)
                 for name, wholes in users.items():
                     user = StoredUser(name, rows_of(table, name))
-                    # All are joined first: one may exclude a topic from the others.
-                    joined = []
-                    for conversation_id, joining in self._sort_out(user, wholes).items():
-                        with admitted.rejecting_on_failure(joining.together):
-                            self._join(admitted, name, conversation_id, joining)
-                            joined.append((conversation_id, joining))
-                    for conversation_id, joining in joined:
-                        with admitted.rejecting_on_failure(joining.together):
-                            self._admit(admitted, user, conversation_id, joining)
+                    self._admit_all(admitted, user, wholes)
         return admitted
+
+    def _admit_all(self, admitted: AdmittedPart, user: StoredUser, wholes: Sequence[Whole]) -> None:
+        """All are joined first, since one may exclude a topic from the others."""
+        digest, joined = self._digest(), []
+        for name, source in user.described.items():
+            if source.digest != digest:
+                self._learn(admitted, user.user_id, asked_earlier(user.sources[name]))
+        for name, joining in self._sort_out(user, wholes).items():
+            with admitted.rejecting_on_failure(joining.together):
+                self._join(admitted, user.user_id, name, joining)
+                joined.append((name, joining))
+        for name, joining in joined:
+            with admitted.rejecting_on_failure(joining.together):
+                self._admit(admitted, user, name, joining)
 
     def _conversations(self, admitted: AdmittedPart) -> Iterator[tuple[str, Whole]]:
         """In input order. A conversation with any part in the period is kept, and kept whole."""
@@ -157,8 +170,11 @@ class AdmitPart:
             fates.append(join.add(messages, tokens, whole.made_of, arrival))
             if whole.made_of == "calls":
                 join.aliases |= dict.fromkeys(_names(whole))
+        self._learn(admitted, user_id, asked_tonight(name, join))
+
+    def _learn(self, admitted: AdmittedPart, user_id: str, asked: Sequence[OwnExclusion]) -> None:
         known = {each.key for each in self.tonight.terms(user_id, admitted.learnt).own}
-        if new := [each for each in asked_tonight(name, join) if each.key not in known]:
+        if new := [each for each in asked if each.key not in known]:
             admitted.learnt.asked.setdefault(user_id, []).extend(new)
             admitted.counts["exclusion_requests"] += len(new)
 

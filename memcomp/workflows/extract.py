@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from memcomp.archives.records import Dropped, Note, Whole
 from memcomp.compiler import count_source_tokens
+from memcomp.compiler.withdrawal.expired_turns import without_expired_turns
+from memcomp.compiler.withdrawal.expiry import without_expired
 from memcomp.conversation import Conversation
 from memcomp.engines import EngineResult, EngineSpec
 from memcomp.engines.blame import whereabouts
@@ -40,6 +42,14 @@ class Extraction:
     rewritten: str | None = None  # a model's text, in place of the solver's
     preprocessing: tuple[Step, ...] = ()
     result: EngineResult | None = None  # of an engine other than the compiler
+    options: FrontEndOptions = field(default_factory=FrontEndOptions)
+
+    def expire(self) -> None:
+        """Call it once the IR is whole, since a model may be the one to say a note's field."""
+        self.memory, remarks = without_expired(self.memory, self.options)
+        self.changes += tuple(TurnChange(int(each.unit[1:]), "expired") for each in remarks)
+        if remarks:  # no run with another policy or date may take it for the whole
+            self.key += "-expired"
 
     @property
     def conversation(self) -> Conversation:
@@ -130,15 +140,18 @@ class ExtractPart:
         for record, source_tokens in counted:
             with extracted.rejecting_on_failure(record):
                 clean, changes = sanitize_with_changes(record.conversation, self.options)
+                by_field = self.engine.name != COMPILER
+                clean, expired = without_expired_turns(clean, self.options, by_field=by_field)
                 clean, steps = preprocess(clean, self.engine)
                 extraction = Extraction(
                     replace(record, conversation=clean),
-                    changes,
+                    (*changes, *expired),
                     source_tokens,
                     raw_ir_key(clean, front_end),
                     Memory(),
                     is_stored=True,
                     preprocessing=steps,
+                    options=self.options,
                 )
                 prepared.append(extraction)
         return prepared

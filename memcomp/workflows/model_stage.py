@@ -121,6 +121,7 @@ class EnrichPart:
         return sum((result.counts for result in results), ModelCounts())
 
     def _draft(self, item: Extraction) -> tuple[str, int]:
+        item.expire()
         budget = self.options.budget_for(item.source_tokens)
         wide = replace(
             self.options, budget_tokens=draft_budget(budget) or 1, compression_ratio=None

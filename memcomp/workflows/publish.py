@@ -44,6 +44,12 @@ class PublishPart:
         part = extracted.part
         rows: Rows = {table: [] for table in TABLES}
         totals = Totals()
+        with extracted.timing("compile"):
+            whole, extracted.extractions = extracted.extractions, []
+            for item in whole:
+                with extracted.rejecting_on_failure(item.source):
+                    item.expire()
+                    extracted.extractions.append(item)
         with extracted.timing("write"):
             fresh = (item for item in extracted.extractions if not item.is_stored)
             self.raw_ir.add(part, {item.key: (item.conversation, item.memory) for item in fresh})

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -113,13 +114,15 @@ class SweepPlan:
         return total
 
 
-def read_plan(path: Path, data_dir: str | None = None, policy: Policy | None = None) -> SweepPlan:
+def read_plan(
+    path: Path, data_dir: str | None = None, policy: Policy | None = None, as_of: date | None = None
+) -> SweepPlan:
     """Relative data paths start from `data_dir`, or else from the file's own folder."""
     document = read_toml(path)
     trials: dict[str, Trial] = {}
     with within(str(path)):
         file = parse(document, _File)
-        front_end = FrontEndOptions(file.redact_secrets, file.redact_contacts, policy)
+        front_end = FrontEndOptions(file.redact_secrets, file.redact_contacts, policy, as_of)
         root = data_dir or str(path.parent)
         models = {name: _model(name, table) for name, table in file.model.items()}
         for number, table in enumerate(file.datasets, 1):
@@ -128,6 +131,7 @@ def read_plan(path: Path, data_dir: str | None = None, policy: Policy | None = N
             if trials.setdefault(trial.name, trial) is not trial:
                 raise UsageError(f"two data sets are called {trial.name!r}: give each a `name`")
     shaped_by = repr(document) + (policy.fingerprint if policy else "")
+    shaped_by += str(as_of) if as_of and front_end.expires else ""
     fingerprint = hashlib.sha256(shaped_by.encode()).hexdigest()[:16]
     return SweepPlan(file.name or path.stem, tuple(trials.values()), fingerprint)
 

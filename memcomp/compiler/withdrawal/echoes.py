@@ -41,7 +41,7 @@ class Echoes:
             is_result = turn in self._tools and turn not in self._replied_to
             if unit.id not in gone and (is_result or unit.speaker in reading.people):
                 given = self._given.setdefault(conversation_of(turn), set())
-                given.update(content_stems(unit.text))
+                given.update(content_stems(f"{unit.text} {reading.note(unit).text}"))
 
     def repeats(self, turn: int, text: str) -> bool:
         if turn not in self._others or not (self._values or turn in self._replied_to):

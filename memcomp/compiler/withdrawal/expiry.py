@@ -1,12 +1,13 @@
 """When notes expire. Each telling does so alone, so a fact lasts as long as its last."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 
 from memcomp.compiler.withdrawal.fallout import fallout_of
 from memcomp.compiler.withdrawal.reading import Reading
 from memcomp.ir.remarks import Remark
 from memcomp.ir.units import Memory, Unit
+from memcomp.options import FrontEndOptions
 from memcomp.policy import Policy
 
 
@@ -30,19 +31,23 @@ def expiry_days(
     }
 
 
-def without_expired(
-    raw: Memory, policy: Policy | None, as_of: date, passes: Sequence[str] | None
-) -> tuple[Memory, tuple[Remark, ...]]:
-    """One conversation's raw IR. An undated note is as old as the dated one before it, or new."""
-    if not (policy and policy.expires):
+def without_expired(raw: Memory, options: FrontEndOptions) -> tuple[Memory, tuple[Remark, ...]]:
+    """One conversation's raw IR, with a remark on each turn that lost a note.
+
+    An undated note is as old as the dated one before it, or else the first, or else new.
+    """
+    policy, as_of = options.policy, options.day
+    if policy is None or not policy.expires:
         return raw, ()
     day, days = next((unit.said for unit in raw.units if unit.said), as_of), {}
     for unit in raw.units:
         day = days[unit.id] = unit.said or day
-    reading = Reading.of(raw, passes)
+    if expiry_day(min(days.values(), default=as_of), policy.shortest_lifetime_days) > as_of:
+        return raw, ()
+    reading = Reading.of(raw, None)
     due = expiry_days(reading, policy, lambda unit: days[unit.id])
     if not (expired := {name for name, day in due.items() if day <= as_of}):
         return raw, ()
     fallout = fallout_of(reading, expired)
-    remarks = (Remark("dropped", "expired", u.id) for u in raw.units if u.id in fallout.gone)
-    return fallout.applied_to(raw), tuple(remarks)
+    turns = sorted({unit.turns[-1] for unit in raw.units if unit.id in fallout.gone})
+    return fallout.applied_to(raw), tuple(Remark("dropped", "expired", f"u{at}") for at in turns)

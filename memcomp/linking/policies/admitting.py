@@ -14,6 +14,7 @@ from memcomp.linking.policies.own_exclusions import OwnExclusion, asked_in, boun
 from memcomp.linking.policies.screening import without_bound
 from memcomp.linking.policies.terms import Terms
 from memcomp.linking.policies.withholding import withheld
+from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import Turn
 
 
@@ -40,6 +41,20 @@ def asked_tonight(conversation_id: str, join: Join) -> list[OwnExclusion]:
         for slot in slots
     ]
     return asked_in(conversation_id, [slot.turn for slot in slots], messages)
+
+
+def asked_earlier(source: Source) -> list[OwnExclusion]:
+    """In a conversation whose front end took such a request for an instruction like any other."""
+    turns, told = transcript_of(source).turns, dict[int, str]()
+    for unit in source.ir.units:
+        if "instruction" in unit.tags:
+            said = unit.text.removeprefix("instruction: ")
+            told[unit.turns[-1]] = f"{told.get(unit.turns[-1], '')} {said}.".strip()
+    messages = [
+        replace(turn.message, content=turn.message.content or told.get(at, turn.frame))
+        for at, turn in enumerate(turns)
+    ]
+    return asked_in(source.conversation_id, turns, messages)
 
 
 def under_terms(conversation_id: str, sanitized: Sanitized, terms: Terms) -> Sanitized:

@@ -32,7 +32,7 @@ def expire(sources: Sequence[Source], terms: Terms, passes: Sequence[str] | None
         name: {at for at, day in enumerate(said) if is_too_old(day, terms)}
         for name, said in days.items()
     }
-    shortest = min(filter(None, (policy.max_age_days, *(f.ttl_days for f in policy.fields))))
+    shortest = policy.shortest_lifetime_days
     has_expired = any(turn.expired for each in turns.values() for turn in each)
     if not has_expired and expiry_day(min(map(min, days.values())), shortest) > terms.as_of:
         return Unexpired(sources)

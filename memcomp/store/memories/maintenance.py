@@ -75,6 +75,7 @@ def count(log: Log) -> dict[str, int]:
 def validate(log: Log, embedders: Embedders) -> list[Fault]:
     snapshot, faults = log.latest(), []
     tombstones = load_tombstones(log, snapshot)
+    load_rules(log, snapshot)  # it raises if their file is damaged
     for bucket, file in snapshot.user_files.items():
         try:
             table = read_bucket(log.folder, file)

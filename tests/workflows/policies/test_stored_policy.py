@@ -30,7 +30,7 @@ def holds(nights, *words):
     return [word for word in words if word in everything]
 
 
-def test_a_night_without_the_flag_keeps_the_policy(nights):
+def test_a_night_without_the_flag_keeps_the_policy(nights, tracked):
     nights(ILL, **under(HEALTH))
     summary = nights(LATER)
     assert holds(nights, "diabet", "sertraline", "kayak", "cello") == ["kayak", "cello"]
@@ -40,7 +40,7 @@ def test_a_night_without_the_flag_keeps_the_policy(nights):
     assert not nights(ILL, LATER)["committed"]
 
 
-def test_a_stricter_policy_erases_from_idle_users_and_counts_it(nights):
+def test_a_stricter_policy_erases_from_idle_users_and_counts_it(nights, tracked):
     nights(ILL, BEN, embedder=WordEmbedder())
     summary = nights.idle(**under(HEALTH), embedder=WordEmbedder())
     assert holds(nights, "diabet", "asthma") == []
