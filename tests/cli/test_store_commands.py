@@ -3,10 +3,14 @@ import logging
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
 from memcomp.cli.main import main
+from memcomp.dataflow import ray_runner
+from memcomp.dataflow.stages import InProcessRunner
+from memcomp.policy_file import read_policy
 from tests.fake_models import completion, stub_server
 from tests.sample_runs import REPOSITORY
 from tests.sample_stores import chat
@@ -140,3 +144,17 @@ def test_editing(nights, memcomp):
     operations = [line.split()[2] for line in memcomp("history", *ada).splitlines()]
     assert operations == ["edit", "forget", "remember"]
     assert "no stored note" in memcomp("explain", *ada, "Volvo", code=1)
+
+
+def test_a_policy_is_applied_without_archives_and_shown(nights, memcomp, monkeypatch):
+    monkeypatch.setattr(ray_runner, "RayRunner", lambda *_, **__: nullcontext(InProcessRunner()))
+    nights(LISBON, OSLO)
+    (policy := nights.folder / "policy.toml").write_text('exclude = ["health"]\nmax_age_days = 30')
+    (config := nights.folder / "run.toml").write_text(f"policy = '{policy}'\nas-of = 2024-02-15")
+    memcomp("consolidate", "--config", str(config), "--embedder", "none")
+    assert "lisbon" not in nights.everything()
+    assert "Oslo" in nights.text()
+    stats = json.loads(memcomp("store", "stats", "--json"))
+    assert (stats["policy"], stats["excludes"]) == (read_policy(policy).fingerprint, ["health"])
+    assert "excludes        health" in memcomp("store", "stats")
+    assert "takes a date" in memcomp("consolidate", "--as-of", "soon", code=2)

@@ -11,15 +11,16 @@ from memcomp.frontend.forget.stems import content_stems
 from memcomp.ir.edit import remove_units
 from memcomp.ir.profile import field_of
 from memcomp.ir.remarks import Remark
-from memcomp.ir.tags import PRIORITY
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.english.revisions import in_the_past
+from memcomp.language.terms import skeleton
 
 _ENDINGS = ("superseded", "overtaken", "item_ended")
 _NEVER_TRUE = ("disowned", "corrected", "denied_by")
+_PLACE = ("topics", "value", "field", "field_value")
 _MENDED = (
     *("kind", "text", "short", "predicate", "object", "negated", "modality", "closed", "tags"),
-    *("topics", "value", "field_value"),
+    *_PLACE,
 )
 _REACH_UNITS = 12
 
@@ -136,13 +137,25 @@ def _antecedents(reading: Reading) -> Iterable[tuple[str, str]]:
 
 def _later_tellings(reading: Reading, gone: set[str]) -> dict[str, Unit]:
     """A fact that was said again stays in its field, though only its first telling named that."""
-    bereft, changed = {reading.heir(name) for name in gone}, {}
-    for unit in reading.raw.units:
-        if unit.id not in gone and reading.heir(unit.id) in bereft and not field_of(unit):
-            note = reading.note(unit)
-            tags = unit.tagged(*(tag for tag in PRIORITY if tag in note.tags))
-            if (note.topics, tags) != (unit.topics, unit.tags):
-                changed[unit.id] = replace(unit, topics=note.topics, value=note.value, tags=tags)
+
+    def claim(note: Unit) -> tuple[object, ...]:
+        parts = skeleton(note.text.removeprefix("still "), note.language or reading.raw.language)
+        return parts, note.speaker, note.about, note.negated, note.modality, note.voice
+
+    told = (unit for unit in reading.raw.units if unit.id in gone and reading.field(unit))
+    facts, changed = {claim(note): note for note in map(reading.note, told)}, {}
+    for unit in reading.raw.units if facts else ():
+        note = reading.notes.get(reading.heir(unit.id))
+        if (
+            note
+            and unit.id not in gone
+            and not field_of(unit)
+            and (first := facts.get(claim(note)))
+        ):
+            tags = unit.tagged(*(tag for tag in ("health", "instruction") if tag in first.tags))
+            place = {name: getattr(first, name) for name in _PLACE}
+            if (retold := replace(unit, tags=tags, **place)) != unit:
+                changed[unit.id] = retold
     return changed
 
 

@@ -36,17 +36,21 @@ def expire(sources: Sequence[Source], terms: Terms, passes: Sequence[str] | None
     has_expired = any(turn.expired for each in turns.values() for turn in each)
     if not has_expired and expiry_day(min(map(min, days.values())), shortest) > terms.as_of:
         return Unexpired(sources)
-    linked = Linked(sources, passes)
-    due = note_expiries(linked.reading, linked.stretches, days, policy)
-    notes = [name for name, day in due.items() if day <= terms.as_of]
-    newly = {name: {at for at in old[name] if not turns[name][at].expired} for name in old}
-    kept = sources
-    if notes or any(newly.values()):
-        kept, has_expired = linked.without(notes, newly, terms.era, expired=True), True
-    kept = [each for each in kept if len(old[each.conversation_id]) < each.turns]
-    if has_expired and kept:
-        left = linked if kept == sources else Linked(kept, passes)
-        kept = kept if left.reading.memory.units else []
+    kept, newly = (
+        sources,
+        {name: {at for at in old[name] if not turns[name][at].expired} for name in old},
+    )
+    while kept:  # again, since a fact's later tellings take on its field when the first one goes
+        linked = Linked(kept, passes)
+        due = note_expiries(linked.reading, linked.stretches, days, policy)
+        notes = [name for name, day in due.items() if day <= terms.as_of]
+        if notes or any(newly.values()):
+            kept, newly = linked.without(notes, newly, terms.era, expired=True), {}
+            has_expired = True
+        kept = [each for each in kept if len(old[each.conversation_id]) < each.turns]
+        if kept == linked.sources:
+            kept = [] if has_expired and not linked.reading.memory.units else kept
+            break
     staying = {each.conversation_id for each in kept}
     lapsed = [
         (name, turn)

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from memcomp.conversation import Message
 from memcomp.frontend.exclude import exclusion_requests
+from memcomp.invisible import visible
 from memcomp.linking.transcript import PARTS_A_RUN, Turn, places, salt_of, short_hash
 from memcomp.policy import Topic
 
@@ -20,6 +22,12 @@ class OwnExclusion(Struct, frozen=True, omit_defaults=True):
     arrival: int
     turn: int
     lifts: bool = False
+    speaker: str = ""  # a hash of their name, if they have one
+
+    def speaks_for(self, turn: Turn) -> bool:
+        """In a chat of several people, one of them speaks for no other."""
+        name = _speaker(turn) if self.speaker and turn.message.role == "user" else ""
+        return name in ("", self.speaker)
 
     def precedes(self, turn: Turn, at: int, salt: str) -> bool:
         """Where neither clocks nor nights can tell, an exclusion came first and a lift did not."""
@@ -38,7 +46,7 @@ def asked_in(
     conversation_id: str, turns: Sequence[Turn], messages: Sequence[Message]
 ) -> list[OwnExclusion]:
     """`messages` are the turns' own, as far as they are known, and need not be sanitized."""
-    requests = exclusion_requests(messages)
+    requests = exclusion_requests([replace(m, content=visible(m.content)) for m in messages])
     names = places(conversation_id, turns) if requests else []
     return [
         OwnExclusion(
@@ -49,6 +57,7 @@ def asked_in(
             turns[each.turn].arrival,
             each.turn,
             each.lifts,
+            _speaker(turns[each.turn]),
         )
         for each in requests
     ]
@@ -66,7 +75,12 @@ def bound_turns(
         is_dated = all(each.time is not None for each in said)
         said.sort(key=lambda e: (e.time if is_dated else 0, e.arrival, e.turn), reverse=True)
         for at, turn in enumerate(turns):
-            last = next((each for each in said if each.precedes(turn, at, salt)), None)
+            before = (each for each in said if each.precedes(turn, at, salt))
+            last = next((each for each in before if each.speaks_for(turn)), None)
             if last and not last.lifts:
                 bound.setdefault(topic, set()).add(at)
     return bound
+
+
+def _speaker(turn: Turn) -> str:
+    return short_hash(turn.message.name, 4) if turn.message.name else ""

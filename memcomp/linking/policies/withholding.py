@@ -85,7 +85,8 @@ def _bared_echoes(raw: Memory, stretches: Sequence[Stretch], gone: Collection[st
     """What was dropped as an echo of those notes, and would now pass for news."""
     rest = replace(raw, units=remove_units(raw.units, dict.fromkeys(gone)))
     before, after = ({r.unit for r in drop_echoes(each, stretches)[1]} for each in (raw, rest))
-    return before - after
+    bared = before - after
+    return {unit.id for unit in raw.units if unit.id in bared and "question" not in unit.tags}
 
 
 def _without(source: Source, fallout: Fallout, struck: set[int], era: int, expired: bool) -> Source:

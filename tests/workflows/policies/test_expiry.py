@@ -154,3 +154,15 @@ def test_a_store_of_the_release_expires(nights):
     assert nights.store.validate() == []
     nights.idle(**under(day=931, **MONTH))
     assert list(nights.store.users()) == []
+
+
+def test_answers_outlast_the_echoes_that_asked_for_them(nights):
+    first = chat("first", "I live in Leeds.")
+    pet = chat("pet", "I live in Leeds.", reply("Leeds is green. Do you have a dog?"), "Yes.")
+    still = chat("still", "Hi.", reply("Do you still live in Leeds?"), "Yes.", day=25)
+    nights(pet, {**first, "user_id": "ben"}, {**still, "user_id": "ben"}, **under(day=40, **HOME))
+    assert "dog" in nights.text()
+    assert "Leeds" not in nights.text()
+    assert "lives in Leeds" in nights.text("ben")
+    nights.idle(**under(day=56))
+    assert holds(nights, "leeds") == []

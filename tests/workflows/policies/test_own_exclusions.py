@@ -70,3 +70,8 @@ def test_it_goes_with_a_user_who_is_forgotten(nights):
     nights(ASKS)
     nights.store.forget("ada")
     assert "health" not in nights.everything()
+
+
+def test_it_binds_no_other_speaker_of_the_same_user(nights):
+    nights(chat("asks", REQUEST, name="Ada"), chat("tells", "I have asthma.", name="Bo", day=1))
+    assert "asthma" in nights.text()
