@@ -44,6 +44,11 @@ def turn_days(sources: Sequence[Source]) -> Days:
     return {each.conversation_id: days_of(transcript_of(each).turns, date.min) for each in sources}
 
 
+def is_a_correction(source: Source) -> bool:
+    """Such an edit outlasts its own note, as it keeps out the one that it replaced."""
+    return bool(source.edit and source.edit.replaces)
+
+
 def note_expiries(
     reading: Reading, stretches: Sequence[Stretch], days: Days, policy: Policy
 ) -> dict[str, date]:
@@ -60,8 +65,8 @@ def next_expiry(
     if not policy.expires:
         return date.max
     days, due = turn_days(sources), []
-    for source in sources:
+    for source in (each for each in sources if not is_a_correction(each)):
         turns, said = transcript_of(source).turns, days[source.conversation_id]
         left = (day for turn, day in zip(turns, said, strict=True) if not turn.expired)
         due.append(expiry_day(min(left, default=max(said)), policy.max_age_days))
-    return min((*due, *note_expiries(reading, stretches, days, policy).values()))
+    return min((*due, *note_expiries(reading, stretches, days, policy).values()), default=date.max)

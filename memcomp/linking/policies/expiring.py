@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from memcomp.compiler.withdrawal.expiry import expiry_day
-from memcomp.linking.policies.ages import note_expiries, stamped, turn_days
+from memcomp.linking.policies.ages import is_a_correction, note_expiries, stamped, turn_days
 from memcomp.linking.policies.terms import Terms
 from memcomp.linking.policies.withholding import Linked
 from memcomp.linking.sources import Source, transcript_of
@@ -47,14 +47,18 @@ def expire(sources: Sequence[Source], terms: Terms, passes: Sequence[str] | None
         if notes or any(newly.values()):
             kept, newly = linked.without(notes, newly, terms.era, expired=True), {}
             has_expired = True
-        kept = [each for each in kept if len(old[each.conversation_id]) < each.turns]
+        kept = [
+            each
+            for each in kept
+            if len(old[each.conversation_id]) < each.turns or is_a_correction(each)
+        ]
         if kept == linked.sources:
             kept = [] if has_expired and not linked.reading.memory.units else kept
             break
     staying = {each.conversation_id for each in kept}
     lapsed = [
         (name, turn)
-        for name in turns.keys() - staying
+        for name in {each.conversation_id for each in sources if not each.edit} - staying
         for turn in _untold_by_date(turns[name], old[name])
     ]
     return Unexpired(kept, lapsed)

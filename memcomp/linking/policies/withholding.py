@@ -10,7 +10,9 @@ from memcomp.conversation import Message
 from memcomp.ir.edit import remove_units
 from memcomp.ir.units import Memory
 from memcomp.linking.drop_echoes import drop_echoes
+from memcomp.linking.edits.remembered import fold_into_edits
 from memcomp.linking.link import Stretch, id_prefix, link, locate
+from memcomp.linking.note_ids import absorbed, raw_notes
 from memcomp.linking.sources import Source, tail_of, transcript_of
 from memcomp.linking.transcript import Turn, sealed
 
@@ -21,7 +23,9 @@ class Linked:
     def __init__(self, sources: Sequence[Source], passes: Sequence[str] | None) -> None:
         self.sources = sources
         raw, self.stretches = link(sources)
-        self.reading = Reading.of(raw, passes)
+        read = Reading.of(raw, passes)
+        memory, folded = fold_into_edits(read.memory)
+        self.reading = Reading(raw, memory, [*read.history, *folded])
 
     def without(
         self, notes: Collection[str], turns: Mapping[str, Collection[int]], era: int, expired: bool
@@ -35,10 +39,22 @@ class Linked:
         }
         for name, at in self._echoing_turns(fallout):
             struck[name].add(at)
+        ids = self._lasting_ids(fallout)
         return [
-            _without(source, fallout, struck[source.conversation_id], era, expired)
+            _without(_with_ids(source, ids), fallout, struck[source.conversation_id], era, expired)
             for source in self.sources
         ]
+
+    def _lasting_ids(self, fallout: Fallout) -> dict[str, str]:
+        """A note keeps its id though its words change, or its first telling goes."""
+        raw = raw_notes(self.sources)
+        ids = {name: raw[name].id for name in fallout.changed}
+        for heir, others in absorbed(self.reading.history).items():
+            tellings = sorted({heir, *others} & raw.keys(), key=lambda name: raw[name].arrival)
+            left = [name for name in tellings if name not in fallout.gone]
+            if left and left[0] != tellings[0]:
+                ids[left[0]] = raw[tellings[0]].id
+        return ids
 
     def _echoing_turns(self, fallout: Fallout) -> list[tuple[str, int]]:
         """Much of what an assistant says is in no note."""
@@ -87,6 +103,12 @@ def _bared_echoes(raw: Memory, stretches: Sequence[Stretch], gone: Collection[st
     before, after = ({r.unit for r in drop_echoes(each, stretches)[1]} for each in (raw, rest))
     bared = before - after
     return {unit.id for unit in raw.units if unit.id in bared and "question" not in unit.tags}
+
+
+def _with_ids(source: Source, ids: Mapping[str, str]) -> Source:
+    prefix = id_prefix(source.conversation_id)
+    units = (replace(u, note_id=ids.get(prefix + u.id, u.note_id)) for u in source.ir.units)
+    return replace(source, ir=replace(source.ir, units=tuple(units))) if ids else source
 
 
 def _without(source: Source, fallout: Fallout, struck: set[int], era: int, expired: bool) -> Source:

@@ -1,11 +1,13 @@
 """Notes and turns that outlive the policy's limits are erased from a store."""
 
 import shutil
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from memcomp.llm.options import ModelOptions
+from memcomp.options import today
 from memcomp.policy import Policy
 from memcomp.store.memories.users import StoredUser
 from memcomp.workflows import consolidate_parts
@@ -53,8 +55,11 @@ def test_a_field_expires_with_its_turns_and_echoes_and_stays_gone(nights):
 
 
 def test_a_fact_is_as_old_as_its_last_telling(nights):
-    nights(LEEDS, chat("again", "I live in Leeds.", day=25), **under(day=40, **HOME))
-    assert [entry.field for entry in nights.store.show("ada").profile] == ["home", "work"]
+    nights(LEEDS, chat("again", "I live in Leeds.", day=25), **under(day=25, **HOME))
+    before = {entry.id: entry.field for entry in nights.store.show("ada").profile}
+    assert nights.idle(**under(day=40))["metrics"]["units_expired"]
+    assert {entry.id: entry.field for entry in nights.store.show("ada").profile} == before
+    assert "home" in before.values()
     nights.idle(**under(day=56))
     assert "Leeds" not in nights.text()
 
@@ -166,3 +171,18 @@ def test_answers_outlast_the_echoes_that_asked_for_them(nights):
     assert "lives in Leeds" in nights.text("ben")
     nights.idle(**under(day=56))
     assert holds(nights, "leeds") == []
+
+
+def test_a_remembered_note_expires_and_what_it_replaced_stays_out(nights):
+    undated = chat("undated", "I live in Leeds.", "I am a nurse.", day=None)
+    nights(undated)
+    store, now = nights.store, (today() - date(2024, 1, 1)).days
+    store.remember("Lives in Oslo", "ada", replaces=store.show("ada").profile[0].id)
+    nights.idle(**under(day=now + 20, **MONTH))
+    store.remember("Keeps bees", "ben")
+    assert "Oslo" in nights.text()
+    nights.idle(**under(day=now + 32))
+    assert not nights.idle(**under(day=now + 33))["committed"]
+    more = chat("", "I keep goats.", day=None)["messages"]
+    nights({**undated, "messages": undated["messages"] + more}, **under(day=now + 33))
+    assert holds(nights, "oslo", "leeds", "bees", "nurse", "goats") == ["nurse", "goats"]
