@@ -89,4 +89,5 @@ def test_settings_hold_only_the_hash(read):
     policy = read(WHOLE)
     plain = FrontEndOptions().settings()
     assert "policy" not in plain
-    assert FrontEndOptions(policy=policy).settings() == plain | {"policy": policy.fingerprint}
+    options = FrontEndOptions(policy=policy)
+    assert options.settings() == plain | {"policy": policy.fingerprint, "as_of": str(options.day)}

@@ -28,7 +28,7 @@ def fold_facts(memory: Memory) -> tuple[Memory, list[Remark]]:
     first: dict[_Claim, Unit] = {}
     groups: dict[str, list[Unit]] = {}
     remarks = []
-    for unit in (*_with_a_likely_twin(memory), *(each for each in memory.units if each.field)):
+    for unit in (*_with_a_likely_twin(memory), *_in_own_fields(memory)):
         language = unit.language or memory.language
         kept = first.setdefault((_choice if unit.field else _claim)(unit, language), unit)
         groups.setdefault(kept.id, []).append(unit)
@@ -65,6 +65,13 @@ def _with_a_likely_twin(memory: Memory) -> list[Unit]:
     ]
     counts = Counter(openings)
     return [unit for unit, opening in zip(units, openings, strict=True) if counts[opening] > 1]
+
+
+def _in_own_fields(memory: Memory) -> list[Unit]:
+    """The newest edit leads, so that a value keeps the words and the id of its typing."""
+    units = [unit for unit in memory.units if unit.field]
+    typed = [unit for unit in reversed(units) if unit.origin == "edit"]
+    return typed + [unit for unit in units if unit.origin != "edit"]
 
 
 def _choice(unit: Unit, language: str) -> _Claim:

@@ -51,6 +51,13 @@ def test_many_values_add_up_until_one_is_given_up(night):
     assert entries(memory, "work") == ["works at Acme"]
 
 
+def test_a_typed_value_that_was_also_said_keeps_its_words_and_id(night, nights):
+    night("a", "I prefer a window seat.", day=0)
+    typed = nights.store.remember("Window", "ada", field="seat_preference")
+    [entry] = nights.store.show("ada").profile
+    assert (entry.id, entry.text) == (typed.id, "Window")
+
+
 def test_recall_and_resume_name_the_field(night, nights):
     night("a", "I prefer a window seat.", "I work at Acme.", day=0)
     found = nights.store.recall("What is her seat preference?", "ada")
