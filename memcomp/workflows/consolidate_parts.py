@@ -139,8 +139,7 @@ class LinkPart:
             counts.update(merged.counts)
             if merged.requests:
                 requests[name] = merged.requests
-            rules = self.merger.tonight.rules
-            admitted.learnt.lapsed.update(rules.name_of(name, *e, e[1].mark) for e in kept.lapsed)
+            admitted.learnt.lapsed |= self.merger.tonight.names_for(name, kept.lapsed)
             return rows
 
         if name in admitted.joined:

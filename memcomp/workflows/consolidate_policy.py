@@ -52,11 +52,16 @@ class Tonight:
             for mark in (turn.mark, turn.weak_mark)
         )
 
+    def names_for(self, user_id: str, lapsed: Iterable[tuple[str, Turn]]) -> set[str]:
+        """Of those turns, each with its conversation, that are not yet known to have lapsed."""
+        new = (each for each in lapsed if not self.has_lapsed(user_id, *each))
+        return {self.rules.name_of(user_id, name, turn, turn.mark) for name, turn in new}
+
     def after(self, parts: Iterable[Learnt], counts: Counter[str], version: int) -> Rules:
         """The rules to commit as `version`."""
         parts = list(parts)
         asked = {user: found for part in parts for user, found in part.asked.items()}
-        lapsed = {name for part in parts for name in part.lapsed} - self._lapsed
+        lapsed = {name for part in parts for name in part.lapsed}
         rules = self.rules.recording(asked, version)
         has_expired = lapsed or (counts[PURGED] and self.policy.expires)
         return rules.after_expiry(self.as_of, lapsed) if has_expired else rules
@@ -93,3 +98,7 @@ class PolicyChoice:
         if self.given == self.at_start:
             return stricter_of(stored, self.given)
         return stricter_of(self.given, stored)
+
+
+def hash_of(policy: Policy) -> str | None:
+    return policy.fingerprint if policy.is_set else None

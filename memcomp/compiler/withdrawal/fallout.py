@@ -10,9 +10,8 @@ from memcomp.compiler.withdrawal.reading import Reading
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.ir.edit import remove_units
 from memcomp.ir.profile import field_of
-from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import OUTLIVED
 from memcomp.ir.units import Memory, Unit
-from memcomp.language.english.revisions import in_the_past
 from memcomp.language.terms import skeleton
 
 _ENDINGS = ("superseded", "overtaken", "item_ended")
@@ -160,27 +159,18 @@ def _later_tellings(reading: Reading, gone: set[str]) -> dict[str, Unit]:
 
 
 def _still_ended(reading: Reading, gone: set[str], mended: Mapping[str, Unit]) -> dict[str, Unit]:
-    """A note that is marked as ended ends no other, so those before it are marked too."""
-    endings: dict[str, list[Remark]] = {}
+    said = {unit.id: unit for unit in reading.raw.units if unit.id not in gone} | dict(mended)
+    changed = dict[str, Unit]()
     for remark in reading.history:
-        if remark.into and remark.reason in _ENDINGS and remark.unit not in gone:
-            endings.setdefault(remark.into, []).append(remark)
-    said = {unit.id: unit for unit in reading.raw.units} | dict(mended)
-    changed, enders = dict[str, Unit](), sorted(gone)
-    while enders:
-        for remark in endings.pop(enders.pop(), ()):
-            if unit := changed.get(remark.unit, said.get(remark.unit)):
-                changed[unit.id] = _ended(unit, reading, remark.reason)
-                enders += [unit.id] * (remark.reason == "superseded")
+        if remark.into in gone and remark.reason in _ENDINGS and remark.unit in said:
+            unit = changed.get(remark.unit, said[remark.unit])
+            changed[unit.id] = _ended(unit, reading.note(unit), remark.reason)
     return changed
 
 
-def _ended(unit: Unit, reading: Reading, how: str) -> Unit:
-    note = reading.note(unit)
+def _ended(unit: Unit, note: Unit, how: str) -> Unit:
     if how == "overtaken":
         return replace(unit, tags=unit.tagged(how))
     if how == "item_ended":
         return replace(unit, text=note.text, short="", field_value=note.field_value)
-    is_present = (unit.language or reading.raw.language) == "en" and unit.kind == "fact"
-    text = in_the_past(unit.text) if is_present else unit.text
-    return replace(unit, text=text, short="", closed=note.closed, tags=unit.tagged(how))
+    return replace(unit, closed=note.closed, tags=unit.tagged(OUTLIVED))

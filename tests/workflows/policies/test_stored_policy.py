@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from memcomp.errors import UsageError
+from memcomp.llm.embeddings import DEFAULT_EMBEDDER
 from memcomp.llm.options import ModelOptions
+from memcomp.options import CompileOptions
 from memcomp.policy import Policy, Topic
 from memcomp.tracking.runs import open_client
 from memcomp.workflows.model_job import ModelJob
@@ -171,3 +173,9 @@ def test_a_night_without_archives_needs_something_to_do(nights):
     nights(BEN)
     with pytest.raises(UsageError, match="nothing to do"):
         nights.idle()
+
+
+def test_a_night_without_archives_keeps_the_stores_settings(nights):
+    nights(BEN, compile=CompileOptions(budget_tokens=300))
+    nights.idle(embedder=DEFAULT_EMBEDDER, **under(HEALTH))
+    assert (nights.store.show("ben").budget_tokens, nights.store.vector("ben")) == (300, None)
