@@ -110,6 +110,8 @@ def forget_note(store: "MemoryStore", user: str, note: str, defer_purge: bool) -
             "what it had ended stays ended: %s; `remember` that if it is true",
             _listed(erased.still_ended),
         )
+    if erased.went_too:
+        logger.info("notes that echoed it or leaned on it went too: %s", _listed(erased.went_too))
     if erased.alike:
         logger.warning("other notes that mention the same stay: %s", _listed(erased.alike))
     if erased.is_new or not erased.is_purged:

@@ -87,6 +87,8 @@ def read_typed(
     language, heard = detect_language(text), _heard(text, spoken, tuple(fields))
     label = text.partition(":")[0].lower().replace(" ", "_")
     labelled = label if any(each.name == label for each in fields) else None
+    if like and field_of(like) == OPEN_ITEMS and heard and field_of(heard):
+        like = None  # what was planned has become a fact
     field = field or (like and field_of(like)) or labelled or (heard and field_of(heard)) or "other"
     tags = {"dated", "pinned", "self", _FIELD_TAGS.get(field, "self")}
     unit = Unit(

@@ -90,6 +90,13 @@ def test_only_what_is_said_later_replaces_an_edit(nights, day, home):
     assert home in entry.text
 
 
+def test_a_fact_that_replaces_a_plan_is_no_plan(nights):
+    nights(chat("c1", "I'm flying to Oslo on 9 May."))
+    plan = nights.store.remember("Flying to Bergen on 9 May", "ada", replaces=nights.id_of("Oslo"))
+    assert plan.field == "open_items"
+    assert nights.store.remember("Lives in Bergen", "ada", replaces=plan.id).field == "home"
+
+
 def test_without_times_an_edit_stands_where_it_arrived(nights):
     nights(chat("c1", "I live in Tartu.", day=None))
     nights.store.remember("Lives in Porto", "ada")

@@ -118,7 +118,7 @@ class Batch:
                 news[NOTES_ERASED if edit.forget else "notes_remembered"] += attempt.done[at].is_new
         if attempt.problems or not news.total():
             return []
-        news[WITH_LAST_DAY] = int(last_day(editor.sources) is not None)
+        news[WITH_LAST_DAY] = int(bool(news["notes_remembered"] and last_day(editor.sources)))
         attempt.counts.update(+news, users=1)
         if editor.requests:
             attempt.requests[user.user_id] = editor.requests

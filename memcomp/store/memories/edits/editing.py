@@ -40,7 +40,7 @@ class Editing:
         version, attempt = self._commit([edit], is_file=False, purge=purge)
         assert attempt.last is not None
         is_purged = not pending_purges(self._log.folder)
-        return outcomes.erased(attempt.last[1], attempt.done[0], version, is_purged)
+        return outcomes.erased(*attempt.last, attempt.done[0], version, is_purged)
 
     def apply(self, given: Edits, purge: bool) -> Applied:
         if isinstance(given, str | os.PathLike):

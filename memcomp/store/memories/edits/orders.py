@@ -55,6 +55,7 @@ class Erased:
     """`still_ended` are the ids of the notes that it had ended, and which stay so.
 
     `alike` are those of other notes, which stay though they hold its most telling word.
+    `went_too` are those of its echoes, and of notes that could not be read without it.
     """
 
     version: int
@@ -62,6 +63,7 @@ class Erased:
     is_purged: bool
     still_ended: tuple[str, ...]
     alike: tuple[str, ...]
+    went_too: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

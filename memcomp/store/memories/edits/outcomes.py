@@ -32,10 +32,15 @@ def remembered(before: StoredUser, user: StoredUser, done: Done, version: int) -
     )
 
 
-def erased(user: StoredUser, done: Done, version: int, is_purged: bool) -> Erased:
+def erased(
+    before: StoredUser, user: StoredUser, done: Done, version: int, is_purged: bool
+) -> Erased:
     marks, units = done.marks, user.linked[0].units if user.linked else ()
     assert marks is not None
     ended = {each.id for each in marks.ended}
     alike = (u.note_id for u in units if not u.covers and marks.is_named_in(u.text))
     still_ended = tuple(unit.note_id for unit in units if unit.note_id in ended)
-    return Erased(version, done.is_new, is_purged, still_ended, tuple(alike))
+    left = {"", *marks.ids, *(unit.note_id for unit in units)}
+    had = before.linked[0].units if before.linked else ()
+    went_too = tuple(unit.note_id for unit in had if unit.note_id not in left and not unit.covers)
+    return Erased(version, done.is_new, is_purged, still_ended, tuple(alike), went_too)
