@@ -98,6 +98,15 @@ def test_an_overwritten_run_reuses_replies_and_keeps_only_those_of_its_input(run
     assert "Pixel" not in kept_text(tmp_path / "out")
 
 
+def test_erasing_a_note_takes_its_users_replies(nights, server):
+    nights(NIGHT[0])
+    failing_before_the_commit(nights, server)
+    assert "Pixel" in kept_text(nights.path)
+    nights.store.forget("ada", note_id=nights.id_of("Pixel"))
+    assert "pixel" not in nights.everything()
+    assert "Sicily" in kept_text(nights.path)
+
+
 def test_a_store_keeps_replies_until_their_night_is_committed(nights, server):
     server.limit = 2
     with pytest.raises(ModelFailure):

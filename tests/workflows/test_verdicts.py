@@ -5,7 +5,7 @@ import pytest
 from memcomp.llm.options import ModelOptions
 from memcomp.workflows.model_job import ModelJob
 from tests.fake_models import Scripted, complete, stub_server
-from tests.sample_stores import chat
+from tests.sample_stores import LATER, chat
 
 SCRIPT = {
     "at Acme": ["employer: works at [+Acme]"],
@@ -67,6 +67,27 @@ def test_a_verdict_ends_what_no_word_names_whichever_night_brings_it(judged, ord
     assert sum(judged(*night)["model_verdicts"] for night in order) == 2
     assert judged.profile() == {"lives in Porto", "handed in badge"}
     assert "Acme (until 31 January)" in judged.nights.text()
+
+
+def test_erasing_the_later_note_leaves_the_verdict_standing_when_all_is_read_again(judged):
+    nights = judged.nights
+    judged.nights(WORK, LEAVING)  # by the rules, whose wording the model then replaces
+    nights.store.forget("ada", note_id=nights.id_of("Porto"))
+    judged(WORK, LEAVING)
+    nights.store.forget("ada", note_id=nights.id_of("badge"))
+    nights.store.clear()
+    judged(WORK, LEAVING)
+    assert judged.profile() == set()
+    assert "porto" not in nights.everything()
+    assert "badge" not in nights.everything()
+
+
+def test_a_model_can_end_an_edit_and_an_edit_a_models_note(judged):
+    judged(WORK)
+    judged.nights.store.remember("Works at Telia", "ada")
+    judged.nights.store.remember("Lives in Porto, by the river", "ada")
+    judged(chat("move", "I'm in Leeds for good.", day=LATER))
+    assert judged.profile() == {"Works at Telia", "lives in Leeds", "cycles to the office"}
 
 
 def test_verdicts_are_stored_and_so_outlast_the_model(judged):

@@ -19,6 +19,7 @@ from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import places, salt_of
 
 _ENDINGS = {"superseded": OUTLIVED, "overtaken": "overtaken", "item_ended": "overtaken"}
+_RARE_WEIGHT = 0.8
 _NEEDS_CONTEXT = frozenset({"anaphoric", "dependent", "fragment", "affirmation", "denial"})
 
 
@@ -63,7 +64,13 @@ class Notes:
         beside = [unit for unit in others if not turns.isdisjoint(unit.turns)]
         stems = _stems(wordings)
         own = stems - _stems(self.unit(self.heir_of(u.id)) for u in beside if self._lives(u))
-        key = _most_telling(notes, own or stems, language)
+        key, is_enough = _most_telling(notes, own or stems, language)
+        # If the user says it elsewhere too, an assistant that does may be echoing that.
+        is_enough = is_enough and not any(
+            key in content_stems(unit.text) and marks.claim_of(unit, language) not in claims
+            for unit in others
+            if unit.speaker.startswith("user") and self._lives(unit)
+        )
         kept = [unit for unit in beside if self._lives(unit) or own.isdisjoint(_stems([unit]))]
         marks = replace(
             marks,
@@ -72,6 +79,7 @@ class Notes:
             hints=tuple(sorted(marks.hints_of(" ".join(each.text for each in notes)))),
             words=tuple(sorted(map(marks.digest, own))),
             key=marks.digest(key) if key else "",
+            is_key_enough=is_enough,
             kept_hints=tuple({tuple(sorted(marks.hints_of(unit.text))): None for unit in kept}),
             ended=tuple(
                 self._ended(remark.unit, _ENDINGS[remark.reason], marks)
@@ -143,8 +151,8 @@ def _stems(units: Iterable[Unit]) -> frozenset[str]:
     return frozenset().union(*(content_stems(unit.text) for unit in units))
 
 
-def _most_telling(notes: Sequence[Unit], stems: frozenset[str], language: str) -> str:
-    """Of these stems, that of the value before all others, then that of a name, then the rarest."""
+def _most_telling(notes: Sequence[Unit], stems: frozenset[str], language: str) -> tuple[str, bool]:
+    """Of these stems, the value's, or else a name's, or else the rarest; and whether it tells."""
     rated = []
     for note in notes:
         spoken, value = note.language or language, content_stems(note.field_value or note.value)
@@ -153,4 +161,7 @@ def _most_telling(notes: Sequence[Unit], stems: frozenset[str], language: str) -
             weights = wording(word, spoken).weights
             rank = (not weights.keys().isdisjoint(names), sum(weights.values()), len(word))
             rated += [(stem in value, *rank, stem) for stem in content_stems(word) & stems]
-    return max(rated)[-1] if rated else max(stems, default="")
+    if not rated:
+        return max(stems, default=""), False
+    is_value, is_name, weight, _, stem = max(rated)
+    return stem, is_value or is_name or weight >= _RARE_WEIGHT

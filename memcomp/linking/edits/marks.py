@@ -39,6 +39,7 @@ class NoteMarks(Struct, frozen=True, omit_defaults=True):
     hints: tuple[str, ...] = ()  # of its words
     words: tuple[str, ...] = ()  # digests of those that no other note of its turns has
     key: str = ""  # digest of the most telling one
+    is_key_enough: bool = False  # it is a value, a name or rare, and so gives the note away alone
     kept: tuple[str, ...] = ()  # digests of the notes that stay, though they are beside or like it
     kept_hints: tuple[tuple[str, ...], ...] = ()
     ended: tuple[Ended, ...] = ()
@@ -47,7 +48,7 @@ class NoteMarks(Struct, frozen=True, omit_defaults=True):
         return _digest(self.ids[0], text)
 
     def words_of(self, text: str) -> frozenset[str]:
-        return frozenset(map(self.digest, content_stems(text)))
+        return _words(self.ids[0], text)
 
     def hints_of(self, text: str) -> frozenset[str]:
         return frozenset(word[:_HINT_DIGITS] for word in self.words_of(text))
@@ -72,6 +73,11 @@ def gist(unit: Unit, language: str) -> tuple[object, ...]:
     parts = [(each.term or each.key).removesuffix("e") for each in telling]
     is_over = any(is_past(each.key) for each in words[:1])
     return tuple(parts or said.weights), is_over, unit.negated or denies(unit.text), unit.modality
+
+
+@lru_cache(maxsize=1 << 10)
+def _words(salt: str, text: str) -> frozenset[str]:
+    return frozenset(_digest(salt, stem) for stem in content_stems(text))
 
 
 @lru_cache(maxsize=1 << 16)

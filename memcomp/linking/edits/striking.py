@@ -46,8 +46,7 @@ def strike(source: Source, marks: NoteMarks, earlier: Collection[int]) -> tuple[
         elif not struck.isdisjoint(unit.turns):
             is_gone = _is_nearer_than_kept(unit, marks)
         elif at in replies:
-            words = marks.words_of(_wordings(unit))
-            is_gone = marks.key in words or (at - 1 in struck and not words.isdisjoint(marks.words))
+            is_gone = _answers(unit, marks, is_direct=at - 1 in struck or at - 1 in repeating)
         else:
             is_gone = at in earlier and _repeats(unit, language, marks)
         if is_gone:
@@ -132,9 +131,20 @@ def _repeats(unit: Unit, language: str, marks: NoteMarks) -> bool:
         return True
     if not unit.speaker.startswith("assistant"):
         return False
+    return _has_most_words(unit, marks) or bool(marks.is_key_enough and ADDRESSED.search(unit.text))
+
+
+def _answers(unit: Unit, marks: NoteMarks, is_direct: bool) -> bool:
+    """An agent's reply goes on for many turns, most of which are about something else."""
+    words = marks.words_of(_wordings(unit))
+    if is_direct:
+        return marks.key in words or not words.isdisjoint(marks.words)
+    return marks.key in words and (marks.is_key_enough or _has_most_words(unit, marks))
+
+
+def _has_most_words(unit: Unit, marks: NoteMarks) -> bool:
     shared = marks.hints_of(unit.text).intersection(marks.hints)
-    is_echo = len(shared) >= max(2, _LEAST_ECHOED * len(marks.hints))
-    return is_echo or bool(ADDRESSED.search(unit.text))
+    return len(shared) >= max(2, _LEAST_ECHOED * len(marks.hints))
 
 
 def _without(source: Source, gone: set[str]) -> Memory:

@@ -158,6 +158,13 @@ def test_a_bare_answer_goes_with_its_question(nights):
     assert "Volvo" in nights.text()
 
 
+def test_a_common_word_of_the_note_takes_no_other_advice_with_it(nights):
+    advice = reply("I recommend you book your flight with Lufthansa.")
+    nights(chat("c1", "Which airline?", advice), chat("c2", "I missed my flight.", day=1))
+    erase(nights, "missed")
+    assert "Lufthansa" in nights.text()
+
+
 def test_a_tool_call_that_repeats_it_goes(nights):
     call = {"id": "1", "function": {"name": "weather", "arguments": '{"city": "Tartu"}'}}
     result = {"role": "tool", "tool_call_id": "1", "content": '{"city": "Tartu", "degrees": 4}'}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+from memcomp.collector import collector_paused
 from memcomp.errors import UsageError
 from memcomp.linking.edits.remembered import last_day
 from memcomp.linking.erasures import Request
@@ -102,6 +103,7 @@ class Batch:
             tombstones = attempt.tombstones.recording(attempt.requests, base.version + 1)
             changes[TOMBSTONE_BUCKET] = write_tombstones(folder, tombstones)
 
+    @collector_paused()
     def _edit(
         self, attempt: Attempt, user: StoredUser, settings: MemorySettings, own: Sequence[int]
     ) -> Sequence[Row]:
