@@ -182,7 +182,7 @@ def test_an_edit_and_a_replaced_note_can_be_erased(nights):
     assert "Tartu" not in nights.text()
     nights.store.forget("ada", note_id=wrong, purge=False)
     nights.store.rollback(1)
-    nights.store.vacuum()
+    assert nights.store.forget("ada", note_id=wrong).is_purged
     assert "porto" not in nights.everything()
     assert "tartu" not in nights.everything()
     assert nights.store.remember("Lives in Porto", "ada").id != note.id

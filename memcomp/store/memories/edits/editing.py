@@ -17,7 +17,7 @@ from memcomp.store.memories.edits.edit_file import edits_of, read_edits
 from memcomp.store.memories.edits.orders import Applied, Edit, Erased, Remembered
 from memcomp.store.memories.forgetting import Embedders
 from memcomp.store.memories.log import Log, Snapshot
-from memcomp.store.memories.purging import NOTES_ERASED, pending_purges
+from memcomp.store.memories.purging import NOTES_ERASED, pending_purges, purge_if_due, request_purge
 from memcomp.store.memories.rules import load_policy
 from memcomp.tokens import AUTO, load_tokenizer
 
@@ -39,6 +39,9 @@ class Editing:
     def forget(self, edit: Edit, purge: bool) -> Erased:
         version, attempt = self._commit([edit], is_file=False, purge=purge)
         assert attempt.last is not None
+        if purge and not attempt.requests and pending_purges(self._log.folder):
+            request_purge(self._log.folder, deferred=False)  # it was deferred the first time
+            purge_if_due(self._log)
         is_purged = not pending_purges(self._log.folder)
         return outcomes.erased(*attempt.last, attempt.done[0], version, is_purged)
 
