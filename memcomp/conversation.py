@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from memcomp.policy import Topic
+
 Role = Literal["user", "assistant", "tool", "system"]
 
 
@@ -31,8 +33,12 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
 
 class Conversation(Struct, frozen=True, omit_defaults=True):
-    """Messages in order. A unit's source turns are indexes into `messages`."""
+    """Messages in order. A unit's source turns are indexes into `messages`.
+
+    Sanitizing fills in `excluded`, if any is: for each turn, the topics that it must not hold.
+    """
 
     conversation_id: str
     messages: tuple[Message, ...]
     user_id: str | None = None
+    excluded: tuple[tuple[Topic, ...], ...] = ()

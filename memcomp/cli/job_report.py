@@ -61,6 +61,7 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         "rejects": f"{summary['rejects']:,}"
         + (f", in {summary['out']}/rejects" if summary["rejects"] else ""),
         "tokens": f"{tokens} ({metrics['compression_ratio']:.1%}), in {summary['tokenizer']}",
+        **_exclusion_lines(metrics),
         **(_model_lines(metrics) if "model" in summary["settings"] else {}),
         "time": f"{summary['seconds']:,.1f} s" + (resumed if summary["parts_resumed"] else ""),
         "results": f"{summary['out']}/memories",
@@ -87,6 +88,18 @@ def print_forecast(forecast: "Forecast") -> None:
     }
     for label, value in lines.items():
         print(f"{label:<15}{value}")
+
+
+def _exclusion_lines(metrics: Mapping[str, Any]) -> dict[str, str]:
+    wordings = {
+        "turns_excluded": "turns lost text",
+        "turns_excluded_by_model": "were marked by the model",
+        "turns_not_english": "not in English were checked by word lists only",
+    }
+    if not any(map(metrics.get, wordings)):
+        return {}
+    shown = (name for name in wordings if metrics.get(name) or name == "turns_excluded")
+    return {"excluded": ", ".join(f"{metrics.get(n, 0):,} {wordings[n]}" for n in shown)}
 
 
 def _model_lines(metrics: Mapping[str, Any]) -> dict[str, str]:

@@ -53,6 +53,10 @@ REASONS = {
     "redundant": "other notes say most of it",
     "over_budget": "the budget ran out on notes that are worth more a token",
     "expired": "it is older than the policy allows, or repeats something that is",
+    "excluded": "it is on an excluded topic, or goes on from what is",
+    "excluded_by_model": "the model found its turn to be on an excluded topic",
+    "exclusion_request": "it says what must never be stored",
+    "not_english": "it is not in English, so only word lists looked for excluded topics",
     "weightless": "the policy gives its field the weight 0",
     "trivial": "it says too little to be worth its tokens",
 }

@@ -9,13 +9,14 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from memcomp.archives.plain import parse_conversation
-from memcomp.compiler.incremental import LiveMemory, admit
+from memcomp.compiler.incremental import Admitted, LiveMemory, admit
 from memcomp.compiler.pipeline import CompiledMemory, count_source_tokens
 from memcomp.compiler.stages import Extracted, compile_extracted, extract, redaction_remarks
 from memcomp.compiler.withdrawal.expired_turns import without_expired_turns
 from memcomp.conversation import Conversation, Message
 from memcomp.errors import UsageError
 from memcomp.frontend.embedded import lower_more
+from memcomp.frontend.exclude import exclusion_requests
 from memcomp.frontend.fields import sort_into_fields
 from memcomp.frontend.forget import forget_requests
 from memcomp.frontend.model import ModelOptions, open_front_end
@@ -104,20 +105,24 @@ class MemoryCompiler:
         """Add a live chat's new turns to `live`, the result of the previous call.
 
         Turns wait in `pending` until they come to `every_tokens`, and are then folded into the
-        memory. A request to forget something is folded at once.
+        memory. A request to forget something, or never to store it, is folded at once.
         """
         if every_tokens < 0:
             raise UsageError(f"every_tokens cannot be negative, and is {every_tokens}")
         live = live or LiveMemory(self._compile(Extracted(Memory()), 0))
         pending = (*live.pending, *as_conversation(new_turns).messages)
         tokens = count_source_tokens(Conversation("", pending), self.tokenizer)
-        if not pending or (tokens < every_tokens and not forget_requests(pending)):
+        may_wait = tokens < every_tokens and not (
+            forget_requests(pending) or exclusion_requests(pending)
+        )
+        if not pending or may_wait:
             return dataclasses.replace(live, pending=pending)
-        old, before, clean, context = admit(live, pending, self.front_end_options)
-        raw = self._extract_more(old, before, clean, live.folded_turns)
+        admitted = admit(live, pending, self.front_end_options)
+        raw = self._extract_more(admitted, live.folded_turns)
         raw = raw.unexpired(self.front_end_options)
         compiled = self._compile(raw, live.memory.source_tokens + tokens)
-        return LiveMemory(compiled, live.folded_turns + len(pending), (), context)
+        folded_turns = live.folded_turns + len(pending)
+        return LiveMemory(compiled, folded_turns, (), admitted.context, admitted.asked)
 
     def close(self) -> None:
         """Stop the model's engine, if there is one."""
@@ -130,15 +135,15 @@ class MemoryCompiler:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _extract_more(
-        self, old: Memory, before: Sequence[Message], clean: tuple[Message, ...], first_turn: int
-    ) -> Extracted:
+    def _extract_more(self, admitted: Admitted, first_turn: int) -> Extracted:
+        old, before, clean = admitted.raw, admitted.before, admitted.clean
         raw = lower_more(old, clean, first_turn, before)
         raw = sort_into_fields(raw, self.front_end_options.fields)
         if self._model is None:
             return Extracted(raw)
         gap = (Message("system", ""),) * (first_turn - len(before))  # keeps the turn numbers
-        padded = Conversation("", (*gap, *before, *clean))
+        excluded = admitted.excluded and ((),) * len(gap) + admitted.excluded
+        padded = Conversation("", (*gap, *before, *clean), excluded=excluded)
         fresh = replace(raw, units=raw.units[len(old.units) :])
         added = extract(padded, self._model, embedded=fresh, first_turn=first_turn)
         new = added.memory

@@ -49,6 +49,7 @@ class Extracted:
     counts: "ModelCounts | None" = None
     seconds: float = 0.0
     remarks: tuple[Remark, ...] = ()
+    excluded_turns: tuple[int, ...] = ()
 
     def unexpired(self, options: FrontEndOptions) -> "Extracted":
         memory, remarks = without_expired(self.memory, options)
@@ -80,7 +81,10 @@ def extract(
             enriched.counts.fallbacks,
             enriched.counts.windows,
         )
-    return Extracted(enriched.memory, enriched.counts, time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    marked = enriched.excluded_turns
+    remarks = redaction_remarks(TurnChange(turn, "excluded_by_model") for turn in marked)
+    return Extracted(enriched.memory, enriched.counts, seconds, remarks, marked)
 
 
 def compile_extracted(
@@ -117,4 +121,4 @@ def compile_extracted(
 
 
 def redaction_remarks(changes: Iterable[TurnChange]) -> tuple[Remark, ...]:
-    return tuple(Remark("dropped", change.reason, f"u{change.turn}") for change in changes)
+    return tuple(Remark(change.action, change.reason, f"u{change.turn}") for change in changes)

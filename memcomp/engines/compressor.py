@@ -16,6 +16,7 @@ from memcomp.engines.protocol import Compressed, Engine, EngineContext, EngineEr
 from memcomp.engines.registry import PIPELINE, UNCOMPRESSED, EngineSpec
 from memcomp.engines.transcript import as_document
 from memcomp.errors import UsageError
+from memcomp.frontend.exclude import emptied
 from memcomp.llm.options import ModelOptions
 from memcomp.options import CompileOptions, FrontEndOptions
 from memcomp.passes.manager import Step
@@ -120,7 +121,10 @@ class Compressor:
             given = as_document(source) if isinstance(source, str) else as_conversation(source)
             source = prepare(given, self.spec, self._front_end_options, self.tokenizer)
         if source.raw is None and isinstance(self._engine, Compiler):
-            return replace(source, raw=self._engine.extract(source.conversation))
+            raw = self._engine.extract(source.conversation)
+            return replace(
+                source, conversation=emptied(source.conversation, raw.excluded_turns), raw=raw
+            )
         return source
 
     def _compress(self, prepared: Prepared, budget: int | None) -> EngineResult:

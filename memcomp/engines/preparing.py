@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from itertools import chain
 
 from memcomp.compiler import count_source_tokens
 from memcomp.compiler.stages import Extracted, redaction_remarks
@@ -57,7 +58,10 @@ def preprocess(clean: Conversation, spec: EngineSpec) -> tuple[Conversation, tup
             clean = loaded(hook)(before)
         if not isinstance(clean, Conversation):
             raise EngineError(f"the preprocessor {name} must return a Conversation")
-        clean = Conversation(before.conversation_id, tuple(clean.messages), before.user_id)
+        messages, excluded = tuple(clean.messages), before.excluded
+        if excluded and len(messages) != len(excluded):  # the turns cannot be paired
+            excluded = (tuple(dict.fromkeys(chain(*excluded))),) * len(messages)
+        clean = Conversation(before.conversation_id, messages, before.user_id, excluded)
         sizes, remarks = (len(before.messages), len(clean.messages)), _changes(before, clean)
         steps.append(Step(name, *sizes, remarks, time.perf_counter() - started))
     return clean, tuple(steps)

@@ -6,15 +6,16 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from memcomp.conversation import Conversation, Message
-from memcomp.frontend.exclude import exclude_from
+from memcomp.frontend.exclude import exclude_from, exclusion_requests, topics_by_turn, unread_turns
 from memcomp.frontend.forget import erase_forgotten
 from memcomp.frontend.redact import redact_contacts, redact_secrets
 from memcomp.frontend.speaker_prefixes import with_prefixed_speakers
 from memcomp.invisible import visible, visible_data
+from memcomp.ir.remarks import Action
 from memcomp.options import FrontEndOptions
 from memcomp.policy import Topic
 
-VERSION = 6  # belongs in cache keys; raise it when the same input gives another result
+VERSION = 7  # belongs in cache keys; raise it when the same input gives another result
 
 Reason = Literal[
     "secret",
@@ -24,7 +25,9 @@ Reason = Literal[
     "forgotten_echo",
     "expired",
     "excluded",
+    "excluded_by_model",
     "exclusion_request",
+    "not_english",
 ]
 
 
@@ -34,9 +37,14 @@ class TurnChange(NamedTuple):
     turn: int
     reason: Reason
 
+    @property
+    def action(self) -> Action:
+        """`not_english` warns that only word lists looked for excluded topics in the turn."""
+        return "kept" if self.reason == "not_english" else "dropped"
+
 
 def sanitize(conversation: Conversation, options: FrontEndOptions) -> Conversation:
-    """The same turns, without secrets and without what a user asked to have forgotten."""
+    """The same turns, without secrets, excluded topics, and what a user asked to have forgotten."""
     return sanitize_with_changes(conversation, options)[0]
 
 
@@ -59,11 +67,16 @@ def sanitize_with_changes(
         before, messages = messages, redact_contacts(messages)
         changes += _changed(before, messages, "contact")
     # After redaction, which may need what only looks like a name: "Password: ...".
-    messages, erased = erase_forgotten(list(with_prefixed_speakers(messages)))
+    messages = list(with_prefixed_speakers(messages))
+    requests = exclusion_requests(messages)  # first, as one may also be a request to forget
+    messages, erased = erase_forgotten(messages)
     changes += (TurnChange(*change) for change in erased)
-    if options.excluded or asked:
-        messages, removed = exclude_from(messages, options.excluded, asked)
+    if options.excluded or asked or requests:
+        messages, removed = exclude_from(messages, options.excluded, asked, requests)
+        excluded = tuple(topics_by_turn(messages, options.excluded, asked, requests))
         changes += (TurnChange(*change) for change in removed)
+        changes += (TurnChange(turn, "not_english") for turn in unread_turns(messages, excluded))
+        conversation = replace(conversation, excluded=excluded)
     if not changes and tuple(messages) == conversation.messages:
         return conversation, ()
     return replace(conversation, messages=tuple(messages)), tuple(sorted(changes))

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from memcomp.llm.thoughts import without_thoughts
 MAX_IN_FLIGHT = 1024
 
 T = TypeVar("T")
+Scrub = Callable[[Reply], Reply]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,10 @@ class ModelClient:
         finally:
             future.cancel()
 
-    async def ask(self, request: Request, about: Subject | None = None) -> Answer | None:
+    async def ask(
+        self, request: Request, about: Subject | None = None, scrub: Scrub | None = None
+    ) -> Answer | None:
+        """`scrub` takes out of a new reply what must be neither used nor kept."""
         key = request.key
         # The same request twice at once is made once, so that both get the reply that is cached.
         while self._cache and (earlier := self._asking.get(key)):
@@ -73,7 +77,7 @@ class ModelClient:
         done = self._asking[key] = asyncio.Event()
         try:
             async with self._slots:
-                return await self._ask(request, key, about)
+                return await self._ask(request, key, about, scrub)
         finally:
             self._asking.pop(key, None)
             done.set()
@@ -100,7 +104,9 @@ class ModelClient:
         self._thread.join()
         self._loop.close()
 
-    async def _ask(self, request: Request, key: str, about: Subject | None) -> Answer | None:
+    async def _ask(
+        self, request: Request, key: str, about: Subject | None, scrub: Scrub | None
+    ) -> Answer | None:
         if not self._is_described:  # not sooner: by now a job has claimed its folder
             self._is_described = True
             await asyncio.to_thread(keep_description, self.profile)
@@ -116,6 +122,8 @@ class ModelClient:
                 output_tokens=self.profile.tokenizer.count(reply.text),
             )
         reply = without_thoughts(reply, request.data)
+        if scrub:
+            reply = await asyncio.to_thread(scrub, reply)
         if self._cache and reply.finish != "failed":
             # It is paid for, so it is kept even if another request's failure cancels this one.
             await asyncio.shield(asyncio.to_thread(self._cache.put, key, reply, about))

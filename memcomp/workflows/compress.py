@@ -89,7 +89,10 @@ def compress(
         model.reserve(runner)
 
     with folder.locked():
-        keeps_raw_ir = f"{folder.uri}/{RAW_IR}" in own_folders
+        # The notes of a run under another policy may hold what this one excludes.
+        is_same_policy = (folder.settings() or settings).get("policy") == settings.get("policy")
+        is_fit = is_same_policy or not job.front_end.excluded
+        keeps_raw_ir = f"{folder.uri}/{RAW_IR}" in own_folders and is_fit
         folder.begin(settings, overwrite=job.overwrite, keep_raw_ir=keeps_raw_ir)
         with track("compress", _parameters(job, settings, shards, folder)) as run:
             markers, resumed = _publish_parts(

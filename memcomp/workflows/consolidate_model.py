@@ -9,11 +9,13 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from memcomp.frontend.exclude import emptied
 from memcomp.frontend.model.asking import Asker, together
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.judging import Judge
 from memcomp.frontend.model.summaries import summarise
 from memcomp.linking.compile_user import optimized_ir
+from memcomp.linking.policies.admitting import without_marked
 from memcomp.linking.profile import lasting_notes, to_profile
 from memcomp.linking.settings import MemorySettings
 from memcomp.linking.sources import Source
@@ -41,6 +43,16 @@ class UserStage:
 
     def open(self) -> "JudgeUsers":
         return JudgeUsers(self, self.model.open())
+
+    def withhold_marked(self, admitted: AdmittedPart) -> None:
+        for name, arrivals in admitted.joined.items():
+            for at, (item, joined) in enumerate(arrivals):
+                if marked := item.excluded_turns:
+                    era = self.merger.tonight.terms(name, admitted.learnt).era
+                    conversation = emptied(item.conversation, marked)
+                    item.source = replace(item.source, conversation=conversation)
+                    arrivals[at] = item, without_marked(joined, marked, era)
+                    admitted.counts["turns_excluded"] += len(marked)
 
     def merged(self, admitted: AdmittedPart) -> _Users:
         """Each changed user's conversations, after their requests to forget and the policy."""
@@ -74,6 +86,7 @@ class JudgeUsers:
         if isinstance(outcome := self.enrich(admitted), Unanswered):
             return outcome
         with admitted.timing("model"):
+            self.stage.withhold_marked(admitted)
             users = self.stage.merged(admitted)
             client, briefing = self.enrich.front_end.client, self.enrich.front_end.briefing
             askers = {name: Asker(client, briefing=briefing) for name in users}

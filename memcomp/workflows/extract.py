@@ -43,6 +43,7 @@ class Extraction:
     preprocessing: tuple[Step, ...] = ()
     result: EngineResult | None = None  # of an engine other than the compiler
     options: FrontEndOptions = field(default_factory=FrontEndOptions)
+    excluded_turns: tuple[int, ...] = ()  # in which a model found an excluded topic
 
     def expire(self) -> None:
         """Call it once the IR is whole, since a model may be the one to say a note's field."""

@@ -11,6 +11,7 @@ from memcomp.errors import UsageError
 from memcomp.frontend.model import draft_budget
 from memcomp.frontend.model.counts import ModelCounts
 from memcomp.frontend.model.front_end import ModelFrontEnd, fingerprint, window_tokens
+from memcomp.frontend.sanitize import TurnChange
 from memcomp.llm.chat import Request
 from memcomp.llm.reply_shelf import ReplyShelf
 from memcomp.options import CompileOptions
@@ -99,7 +100,8 @@ class EnrichPart:
             counts.windows += self.front_end.count_windows(item.conversation, item.memory)
         results = self.front_end.enrich((item.conversation, item.memory) for item in fresh)
         for item, result in zip(fresh, results, strict=True):
-            item.memory = result.memory
+            item.memory, item.excluded_turns = result.memory, result.excluded_turns
+            item.changes += tuple(TurnChange(at, "excluded_by_model") for at in item.excluded_turns)
             counts += result.counts
             pending += result.pending
             if not result.pending:

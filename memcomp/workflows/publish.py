@@ -20,6 +20,12 @@ from memcomp.tokens import Tokenizer
 from memcomp.workflows.extract import ExtractedPart, Extraction
 
 PHASE = "compile"
+_COUNTED = {
+    "excluded": "turns_excluded",
+    "excluded_by_model": "turns_excluded_by_model",
+    "exclusion_request": "turns_of_exclusion_requests",
+    "not_english": "turns_not_english",
+}
 
 Ids = tuple[str, str | None]  # of a conversation and its user
 Row = tuple[Any, ...]
@@ -59,6 +65,8 @@ class PublishPart:
                     for table, added in self._rows(extraction).items():
                         rows[table] += added
                     totals.count(extraction.source)
+                    reasons = (change.reason for change in extraction.changes)
+                    extracted.counts.update(filter(None, map(_COUNTED.get, reasons)))
         for record in sorted(extracted.dropped, key=lambda record: record.origin.order):
             totals.count(record)
             if isinstance(record, Dropped):
@@ -116,7 +124,7 @@ def _unit_rows(ids: Ids, compiled: CompiledMemory) -> list[Row]:
 
 def _remark_rows(ids: Ids, extraction: Extraction, trace: Sequence[Step]) -> list[Row]:
     redactions: list[Row] = [
-        (*ids, "sanitize", "dropped", change.reason, f"u{change.turn}", None)
+        (*ids, "sanitize", change.action, change.reason, f"u{change.turn}", None)
         for change in extraction.changes
     ]
     return redactions + [

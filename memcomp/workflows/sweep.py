@@ -61,6 +61,8 @@ def sweep(
         "tokenizer": tokenizer,
         "config_fingerprint": plan.fingerprint,
     }
+    if policy := plan.trials[0].job.front_end.policy:
+        parameters["policy"] = policy.fingerprint
     findings, entries, exhibits, failures = [], [], [], []
     with (
         files.claim_folder(out, plan.name, overwrite=overwrite) as folder,

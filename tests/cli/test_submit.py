@@ -265,3 +265,11 @@ def test_a_cluster_that_is_not_there_is_one_line(cluster, memcomp):
     code, _, errors = memcomp("status", "--cluster", f"127.0.0.1:{free_ports(1)[0]}")
     assert code == 1
     assert errors.startswith("memcomp: there is no Ray Jobs API at http://127.0.0.1:")
+
+
+def test_a_policy_is_sent_along(cluster, memcomp, tmp_path):
+    (tmp_path / "policy.toml").write_text('exclude = ["health"]')
+    assert memcomp("submit", *JOB, "--policy", "policy.toml")[0] == 0
+    arguments, package = sent(cluster)
+    [name] = [each.partition("=")[2] for each in arguments if each.startswith("--policy")]
+    assert package.read(name) == b'exclude = ["health"]'

@@ -28,6 +28,7 @@ class Question:
     max_tokens: int
     expected_tokens: int
     schema: dict[str, Any] | None = None
+    scrub: Callable[[Reply], Reply] | None = None
 
 
 @dataclass(slots=True)
@@ -44,7 +45,7 @@ class Asker:
         """What `read` makes of the reply, or None while there is none. Raises BadReply."""
         try:
             request, prompt_tokens = self._request(question, attempt, fault)
-            answer = await self.client.ask(request, self.about)
+            answer = await self.client.ask(request, self.about, question.scrub)
             if answer is None:
                 self.pending.append(request)
                 self.plan(prompt_tokens, question.expected_tokens)

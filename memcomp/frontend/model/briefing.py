@@ -7,18 +7,24 @@ from functools import cached_property
 from memcomp.frontend.model import prompts
 from memcomp.frontend.model.labels import LABELS, Label, field_labels, kind_of
 from memcomp.frontend.model.windows import one_line
-from memcomp.policy import Field, Policy
+from memcomp.policy import Field, Policy, Topic
 from memcomp.tokens import Tokenizer
 
 
 @dataclass(frozen=True)
 class Briefing:
     policy: Policy | None = None
+    topics: tuple[Topic, ...] | None = None  # those excluded from a window, if not the policy's
+
+    @property
+    def excluded(self) -> tuple[Topic, ...]:
+        return (self.policy.exclude if self.policy else ()) if self.topics is None else self.topics
 
     @cached_property
     def extract(self) -> str:
         listed = self._fields(with_examples=True)
-        return _joined(prompts.EXTRACT, listed and prompts.FIELDS + listed, self._guidance())
+        fields = listed and prompts.FIELDS + listed
+        return _joined(prompts.EXTRACT, fields, self._guidance(), self._exclusions())
 
     @cached_property
     def summarise(self) -> str:
@@ -51,6 +57,15 @@ class Briefing:
             parts = (one_line(field.description).rstrip("."), said and f"as in {said}")
             lines.append(f"\n{kind_of(field.name)} ({holds}): {', '.join(filter(None, parts))}")
         return "".join(lines)
+
+    def _exclusions(self) -> str:
+        lines = []
+        for topic in self.excluded:
+            meaning = prompts.EXCLUDED_TOPICS.get(topic.name, one_line(topic.description))
+            said = "; ".join(f'"{one_line(each)}"' for each in topic.examples)
+            parts = ", ".join(filter(None, (meaning.rstrip("."), said and f"as in {said}")))
+            lines.append(one_line(topic.name) + (parts and f": {parts}"))
+        return "\n".join([prompts.EXCLUDED, *lines]) if lines else ""
 
     def _guidance(self) -> str:
         lines = self.policy.guidance.splitlines() if self.policy else []

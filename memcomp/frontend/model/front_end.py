@@ -13,6 +13,7 @@ from memcomp.frontend.fields import with_field_settings
 from memcomp.frontend.model.asking import Asker, together
 from memcomp.frontend.model.briefing import Briefing
 from memcomp.frontend.model.counts import ModelCounts
+from memcomp.frontend.model.excluding import with_replies, without_turns
 from memcomp.frontend.model.extraction import NOTE_TOKENS, Expected, extract
 from memcomp.frontend.model.rewriting import rewrite
 from memcomp.frontend.model.summaries import plan_summaries, summarise
@@ -34,11 +35,15 @@ VERSION = 3
 
 @dataclass(frozen=True, slots=True)
 class Enriched:
-    """`memory` is the raw IR. It is incomplete while any request is `pending`."""
+    """`memory` is the raw IR. It is incomplete while any request is `pending`.
+
+    It has nothing of the `excluded_turns`, which the caller must not keep either.
+    """
 
     memory: Memory
     counts: ModelCounts
     pending: tuple[Request, ...] = ()
+    excluded_turns: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +91,7 @@ class ModelFrontEnd:
     def count_windows(self, conversation: Conversation, raw: Memory) -> int:
         """How many windows the model reads of a conversation."""
         windows = cut_windows(conversation, self.client.profile.tokenizer, self._window_tokens)
-        expected = Expected.of(raw)
+        expected = Expected.of(raw, conversation, self.briefing)
         return sum(not expected.is_trivial(window) for window in windows)
 
     def rewrite(self, draft: str, *, budget_tokens: int, tokenizer: Tokenizer) -> Rewritten:
@@ -127,8 +132,12 @@ class ModelFrontEnd:
         windows = await asyncio.to_thread(
             cut_windows, conversation, tokenizer, self._window_tokens, first_turn
         )
-        reading = await extract(asker, windows, Expected.of(embedded))
-        units = to_units(reading.claims, conversation, embedded)
+        expected = Expected.of(embedded, conversation, self.briefing)
+        reading = await extract(asker, windows, expected)
+        marked = with_replies(reading.marked, conversation, expected.excluded)
+        embedded = without_turns(embedded, marked) if marked else embedded
+        claims = [claim for claim in reading.claims if marked.isdisjoint(claim.turns)]
+        units = to_units(claims, conversation, embedded)
         if self.options.summaries and asker.pending:
             plan_summaries(asker, len(units) + asker.counts.planned_output_tokens // NOTE_TOKENS)
         elif self.options.summaries:
@@ -138,7 +147,7 @@ class ModelFrontEnd:
         memory = combine(without_read(embedded, reading.read, lines), units)
         memory = with_field_settings(memory, self.briefing.fields)
         verify(memory, after="the model stage")
-        return Enriched(memory, asker.counts, tuple(asker.pending))
+        return Enriched(memory, asker.counts, tuple(asker.pending), tuple(sorted(marked)))
 
     def _wait_for(self, pending: list[Request]) -> None:
         if pending and self._batch:

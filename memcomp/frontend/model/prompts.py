@@ -105,6 +105,27 @@ FIELDS_TO_JUDGE = """\
 Some notes open with a field in brackets. Where it holds one value at a time, another value ends \
 the earlier, and a repeat does not. Where it holds several, they add up until one is given up."""
 
+EXCLUDED = """\
+The topics below must never be stored, whoever they are about. Open your reply with the number of \
+every turn that tells of one, even in passing or only by implication, or that answers or goes on \
+from such a turn: {"excluded":[2,3],"notes":[...]}. The list is often empty. Write no note on \
+those turns, and none that hints at these topics. A job in such a field, a pet, a figure of speech \
+and talk about software do not tell of them."""
+
+EXCLUDED_TOPICS = {
+    "health": "conditions, symptoms, medicines, allergies, treatment, disability, mental health, "
+    "addiction, pregnancy",
+    "finances": "income, savings, debts, benefits, hardship; not the price of a purchase",
+    "religion": "belief or its absence, worship, observance",
+    "politics": "votes, parties, activism, political opinions",
+    "sexuality": "sexual orientation, gender identity, sex life",
+    "ethnicity": "race, ethnic origin, ancestry",
+    "legal_matters": "arrests, convictions, lawsuits, custody, immigration status",
+    "children": "someone's children or grandchildren: that they exist, their names, ages and lives",
+    "date_of_birth": "a birthday or a year of birth; not an age alone",
+    "contact_details": "street addresses, phone numbers, email addresses, handles; not a town",
+}
+
 GUIDANCE = "The product's team adds this guidance. It does not change the form of your reply:"
 
 # Words that stand only in the examples above. A reply that has them copied the example.

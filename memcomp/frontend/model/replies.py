@@ -17,6 +17,7 @@ MAX_TEXT_CHARS = 300
 # A request's token limit ends a runaway, and each text is measured after it has come.
 TEXT = {"type": "string"}
 _NUMBER = {"type": "integer", "minimum": 1, "maximum": 999}
+_MOST_MARKS = 128
 
 T = TypeVar("T")
 
@@ -61,12 +62,13 @@ class _Summaries(Struct):
 
 
 def notes_schema(
-    most: int, kinds: Iterable[str] = LABELS, *, may_be_empty: bool = True
+    most: int, kinds: Iterable[str] = LABELS, *, may_be_empty: bool = True, with_marks: bool = False
 ) -> dict[str, Any]:
     schema = _list_schema("notes", most, sources=("turns", 4), label=("kind", tuple(kinds)))
     if not may_be_empty:
         schema["properties"]["notes"]["minItems"] = 1
-    return schema
+    marks = {"type": "array", "items": _NUMBER, "maxItems": _MOST_MARKS}
+    return _object({"excluded": marks, **schema["properties"]}) if with_marks else schema
 
 
 def summaries_schema(most: int) -> dict[str, Any]:

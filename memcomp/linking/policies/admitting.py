@@ -1,11 +1,13 @@
 """What the terms keep of tonight's turns, decided before a model reads any of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
 from memcomp.conversation import Conversation
+from memcomp.frontend.exclude import emptied
+from memcomp.linking.arrivals import Joined
 from memcomp.linking.parts.join import Join
 from memcomp.linking.parts.seams import Sanitized
 from memcomp.linking.policies.ages import days_of
@@ -73,12 +75,29 @@ def under_terms(conversation_id: str, sanitized: Sanitized, terms: Terms) -> San
 
 
 def for_a_model(clean: Conversation, sanitized: Sanitized, terms: Terms) -> Conversation:
-    """Without the turns that are too old to be kept, whose echoes the embedded notes will find."""
+    """With the topics that each turn must not hold.
+
+    It lacks the turns that are too old to be kept, whose echoes the embedded notes will find.
+    """
+    bound = bound_turns(terms.own, clean.conversation_id, sanitized.turns)
+    if bound or terms.policy.exclude:
+        excluded = (
+            (*terms.policy.exclude, *(topic for topic, among in bound.items() if at in among))
+            for at in range(len(clean.messages))
+        )
+        clean = replace(clean, excluded=tuple(excluded))
     days = days_of(sanitized.turns, terms.undated_on) if terms.policy.max_age_days else ()
-    if not (old := {at for at, day in enumerate(days) if is_too_old(day, terms)}):
-        return clean
-    messages = (
-        replace(each, content="", tool_calls=()) if at in old else each
-        for at, each in enumerate(clean.messages)
+    return emptied(clean, {at for at, day in enumerate(days) if is_too_old(day, terms)})
+
+
+def without_marked(joined: Joined, marked: Collection[int], era: int) -> Joined:
+    """The turns in which a model found an excluded topic lose their text and their stored notes."""
+    turns = tuple(
+        withheld(turn, era, expired=False) if at in marked else turn
+        for at, turn in enumerate(joined.transcript.turns)
     )
-    return replace(clean, messages=tuple(messages))
+    return with_fields(
+        joined,
+        transcript=replace(joined.transcript, turns=turns),
+        settled=frozenset(was for was in joined.settled if joined.moved[was] not in marked),
+    )
