@@ -28,7 +28,7 @@ def notes(*items):
 def diligent(instructions, data):
     """Notes each turn that starts with "I", sums up the first two notes, and cuts a draft short."""
     rows = [(int(number), speaker, text) for number, speaker, text in ROW.findall(data)]
-    if instructions == prompts.EXTRACT:
+    if instructions.startswith(prompts.EXTRACT):
         own = [(number, text) for number, _, text in rows if text.startswith("I ")]
         return notes(*(note([n], text[2:].split(".")[0], 1 + n % 9, "event") for n, text in own))
     if instructions == prompts.JUDGE:

@@ -112,7 +112,7 @@ def unread_turns(messages: Sequence[Message], excluded: Sequence[Collection[Topi
 
 
 def _is_foreign(text: str) -> bool:
-    is_prose = not text.isascii() or len(re.findall(r"\b[a-z]{2,}\b", text)) > 3
+    is_prose = not text.isascii() or len(re.findall(r"\b[A-Z]?[a-z]+\b", text)) > 3
     return is_prose and detect_language(text) != "en"
 
 

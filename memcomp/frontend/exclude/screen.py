@@ -52,6 +52,8 @@ class Screen:
         is_english = detect_language(text) == "en"
         if (not is_english or _may_be_foreign(text)) and any(is_listed(n, text) for n in names):
             return 1.0
+        if REDACTED in text and any(hints_at(name, text) for name in names if name in DETAILS):
+            return 1.0
         if any(each.is_named_in(text) for each in self._own):
             return 1.0
         if has_cjk(text) and not is_english:

@@ -82,8 +82,8 @@ HINTS = {
         "",
         r"""address e_?mail phone mobile landline post_?code zip_code po_box handle username
         extension whatsapp telegram instagram discord linkedin my_number snapchat skype wechat
-        tiktok twitter bluesky insta gamertag fax dot_(?:com|org|net|me|co) gmail outlook yahoo icloud
-        (?:ring|call|text|reach)_me (?:house|flat|apartment|unit)_(?:is_)?(?:number|\d+\w?)
+        tiktok twitter bluesky insta gamertag fax dot_(?:com|org|net|me|co) gmail outlook yahoo
+        icloud (?:ring|call|text|reach)_me (?:house|flat|apartment|unit)_(?:is_)?(?:number|\d+\w?)
         at_number corner_of house_on""",
         r"@\w|\d{3}[ -]\d{4}|\d+ (?:\w+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|close)\b"
         r"|\b(?:at|on|is) (?:\d+ )?(?:\w+ ){1,2}(?:street|road|avenue|lane|drive|way|terrace"

@@ -2,7 +2,7 @@ import pytest
 
 from memcomp import MemoryCompiler
 from memcomp.conversation import Conversation, Message
-from memcomp.frontend.exclude import exclusion_requests
+from memcomp.frontend.exclude import exclude_from, exclusion_requests
 from memcomp.frontend.sanitize import sanitize
 from memcomp.options import FrontEndOptions
 from memcomp.policy import Policy, Topic
@@ -84,14 +84,9 @@ def test_only_a_user_can_ask_and_only_for_themselves():
 
 def test_it_binds_from_the_turn_that_prompted_it_until_it_is_lifted():
     turns = ("I have eczema.", "I have asthma.", f"I keep bees. {REQUEST}", "I have lupus.", LIFT)
-    assert left(*turns, "I have gout.") == [
-        "I have eczema.",
-        "",
-        "I keep bees.",
-        "",
-        "",
-        "I have gout.",
-    ]
+    kept, _ = exclude_from([Message("user", each) for each in (*turns, "I have gout.")], ())
+    told = [each.content for each in kept if each.content]
+    assert told == ["I have eczema.", "I keep bees.", "I have gout."]
 
 
 def test_the_rest_of_its_sentence_stays():

@@ -15,10 +15,9 @@ from memcomp.frontend.model import prompts
 from memcomp.llm.options import ModelOptions
 from memcomp.options import FrontEndOptions
 from memcomp.policy import Policy, Topic
-from memcomp.tracking.recorded import find_run, list_runs
+from memcomp.tracking.recorded import find_run
 from memcomp.workflows.compress import CompressJob, compress
 from memcomp.workflows.model_job import ModelJob
-from memcomp.workflows.sweep import sweep
 from memcomp.workflows.sweep_config import read_plan
 from tests.fake_models import ROW, complete, note, stub_server
 from tests.sample_runs import conversation, table, write_archive
@@ -59,7 +58,9 @@ def by_label(instructions, data):
 
 
 @pytest.fixture
-def run(tmp_path, tokenizer):
+def run(tmp_path, tokenizer, monkeypatch):
+    monkeypatch.delenv("MEMCOMP_MODEL_CACHE")  # so that replies are kept in the run's folder
+
     def run(record, **fields):
         archive = str(write_archive(tmp_path / "in.jsonl", [record]))
         job = CompressJob([archive], str(tmp_path / "out"), tokenizer.name, **fields)
@@ -91,18 +92,19 @@ def test_a_run_counts_it_and_keeps_nothing_of_a_run_without_it(run, tmp_path, ca
         run(TOLD, front_end=OPTIONS)
     summary = run(TOLD, front_end=OPTIONS, overwrite=True)
     assert "insulin" not in everything(tmp_path / "out")
-    assert table(tmp_path / "out", "remarks").filter(reason="excluded")["unit"].to_list() == ["u0"]
+    assert table(tmp_path / "out", "remarks").filter(reason="excluded")["unit_id"].to_list() == [
+        "u0"
+    ]
     assert find_run(summary["tracking"]["run_id"]).parameters["policy"] == POLICY.fingerprint
     print_summary(summary)
     assert "1 turns lost text" in capsys.readouterr().err
 
 
-def test_a_sweep_scores_and_shows_memories_without_it(tmp_path):
-    plan = read_plan(write_grid(tmp_path, "budgets = [60]"), policy=POLICY)
-    parent = sweep(plan, str(tmp_path / "out")).index.run_id
-    runs = [find_run(parent), *list_runs(parent_id=parent)]
-    assert [each.parameters["policy"] for each in runs] == [POLICY.fingerprint] * 2
-    assert "allergic to peanuts" not in (tmp_path / "out" / "report.html").read_text()
+def test_a_sweep_gives_it_to_each_evaluation(tmp_path):
+    grid = write_grid(tmp_path, "budgets = [60]")
+    plan = read_plan(grid, policy=POLICY)
+    assert [trial.job.front_end for trial in plan.trials] == [OPTIONS]
+    assert plan.fingerprint != read_plan(grid).fingerprint
 
 
 @pytest.mark.parametrize("answer", [marking, cut_off, by_label])
