@@ -15,7 +15,6 @@ from memcomp.frontend.model import prompts
 from memcomp.llm.options import ModelOptions
 from memcomp.options import FrontEndOptions
 from memcomp.policy import Policy, Topic
-from memcomp.tracking.recorded import find_run
 from memcomp.workflows.compress import CompressJob, compress
 from memcomp.workflows.model_job import ModelJob
 from memcomp.workflows.sweep_config import read_plan
@@ -95,7 +94,7 @@ def test_a_run_counts_it_and_keeps_nothing_of_a_run_without_it(run, tmp_path, ca
     assert table(tmp_path / "out", "remarks").filter(reason="excluded")["unit_id"].to_list() == [
         "u0"
     ]
-    assert find_run(summary["tracking"]["run_id"]).parameters["policy"] == POLICY.fingerprint
+    assert summary["settings"]["policy"] == POLICY.fingerprint
     print_summary(summary)
     assert "1 turns lost text" in capsys.readouterr().err
 
