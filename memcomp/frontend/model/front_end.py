@@ -29,7 +29,7 @@ from memcomp.llm.profile import TEMPLATE_TOKENS, ModelProfile
 from memcomp.policy import Policy
 from memcomp.tokens import Tokenizer
 
-# Raise it when the same replies would give other units.
+# Raise it when the same replies would give other units, or the prompt on exclusion changes.
 VERSION = 3
 
 
@@ -170,8 +170,11 @@ def window_tokens(profile: ModelProfile, policy: Policy | None = None) -> int:
 
 
 def fingerprint(profile: ModelProfile, policy: Policy | None = None) -> str:
-    """Covers everything of the model stage that shapes the raw IR."""
-    options, briefing = profile.options, Briefing(policy)
+    """Covers everything of the model stage that shapes the raw IR.
+
+    The excluded topics are no part of it, since each sanitized conversation carries its own.
+    """
+    options, briefing = profile.options, Briefing(policy, topics=())
     parts = [VERSION, briefing.extract, briefing.summarise, profile.identity]
     parts += [
         profile.tokenizer.name,
