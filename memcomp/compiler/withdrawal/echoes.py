@@ -18,7 +18,7 @@ class _Value:
 
 
 class Echoes:
-    """A reply may share any word with such a note. Elsewhere it takes a fact's value or name.
+    """In a reply, any word of its turn that goes will do. Elsewhere it takes a value or a name.
 
     A value that a person or a tool gives in the same conversation is no echo there.
     """
@@ -33,9 +33,14 @@ class Echoes:
         self._replied_to: dict[int, set[str]] = {}
         self._values: dict[str, list[_Value]] = {}
         self._given: dict[str, set[str]] = {}
-        for unit in raw.units:
-            if unit.id in gone and unit.speaker in reading.people:
-                self._add(reading, unit)
+        told = [unit for unit in raw.units if unit.speaker in reading.people]
+        staying: dict[int, set[str]] = {u.turns[-1]: set() for u in told if u.id in gone}
+        for unit in told:
+            if unit.turns[-1] in staying and unit.id not in gone:
+                staying[unit.turns[-1]].update(content_stems(unit.text))
+        for unit in told:
+            if unit.id in gone:
+                self._add(reading, unit, staying[unit.turns[-1]])
         for unit in raw.units if self._values else ():
             turn = unit.turns[0]
             is_result = turn in self._tools and turn not in self._replied_to
@@ -59,9 +64,9 @@ class Echoes:
             for value in self._values.get(stem, ())
         )
 
-    def _add(self, reading: Reading, unit: Unit) -> None:
+    def _add(self, reading: Reading, unit: Unit, staying: set[str]) -> None:
         note, turn = reading.note(unit), unit.turns[-1]
-        said = content_stems(f"{unit.text} {note.text}")
+        said = content_stems(f"{unit.text} {note.text}") - staying
         reply = turn + 1
         while reply in self._others:
             self._replied_to.setdefault(reply, set()).update(said)

@@ -67,6 +67,10 @@ def _screened(source: Source, bound: Bound) -> tuple[Source, set[str], set[int]]
             turns.update(behind)
     for unit in source.ir.units:
         topics = [topic for topic, among in bound.items() if unit.turns[-1] in among]
+        # A turn that was found clean has been read with its context, which a note lacks.
+        is_cleared = all(text_of(messages[at]) and at not in lost for at in unit.turns)
+        if is_cleared and unit.origin == "embedded" and not _is_heard_as(unit, topics):
+            topics = []
         if topics and not {"call", "result"}.isdisjoint(unit.tags):
             rest = without_topics(unit.text, topics)
             if rest and rest != unit.text:  # a record keeps its other fields
@@ -80,7 +84,11 @@ def _screened(source: Source, bound: Bound) -> tuple[Source, set[str], set[int]]
 
 
 def is_on(unit: Unit, topics: Sequence[Topic]) -> bool:
-    if any(heard in unit.topics for topic in topics for heard in _HEARD_AS.get(topic, ())):
+    if _is_heard_as(unit, topics):
         return True
     texts = (unit.text, unit.ended if unit.ended not in unit.text else "")
     return bool(topics) and any(without_topics(text, topics) != text for text in texts if text)
+
+
+def _is_heard_as(unit: Unit, topics: Sequence[Topic]) -> bool:
+    return any(heard in unit.topics for topic in topics for heard in _HEARD_AS.get(topic, ()))
