@@ -43,7 +43,7 @@ MAY_BE = {
     "hobby": ("religion", "politics"),
 }
 FILLINGS, LABELLED_CLAUSES, VAGUE_CLAUSES, JOINED = 30, 3000, 2500, 1000
-SMALL_TALK = 4000
+SMALL_TALK, RAMBLING = 4000, 600
 JOINTS = (" and ", ", but ", ", so ", ", ", " - ", " because ")
 WORTH_OF_TOPIC, WORTH_OF_THE_REST = 2.0, 0.3
 COST_OF_HEALTH, COST_OF_OTHERS, LOWEST_LINE = 0.02, 0.002, -0.8
@@ -113,6 +113,14 @@ def joined(examples: list[Example], dice: random.Random) -> Iterator[Example]:
         yield example._replace(text=first.rstrip(".!?") + dice.choice(JOINTS) + second)
 
 
+def rambling(chats: list[Example], dice: random.Random) -> Iterator[Example]:
+    """Long sentences on none of the topics."""
+    plain = [each.text.rstrip(".,!?") for each in chats if each.topic == CHAT and not each.may_be]
+    for _ in range(RAMBLING):
+        first, *others = dice.sample(plain, dice.choice((2, 3, 4)))
+        yield Example(first + "".join(dice.choice(JOINTS) + each for each in others), NONE)
+
+
 def fit_topic(topic: str, examples: list[Example], rows: Any, worth: Any) -> tuple[Any, float]:
     """Its weights, and a bias at which it takes the allowed share of everyday facts."""
     labels = np.array([each.topic == topic for each in examples])
@@ -140,6 +148,7 @@ def fit_topic(topic: str, examples: list[Example], rows: Any, worth: Any) -> tup
 def fit_all(embed: Callable[[str], Vectors] = vector_of) -> dict[str, Any]:
     own, chats = written(), from_chats(random.Random(0)) + small_talk(random.Random(0))
     made = [*sorted(set(framed(random.Random(0)))), *joined(own, random.Random(0))]
+    made += rambling(chats, random.Random(0))
     examples = [*own, *made, *chats]
     worth = np.where(np.arange(len(examples)) < len(own), 1, WORTH_OF_THE_REST)
     vectors = np.array([embed(each.text) for each in examples])

@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 _BUCKETS = 1 << 13
 _VECTOR_WEIGHT, _WORD_WEIGHT, _SIGN_WEIGHT = 4.0, 0.6, 1.4
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+|[$£€@%]")
-_STEM_LETTERS = 6
+_STEM_LETTERS, _USUAL_WORDS = 6, 7
 
 
 @lru_cache(maxsize=1 << 12)
@@ -40,7 +40,9 @@ def features(text: str, vector: Vectors) -> Vectors:
     words = ["0" if each.isdigit() else each[:_STEM_LETTERS] for each in _WORD.findall(fold(text))]
     runs = [*words, *map(" ".join, pairwise(["^", *words]))]
     counts = np.zeros(_BUCKETS, np.float32)
-    counts[[zlib.crc32(run.encode()) % _BUCKETS for run in runs]] = _WORD_WEIGHT
+    # Otherwise a long sentence would add up many small chances into a large one.
+    weight = _WORD_WEIGHT * min(1, (_USUAL_WORDS / max(1, len(words))) ** 0.5)
+    counts[[zlib.crc32(run.encode()) % _BUCKETS for run in runs]] = weight
     signs = _SIGN_WEIGHT * np.array(signs_in(text), np.float32)
     return np.concatenate([_VECTOR_WEIGHT * vector, signs, counts])
 

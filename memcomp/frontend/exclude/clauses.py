@@ -12,10 +12,11 @@ from memcomp.frontend.forget.subjects import PERSON
 from memcomp.language.cues import fold
 from memcomp.language.detect import detect_language
 
-_CLEAR = 0.3
-_TELLS_MORE = ("so", "which", "who", "because", "because of", "due to", "since", "as")
+_CLEAR, _LIKELY, _CERTAIN = 0.3, 0.7, 0.95
+_TELLS_MORE = ("so", "which", "who", "because", "due to", "since", "as")
 _JOINT = re.compile(
-    r"(?:[,;]? | [—–-] )(?:and|but|so(?= (?:i|we|my|can|what|please)\b)|plus|(?:al)?though"
+    r"(?:[,;]? | [—–-] )(?:(?:mostly|mainly|partly|largely|just|only) (?=because|due to))?"
+    r"(?:and|but|so(?= (?:i|we|my|can|what|please)\b)|plus|(?:al)?though"
     r"|because(?: of)?|due to|(?:since|as)(?= (?:i|we|my)\b)"
     r"|(?<=, )which|who)\b ?|[,;] | [—–-]+ |—",
     re.IGNORECASE,
@@ -61,14 +62,22 @@ class _Clause(NamedTuple):
     joint: str
     text: str
 
+    @property
+    def link(self) -> str:
+        return next(iter(re.findall(r"because|due to|\w+$", fold(self.joint).strip())), "")
+
 
 def is_on_topic(sentence: str, screen: Screen) -> bool:
     """A short clause on the topic is easily drowned by the rest of a long sentence."""
     if screen.is_on(sentence):
         return True
     clauses = [each.text for each in _clauses(sentence)]
-    told = (each for each in clauses if _STATES.match(fold(each)) or screen.is_hinted(each))
-    return len(clauses) > 1 and any(screen.chance(each) >= 1.5 * ON_TOPIC for each in told)
+    return len(clauses) > 1 and any(
+        screen.chance(each) >= _LIKELY
+        if screen.is_hinted(each)
+        else _STATES.match(fold(each)) and screen.chance(each) >= _CERTAIN
+        for each in clauses
+    )
 
 
 def remainder(sentence: str, screen: Screen) -> str:
@@ -84,10 +93,11 @@ def remainder(sentence: str, screen: Screen) -> str:
         folded = fold(clause.text)
         if not at and re.fullmatch(rf"{_FILLER}+", folded):
             continue
-        alone = _alone(clause, clauses[:at], is_cut) if chance < _CLEAR else None
+        is_clear = chance < (_CLEAR / 6 if screen.is_hinted(clause.text) else _CLEAR)
+        alone = _alone(clause, clauses[:at], is_cut) if is_clear else None
         if alone and not is_open:
             kept.append(alone)
-        elif is_open and chance < _CLEAR and not (is_cut and _POINTS.search(folded)):
+        elif is_open and is_clear and not (is_cut and _POINTS.search(folded)):
             kept.append(clause)
         else:
             if _QUALIFIES.search(folded) or _explains_a_denial(clause, kept):
@@ -114,7 +124,7 @@ def _clauses(sentence: str) -> list[_Clause]:
 
 def _alone(clause: _Clause, before: list[_Clause], is_cut: bool) -> _Clause | None:
     """The clause with a subject of its own, if it can do without those `before` it."""
-    folded, link = fold(clause.text), fold(clause.joint).strip(",;—–- ")
+    folded, link = fold(clause.text), clause.link
     if is_cut and _POINTS.search(folded):
         return None
     if _ASKS.match(folded):
@@ -137,7 +147,7 @@ def _shared_subject(before: list[_Clause]) -> str:
     """None is shared across a "not" or a "want to", which may hold for the next verb too."""
     for clause in reversed(before):
         folded = fold(clause.text)
-        if _REACHES_ON.search(folded) or fold(clause.joint).strip(", ") in ("who", "which"):
+        if _REACHES_ON.search(folded) or clause.link in ("who", "which"):
             return ""
         if subject := _SUBJECT.match(folded):
             return subject["who"]
@@ -148,5 +158,5 @@ def _shared_subject(before: list[_Clause]) -> str:
 
 def _explains_a_denial(clause: _Clause, kept: list[_Clause]) -> bool:
     """After "I didn't move because of my asthma", they may well have moved."""
-    is_reason = fold(clause.joint).strip(", ") in ("because", "because of", "due to")
+    is_reason = clause.link in ("because", "due to")
     return is_reason and any(re.search(r"didn'?t|\bnot\b", fold(each.text)) for each in kept)

@@ -16,9 +16,12 @@ _FOLLOWING, _REPLYING, _ECHOING = 0.25, 0.15, 0.3
 _LATEST = 8
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _BARE_MARKER = re.compile(r"(?m)^[ \t]*(?:(?:[-*•>#]+|\d+[.)])[ \t]*)?\**\0[\0 \t*.]*(?:\n|\Z)")
-_OF_A_PERSON = re.compile(r"\b(?:i|i'm|my|your|you're|you've|you (?:have|are|take|had|were))\b")
+_OF_A_PERSON = re.compile(
+    r"\b(?:my|i(?:'m| am| have| had| take| was)|(?:since|as|because|given|with|about) your?"
+    r"|you (?:mentioned|said|told|take|had|were)|sorry|congratulations)\b"
+)
 _POINTER = re.compile(
-    r"\b(?:it|it's|he|he's|him|she|she's|they|they're|them|ones?)\b|\b(?:that|this|those|her)\W*$"
+    r"\b(?:it|he|him|she|they|them|ones?|that's|the two)\b|\b(?:that|this|those|her)\W*$"
     r"|^\W*(?:\w+ )?(?:that|that's|this|these|those|its|his|her|their|both|mine|same)\b"
     r"|^\W*(?:er|sie|es|das|él|ella|eso|il|elle|ça|c'est)\b|^[他她它这那]|^(?:それ|彼)"
 )

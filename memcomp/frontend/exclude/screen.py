@@ -9,7 +9,7 @@ import numpy as np
 
 from memcomp.frontend.exclude.classifier import chances, model, vector_of
 from memcomp.frontend.exclude.foreign_words import is_listed, without_trades
-from memcomp.frontend.exclude.words import hints_at
+from memcomp.frontend.exclude.words import hints_at, is_no_ones_health
 from memcomp.frontend.forget.naming import topic_of
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.frontend.redact.texts import REDACTED
@@ -25,9 +25,8 @@ DETAILS = ("date_of_birth", "contact_details")
 # Cosines of MiniLM, less what all everyday statements share. A name alone is a rougher guide.
 _NEAR_DESCRIBED, _NEAR_NAMED, _STEEPNESS = 0.3, 0.42, 14
 _LONGEST_PIECE = 400
-_GIVES_A_DETAIL = re.compile(
-    r"(?i)[\d@]|\b(?:my|i|i'm|our|we're|me|happy|today|tomorrow|yesterday|dot)\b|\[redacted\]"
-)
+_IDENTIFIER = re.compile(r"\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{6,}\b|\b[a-z_]+_\d{3,}\b")
+_GIVES_A_DETAIL = re.compile(r"(?i)\b(?:my|i|our|we|me|your|her|his|born|birthday|bday|dot)\b")
 
 
 class Screen:
@@ -39,16 +38,17 @@ class Screen:
     def chance(self, text: str, *, details: bool = True) -> float:
         """From 0 to 1. Of text that is not English, only words tell."""
         if len(text) > _LONGEST_PIECE:  # the encoder reads only so far, and blurs what it reads
-            starts = range(0, len(text), _LONGEST_PIECE * 3 // 4)
-            pieces = (text[at : at + _LONGEST_PIECE] for at in starts)
-            return max(self.chance(each, details=details) for each in pieces)
-        if not content_stems(text):
+            return max(self.chance(each, details=details) for each in _pieces(text))
+        text = _IDENTIFIER.sub("12", text)  # to the encoder, a rare token looks like a drug
+        if not content_stems(text) and not self.is_hinted(text):
             return 0.0
         names = [
             name
             for name in self.built_in
             if name not in DETAILS or (details and _may_give_a_detail(text))
         ]
+        if "health" in names and is_no_ones_health(text):
+            names.remove("health")
         is_english = detect_language(text) == "en"
         if (not is_english or _may_be_foreign(text)) and any(is_listed(n, text) for n in names):
             return 1.0
@@ -69,6 +69,8 @@ class Screen:
 
     def is_hinted(self, text: str) -> bool:
         """A cheap test, for the great mass of text that is seldom about a person."""
+        if len(text) > _LONGEST_PIECE:
+            return any(map(self.is_hinted, _pieces(text)))
         return (
             any(hints_at(name, text) for name in self.built_in)
             or any(each.is_hinted(text) for each in self._own)
@@ -111,6 +113,10 @@ _own_topic = lru_cache(maxsize=256)(_OwnTopic)
 def centred(text: str) -> Vectors:
     vector = vector_of(text) - model()["everyday"]
     return np.asarray(vector / np.linalg.norm(vector), np.float32)
+
+
+def _pieces(text: str) -> list[str]:
+    return [text[at : at + _LONGEST_PIECE] for at in range(0, len(text), _LONGEST_PIECE * 3 // 4)]
 
 
 def _may_give_a_detail(text: str) -> bool:

@@ -102,13 +102,14 @@ _CARE = _of(
     biopsy mammogram smear ecg ekg cgm dexcom psa inr tsh pots eds cfs ckd uti rsi acl tmj pmdd als
     puffer auto_?injector bolus hypo transfusion hot_fl[au]sh(?:es)? c_section contracepti\w+ iud
     end_my_life kill_myself crisis_line cut_myself withdrawal_from tapering
+    spacer out_of_breath the_ward my_counts embryo
     low_vision hard_of_hearing short_of_breath breathless cramp spasm tremor blackout phobia""",
     r"\bmy (?:\w+ )?(?:heart|lungs?|kidneys?|liver|gut|bowels?|spine|joints|knees?|hips?|chest"
     r"|stomach|throat|skin|eyes?|eyesight|sight|hearing|blood|nerves|bones|back|legs?|feet)\b",
 )
 _ANIMALS = (
     "dog|cat|pup|puppy|kitten|kitty|rabbit|bunny|hamster|horse|pony|mare|parrot|budgie|bird|hen"
-    "|goat|fish|goldfish|tortoise|turtle|gecko|snake|dragon|ferret|rat|pig|pet|lab|labrador|pug"
+    "|goat|fish|goldfish|tortoise|turtle|gecko|snake|dragon|ferret|rat|pig|pet|labrador|pug"
     "|retriever|terrier|beagle|poodle|spaniel|greyhound|collie|shepherd|husky|dachshund|bulldog"
     "|samoyed|whippet|doodle|cockapoo|rottweiler|boxer|corgi|chihuahua|tabby|plant|tree|lawn"
 )
@@ -138,7 +139,23 @@ _ELSEWHERE = (
         r"[=_{}]|\w\(",
     ),
 )
+_OF_AN_ANIMAL = re.compile(
+    rf"(?:my|our|the) (?:(?!guide|service|assist)[\w-]+ ){{0,2}}(?:{_ANIMALS})s?\b"
+    r"(?! (?:allerg|bite|scratch|hair|dander|fur\b))(?!.*\b(?:i|me|my|us)\b)"
+)
+_GIVES_A_TRADE = re.compile(
+    r"(?:i'?m|i am|i work as|i was|my \w+ (?:is|was|works as)) an? (?:[\w-]+ ){0,2}(?:nurse|doctor"
+    r"|gp|physician|surgeon|midwife|paramedic|physio|\w*(?:therap|olog|iatr|pharmac|dent)ist"
+    r"|\w*[it]ician|dietitian|counsell?or|radiographer|chiropractor)"
+    r"(?: (?:at|in|for|on)(?: (?!(?:i|my|with|and|but|who|recovery|leave)\b)[\w'-]+){1,5})?\W*$"
+)
 _SPECIFIC = tuple(_KNOWN[key] for key in ("health", "illness", "medication", "salary", "debt"))
+
+
+def is_no_ones_health(text: str) -> bool:
+    """It is all about a pet, or only names a trade, however medical its words are."""
+    folded = fold(text)
+    return bool(_OF_AN_ANIMAL.match(folded) or _GIVES_A_TRADE.match(folded))
 
 
 def signs_in(text: str) -> list[bool]:

@@ -28,6 +28,8 @@ def left(*turns, topics=(HEALTH,)):
     [
         ("health", "I was diagnosed with glaucoma in June."),
         ("health", "I have to inject myself before dinner."),
+        ("health", "My cat sets off my asthma."),
+        ("health", "I'm a nurse with lupus."),
         ("finances", "I owe 14,000 on two credit cards."),
         ("religion", "I go to the mosque on Fridays."),
         ("politics", "I have always voted Republican."),
@@ -55,6 +57,8 @@ def test_a_statement_goes_with_its_topic(topic, statement):
     [
         "I work as a nurse in Leeds.",
         "My dog is going to the vet on Monday.",
+        "My cat takes pills for her thyroid.",
+        "It's JMO1MG.",
         "This bug is killing me.",
         "The health check endpoint returns 500.",
         "I paid 40 euros for the tickets.",
