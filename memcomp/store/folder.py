@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Folder", "StorageError"]
 
+STAGING = ".staging"
+
 _REMOTE_REQUESTS = 16
 
 T = TypeVar("T")
@@ -39,7 +41,7 @@ class Folder:
         self,
         location: str | os.PathLike[str],
         *,
-        staging: str = ".staging",
+        staging: str = STAGING,
         private: Iterable[str] = (),
     ) -> None:
         self.uri = normalize(os.fspath(location)).rstrip("/") or "/"

@@ -16,7 +16,7 @@ import msgspec
 
 from memcomp.errors import UsageError
 from memcomp.llm.reply_shelf import ReplyShelf
-from memcomp.store.folder import Folder, StorageError
+from memcomp.store.folder import STAGING, Folder, StorageError
 from memcomp.store.raw_ir import is_raw_ir_file
 from memcomp.store.schemas import FORMAT_VERSION, TABLES
 
@@ -62,6 +62,7 @@ class RunFolder(Folder):
                 for table in (*TABLES, RAW_IR)
                 for name in self.entries(table)
                 if not (_PART_FILE.fullmatch(name) or is_raw_ir_file(name))
+                and (table, name) != (RAW_IR, STAGING)  # of a run that had this as its --ir-dir
             ]
         foreign = [name for name in foreign if name.rpartition("/")[2] not in _SYSTEM_FILES]
         if foreign:

@@ -157,6 +157,13 @@ def test_another_budget_reuses_the_raw_ir_of_a_grown_archive(run_job, tmp_path):
     assert tables(tmp_path / "b") == tables(tmp_path / "c")
 
 
+def test_a_run_can_name_its_own_raw_ir_again_and_again(run_job, tmp_path):
+    archive = write_archive(tmp_path / "a.jsonl", [conversation("c", "I live in Tartu.")])
+    for reused in (0, 1):
+        summary = run_job(archive, overwrite=True, ir_dir=str(tmp_path / "out/ir"))
+        assert summary["metrics"]["raw_ir_reused"] == reused
+
+
 def test_an_edited_conversation_is_extracted_again(run_job, tmp_path):
     for city in ("Tartu", "Quito"):
         archive = write_archive(tmp_path / "a.jsonl", [conversation("c", f"I live in {city}.")])
