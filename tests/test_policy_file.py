@@ -59,6 +59,7 @@ def test_order_and_form_leave_the_fingerprint_alone(read):
     [
         ('exlude = ["health"]', "did you mean 'exclude'"),
         ('exclude = ["helth"]', "did you mean 'health'"),
+        ("[fields.home]\nttl = 3", "did you mean 'ttl_days'"),
         ('exclude = "health"', "expected `array`"),
         ('exclude = [{name = "pay", exampels = ["a"]}]', "did you mean 'examples'"),
         ('exclude = [{description = "pay"}]', "missing required field `name`"),

@@ -51,7 +51,8 @@ def refuse_unknown(table: Mapping[str, Any], known: Collection[str]) -> None:
 
 
 def hint(name: str, known: Collection[str]) -> str:
-    if nearest := difflib.get_close_matches(name, known, n=1):
+    begun = sorted(each for each in known if name and each.startswith(name))
+    if nearest := difflib.get_close_matches(name, known, n=1) or begun:
         return f"did you mean {nearest[0]!r}?"
     return f"choose from {', '.join(sorted(known))}" if known else "the file has none"
 
