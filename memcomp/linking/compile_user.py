@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from memcomp.compiler import CompiledMemory, compile_memory
 from memcomp.compiler.withdrawal.reading import Reading
@@ -36,6 +36,7 @@ class Links(Struct, frozen=True):
     expires: date = date.max  # the next day on which the policy takes anything
     last_day: date | None = None  # after it an edit lapses, and the memory must be compiled again
     replaced: tuple[str, ...] = ()  # the ids of the notes that edits have replaced
+    lineage: tuple[Remark, ...] | None = None  # what joined, ended or changed one note by another
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,23 @@ def draft_of(
     return Draft(raw, notes, stretches, memory, history, profile, ages)
 
 
+def stored_draft(
+    sources: Sequence[Source],
+    settings: MemorySettings,
+    profile: Sequence[ProfileLine],
+    linked: tuple[Memory, Links] | None,
+) -> Draft:
+    """The draft that `linked` was compiled from, without running the passes again if it can be.
+
+    Its history then has only the remarks that name two notes.
+    """
+    if linked is None or linked[1].lineage is None:
+        return draft_of(sources, settings, profile)
+    raw, stretches = link(sources)
+    ages, history = Ages(raw, settings.retention.half_life_days), linked[1].lineage
+    return Draft(raw, raw_notes(sources), stretches, linked[0], history, tuple(profile), ages)
+
+
 def compile_user(
     sources: Sequence[Source],
     settings: MemorySettings,
@@ -104,6 +122,7 @@ def compile_user(
             reading = Reading(raw, memory, history)
             expires = next_expiry(sources, reading, draft.stretches, settings.policy)
             links = links_of(memory, draft.stretches, compiled.selected, sources, expires)
+            links = structs.replace(links, lineage=tuple(r for r in history if r.into))
             return CompiledUser(
                 compiled, units, links, sources, profile, (*kept, *evictions), draft
             )

@@ -197,8 +197,8 @@ def _erase(
     source: Source, request: Request, reached: set[int]
 ) -> tuple[Source, Request, list[str]]:
     if request.note:
-        source, struck = strike(source, request.note, reached)
-        return source, request, struck
+        source, struck, telling = strike(source, request.note, reached)
+        return source, _knowing(request, source, telling & reached), struck
     if not reached:
         return source, request, []
     erasure, salt, transcript = request.erasure, request.salt, transcript_of(source)
@@ -220,9 +220,7 @@ def _erase(
     if not telling:
         return source, request, []
     if erasure:
-        names, times = places(source.conversation_id, turns), _latest_times(turns)
-        untimed = {names[at] for at in telling if not request.is_later(times[at])}
-        request = replace(request, turns=tuple(sorted(untimed.union(request.turns))))
+        request = _knowing(request, source, telling)
     erased.update(unit.id for unit in source.ir.units if not erased.isdisjoint(unit.covers))
     # The turns are verbatim, so any of them may say the same in other words.
     transcript = replace(
@@ -235,6 +233,16 @@ def _erase(
     )
     ir = replace(source.ir, units=remove_units(source.ir.units, dict.fromkeys(erased)))
     return replace(source, ir=ir, tail=(), transcript=transcript), request, sorted(erased)
+
+
+def _knowing(request: Request, source: Source, erased: Collection[int]) -> Request:
+    """With those of the `erased` turns that, if they arrive again, no clock puts before it."""
+    if not erased:
+        return request
+    turns = transcript_of(source).turns
+    names, times = places(source.conversation_id, turns), _latest_times(turns)
+    untimed = {names[at] for at in erased if not request.is_later(times[at])}
+    return replace(request, turns=tuple(sorted(untimed.union(request.turns))))
 
 
 def _latest_times(turns: Sequence[Turn]) -> list[float | None]:

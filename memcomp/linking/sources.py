@@ -27,6 +27,7 @@ class Edited(Struct, frozen=True, omit_defaults=True):
 
     note_id: str
     replaces: NoteMarks | None = None
+    is_overruled: bool = False  # its user had ended or erased it when the policy took it
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +75,12 @@ def describe(sanitized: Conversation, ir: Memory, digest: str, tokens: int) -> S
         tail=tail_of(messages),
         ir=ir,
     )
+
+
+def with_transcript(source: Source, transcript: Transcript) -> Source:
+    """The tail follows, or it would keep text that the turns have lost."""
+    tail = tail_of([turn.message for turn in transcript.turns])
+    return replace(source, tail=tail, transcript=transcript)
 
 
 def tail_of(messages: Sequence[Message]) -> tuple[Message, ...]:

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from memcomp.compiler.withdrawal.echoes import Echoes, values_of
+from memcomp.compiler.withdrawal.endings import TAG_OF_ENDING, still_ended
 from memcomp.compiler.withdrawal.reading import Reading
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.ir.edit import remove_units
 from memcomp.ir.profile import field_of
-from memcomp.ir.tags import OUTLIVED
 from memcomp.ir.units import Memory, Unit
 from memcomp.language.terms import skeleton
 
-_ENDINGS = ("superseded", "overtaken", "item_ended")
 _NEVER_TRUE = ("disowned", "corrected", "denied_by")
 _PLACE = ("topics", "value", "field", "field_value")
 _MENDED = (
@@ -59,7 +58,7 @@ def fallout_of(
     changed = _answers_alone(reading, gone, echoing)
     gone = _with_dependants(reading, gone | echoing, spared=changed)
     changed = _later_tellings(reading, gone) | changed
-    changed |= _still_ended(reading, gone, changed)
+    changed |= _ended_by(reading, gone, changed)
     return Fallout(frozenset(gone), changed, echoes)
 
 
@@ -107,7 +106,7 @@ def _with_dependants(reading: Reading, gone: set[str], spared: Collection[str] =
     restating = (unit for unit in reading.raw.units if unit.kind != "summary")
     pairs += ((unit.id, other) for unit in restating for other in unit.covers)
     for remark in reading.history:
-        leans = remark.action == "rewritten" and remark.reason not in _ENDINGS
+        leans = remark.action == "rewritten" and remark.reason not in TAG_OF_ENDING
         if remark.into and (leans or remark.reason in _NEVER_TRUE):
             pairs.append((remark.into, remark.unit))
         if remark.into and remark.reason == "corrected":
@@ -158,19 +157,17 @@ def _later_tellings(reading: Reading, gone: set[str]) -> dict[str, Unit]:
     return changed
 
 
-def _still_ended(reading: Reading, gone: set[str], mended: Mapping[str, Unit]) -> dict[str, Unit]:
+def _ended_by(reading: Reading, gone: set[str], mended: Mapping[str, Unit]) -> dict[str, Unit]:
     said = {unit.id: unit for unit in reading.raw.units if unit.id not in gone} | dict(mended)
     changed = dict[str, Unit]()
     for remark in reading.history:
-        if remark.into in gone and remark.reason in _ENDINGS and remark.unit in said:
+        if remark.into in gone and remark.reason in TAG_OF_ENDING and remark.unit in said:
             unit = changed.get(remark.unit, said[remark.unit])
             changed[unit.id] = _ended(unit, reading.note(unit), remark.reason)
     return changed
 
 
 def _ended(unit: Unit, note: Unit, how: str) -> Unit:
-    if how == "overtaken":
-        return replace(unit, tags=unit.tagged(how))
     if how == "item_ended":
         return replace(unit, text=note.text, short="", field_value=note.field_value)
-    return replace(unit, closed=note.closed, tags=unit.tagged(OUTLIVED))
+    return still_ended(unit, TAG_OF_ENDING[how], note.closed)

@@ -5,21 +5,20 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from memcomp.compiler.withdrawal.endings import TAG_OF_ENDING
 from memcomp.errors import UsageError
-from memcomp.frontend.forget.stems import WORD, content_stems
-from memcomp.ir.tags import NOISE, OUTLIVED
+from memcomp.frontend.forget.stems import content_stems
+from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Unit
-from memcomp.language.terms import wording
 from memcomp.linking.compile_user import Draft
 from memcomp.linking.edits.marks import Ended, NoteMarks, Place
+from memcomp.linking.edits.telling_words import telling_words
 from memcomp.linking.fading import COARSE
 from memcomp.linking.link import id_prefix, locate
-from memcomp.linking.note_ids import absorbed
+from memcomp.linking.note_ids import absorbed, raw_notes
 from memcomp.linking.sources import Source, transcript_of
 from memcomp.linking.transcript import places, salt_of
 
-_ENDINGS = {"superseded": OUTLIVED, "overtaken": "overtaken", "item_ended": "overtaken"}
-_RARE_WEIGHT = 0.8
 _NEEDS_CONTEXT = frozenset({"anaphoric", "dependent", "fragment", "affirmation", "denial"})
 
 
@@ -64,13 +63,19 @@ class Notes:
         beside = [unit for unit in others if not turns.isdisjoint(unit.turns)]
         stems = _stems(wordings)
         own = stems - _stems(self.unit(self.heir_of(u.id)) for u in beside if self._lives(u))
-        key, is_enough = _most_telling(notes, own or stems, language)
+        telling = telling_words(notes, own or stems, language)
         # If the user says it elsewhere too, an assistant that does may be echoing that.
-        is_enough = is_enough and not any(
-            key in content_stems(unit.text) and marks.claim_of(unit, language) not in claims
+        elsewhere = _stems(
+            unit
             for unit in others
-            if unit.speaker.startswith("user") and self._lives(unit)
+            if unit.speaker.startswith("user")
+            and self._lives(unit)
+            and any(each.stem in content_stems(unit.text) for each in telling)
+            and marks.claim_of(unit, language) not in claims
         )
+        only_here = [each for each in telling if each.stem not in elsewhere]
+        keys = {each.stem for each in (*telling[:1], *only_here)} or sorted(own or stems)[-1:]
+        giveaways = {e.stem for e in only_here if e.is_rare or (e is telling[0] and e.is_enough)}
         kept = [unit for unit in beside if self._lives(unit) or own.isdisjoint(_stems([unit]))]
         marks = replace(
             marks,
@@ -78,13 +83,13 @@ class Notes:
             claims=tuple(sorted(claims)),
             hints=tuple(sorted(marks.hints_of(" ".join(each.text for each in notes)))),
             words=tuple(sorted(map(marks.digest, own))),
-            key=marks.digest(key) if key else "",
-            is_key_enough=is_enough,
+            keys=tuple(sorted(map(marks.digest, keys))),
+            giveaways=tuple(sorted(map(marks.digest, giveaways))),
             kept_hints=tuple({tuple(sorted(marks.hints_of(unit.text))): None for unit in kept}),
             ended=tuple(
-                self._ended(remark.unit, _ENDINGS[remark.reason], marks)
+                self._ended(remark.unit, TAG_OF_ENDING[remark.reason], marks)
                 for remark in history
-                if remark.reason in _ENDINGS and remark.unit in self.raw.keys() - names
+                if remark.reason in TAG_OF_ENDING and remark.unit in self.raw.keys() - names
             ),
         )
         homes = {self.raw[unit.id].source.conversation_id for unit in said}
@@ -99,8 +104,8 @@ class Notes:
         )
         return replace(marks, kept=tuple(sorted(set(map(marks.text_digest, kept)))))
 
-    def sparing(self, marks: NoteMarks, struck: Sequence[Source]) -> NoteMarks:
-        """`marks`, knowing the notes that took a word from the erased one as it was `struck`."""
+    def after(self, marks: NoteMarks, struck: Sequence[Source]) -> NoteMarks:
+        """`marks`, knowing which notes went as it was `struck`, and which took a word from it."""
         reworded = (
             unit
             for source in struck
@@ -108,7 +113,9 @@ class Notes:
             for unit in source.ir.units
             if (was := self.raw.get(prefix + unit.id)) and was.unit.text != unit.text
         )
-        return replace(marks, kept=tuple(sorted({*marks.kept, *map(marks.text_digest, reworded)})))
+        kept = {*marks.kept, *map(marks.text_digest, reworded)}
+        gone = {self.raw[name].id for name in self.raw.keys() - raw_notes(struck).keys()}
+        return replace(marks, kept=tuple(sorted(kept)), taken=tuple(sorted(gone - {*marks.ids})))
 
     def _contents(self, note: Unit) -> list[Unit]:
         """A line that only restates notes is those notes."""
@@ -126,7 +133,7 @@ class Notes:
     def _ended(self, name: str, tag: str, marks: NoteMarks) -> Ended:
         unit = self._linked[name]
         hints = tuple(sorted(marks.hints_of(unit.text)))
-        closed = self.unit(self.heir_of(name)).closed if tag == OUTLIVED else None
+        closed = self.unit(self.heir_of(name)).closed
         return Ended(self.raw[name].id, self._place(unit.turns[0]), hints, tag, closed)
 
     def _place(self, turn: int) -> Place:
@@ -149,19 +156,3 @@ class Notes:
 
 def _stems(units: Iterable[Unit]) -> frozenset[str]:
     return frozenset().union(*(content_stems(unit.text) for unit in units))
-
-
-def _most_telling(notes: Sequence[Unit], stems: frozenset[str], language: str) -> tuple[str, bool]:
-    """Of these stems, the value's, or else a name's, or else the rarest; and whether it tells."""
-    rated = []
-    for note in notes:
-        spoken, value = note.language or language, content_stems(note.field_value or note.value)
-        names = wording(note.text, spoken).names
-        for word in WORD.findall(note.text):
-            weights = wording(word, spoken).weights
-            rank = (not weights.keys().isdisjoint(names), sum(weights.values()), len(word))
-            rated += [(stem in value, *rank, stem) for stem in content_stems(word) & stems]
-    if not rated:
-        return max(stems, default=""), False
-    is_value, is_name, weight, _, stem = max(rated)
-    return stem, is_value or is_name or weight >= _RARE_WEIGHT

@@ -38,11 +38,16 @@ class NoteMarks(Struct, frozen=True, omit_defaults=True):
     claims: tuple[str, ...] = ()  # digests of its gists
     hints: tuple[str, ...] = ()  # of its words
     words: tuple[str, ...] = ()  # digests of those that no other note of its turns has
-    key: str = ""  # digest of the most telling one
-    is_key_enough: bool = False  # it is a value, a name or rare, and so gives the note away alone
+    keys: tuple[str, ...] = ()  # digests of the telling ones
+    giveaways: tuple[str, ...] = ()  # of those that tell it wherever they stand
     kept: tuple[str, ...] = ()  # digests of the notes that stay, though they are beside or like it
     kept_hints: tuple[tuple[str, ...], ...] = ()
     ended: tuple[Ended, ...] = ()
+    taken: tuple[str, ...] = ()  # ids of its echoes, and of the notes that leaned on it
+
+    @property
+    def gone(self) -> tuple[str, ...]:
+        return (*self.ids, *self.taken)
 
     def digest(self, text: str) -> str:
         return _digest(self.ids[0], text)
@@ -62,7 +67,10 @@ class NoteMarks(Struct, frozen=True, omit_defaults=True):
         return self.digest(ascii((unit.speaker.partition(":")[0], gist(unit, language), day)))
 
     def is_named_in(self, text: str) -> bool:
-        return self.key in self.words_of(text)
+        return not self.words_of(text).isdisjoint(self.keys)
+
+    def is_given_away_in(self, text: str) -> bool:
+        return not self.words_of(text).isdisjoint(self.giveaways)
 
 
 def gist(unit: Unit, language: str) -> tuple[object, ...]:

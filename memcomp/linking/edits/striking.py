@@ -5,25 +5,36 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from memcomp.compiler.withdrawal.endings import still_ended
 from memcomp.ir.edit import remove_units
 from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Memory, Unit
 from memcomp.linking.drop_echoes import PREMISE
 from memcomp.linking.edits.marks import NoteMarks
 from memcomp.linking.note_ids import RawNote, likeness
-from memcomp.linking.sources import Source, tail_of, transcript_of
+from memcomp.linking.sources import Source, transcript_of, with_transcript
 from memcomp.linking.transcript import Turn, places, salt_of, sealed, texts_of
 from memcomp.passes.manager import optimize
 
 ADDRESSED = re.compile(r"\b(?:your?|user|tus?|dein\w*|du)\b|[你您]|あなた", re.I)
 
+_ASCRIBED = re.compile(
+    r"\b(?:your|user's|(?:you|user)(?:'re|'ve| (?:are|is|was|were|ha(?:ve|s|d)))|tus?|dein\w*)"
+    r"(?=((?: \S+){1,3}))",
+    re.I,
+)
 _READING_PASSES = ("apply_reactions", "complete_answers", "resolve_pronouns")
 _LEANING = frozenset({"anaphoric", "dependent", "fragment"})
 _LEAST_ECHOED, _LEAST_ALIKE = 0.6, 0.5
 
 
-def strike(source: Source, marks: NoteMarks, earlier: Collection[int]) -> tuple[Source, list[str]]:
-    """Also gives the ids of the units that went. The `earlier` turns precede the erasure."""
+def strike(
+    source: Source, marks: NoteMarks, earlier: Collection[int]
+) -> tuple[Source, list[str], set[int]]:
+    """Also gives the units that went, and the turns that told of it.
+
+    The `earlier` turns precede the erasure.
+    """
     transcript = transcript_of(source)
     turns = transcript.turns
     source = _with_endings(source, marks)
@@ -35,6 +46,7 @@ def strike(source: Source, marks: NoteMarks, earlier: Collection[int]) -> tuple[
         if unit.turns[0] in earlier and _claims_the_same(unit, language, marks)
     }
     replies = _replies(turns, struck | repeating)
+    naming = {unit.turns[0] for unit in source.ir.units if marks.is_named_in(unit.text)}
     source = _without_premises(source, marks, {*earlier, *replies} - struck)
     gone = set()
     for unit in source.ir.units:
@@ -58,15 +70,18 @@ def strike(source: Source, marks: NoteMarks, earlier: Collection[int]) -> tuple[
     telling.update(
         at
         for at in (*earlier, *replies)
-        if (at in replies and at - 1 in struck) or any(map(marks.is_named_in, texts_of(turns[at])))
+        if (at in replies and at - 1 in struck)
+        or at in naming
+        or any(map(marks.is_named_in, texts_of(turns[at])))
     )
     if not telling and not (earlier and any(marks.is_named_in(m.content) for m in source.tail)):
-        return source, []
+        return source, [], telling
     turns = tuple(sealed(t, weaken=True) if at in telling else t for at, t in enumerate(turns))
     retired = tuple(sealed(turn, weaken=True) for turn in transcript.retired)
-    transcript = replace(transcript, turns=turns, retired=retired)
-    tail = tail_of([turn.message for turn in turns])
-    return replace(source, ir=ir, tail=tail, transcript=transcript), [unit.id for unit in erased]
+    source = with_transcript(
+        replace(source, ir=ir), replace(transcript, turns=turns, retired=retired)
+    )
+    return source, [unit.id for unit in erased], telling
 
 
 def _struck(source: Source, marks: NoteMarks) -> set[int]:
@@ -98,7 +113,7 @@ def _replies(turns: Sequence[Turn], struck: Collection[int]) -> set[int]:
 
 def _is_nearer_than_kept(unit: Unit, marks: NoteMarks) -> bool:
     """A new reading of a struck turn stays only as another wording of a note that stayed."""
-    if marks.is_named_in(_wordings(unit)) and marks.key in marks.words:
+    if marks.words_of(_wordings(unit)).intersection(marks.keys, marks.words):
         return True
     hints = marks.hints_of(unit.text)
     nearest = max((likeness(hints, frozenset(each)) for each in marks.kept_hints), default=0)
@@ -131,15 +146,24 @@ def _repeats(unit: Unit, language: str, marks: NoteMarks) -> bool:
         return True
     if not unit.speaker.startswith("assistant"):
         return False
-    return _has_most_words(unit, marks) or bool(marks.is_key_enough and ADDRESSED.search(unit.text))
+    return _has_most_words(unit, marks) or _is_told_back(unit, marks)
+
+
+def _is_told_back(unit: Unit, marks: NoteMarks) -> bool:
+    """After "12 Elm Street", "your street" is an echo and "try the street market" is none."""
+    if marks.is_given_away_in(_wordings(unit)) and ADDRESSED.search(unit.text):
+        return True
+    return bool(marks.giveaways) and any(map(marks.is_named_in, _ASCRIBED.findall(unit.text)))
 
 
 def _answers(unit: Unit, marks: NoteMarks, is_direct: bool) -> bool:
     """An agent's reply goes on for many turns, most of which are about something else."""
-    words = marks.words_of(_wordings(unit))
+    said = _wordings(unit)
     if is_direct:
-        return marks.key in words or not words.isdisjoint(marks.words)
-    return marks.key in words and (marks.is_key_enough or _has_most_words(unit, marks))
+        return not marks.words_of(said).isdisjoint((*marks.keys, *marks.words))
+    return marks.is_given_away_in(said) or (
+        marks.is_named_in(said) and _has_most_words(unit, marks)
+    )
 
 
 def _has_most_words(unit: Unit, marks: NoteMarks) -> bool:
@@ -185,7 +209,7 @@ def _with_endings(source: Source, marks: NoteMarks) -> Source:
                 and each.id not in held
                 and likeness(marks.hints_of(unit.text), frozenset(each.hints)) >= _LEAST_ALIKE
             ):
-                return replace(unit, tags=unit.tagged(each.tag), closed=each.closed)
+                return still_ended(unit, each.tag, each.closed)
         return unit
 
     return replace(source, ir=replace(source.ir, units=tuple(map(marked, source.ir.units))))

@@ -44,9 +44,9 @@ def turn_days(sources: Sequence[Source]) -> Days:
     return {each.conversation_id: days_of(transcript_of(each).turns, date.min) for each in sources}
 
 
-def is_a_correction(source: Source) -> bool:
-    """Such an edit outlasts its own note, as it keeps out the one that it replaced."""
-    return bool(source.edit and source.edit.replaces)
+def outlasts_its_note(source: Source) -> bool:
+    """An edit that keeps out the note that it replaced, or its own line in the next export."""
+    return bool(source.edit and (source.edit.replaces or source.edit.is_overruled))
 
 
 def note_expiries(
@@ -65,8 +65,10 @@ def next_expiry(
     if not policy.expires:
         return date.max
     days, due = turn_days(sources), []
-    for source in (each for each in sources if not is_a_correction(each)):
+    for source in sources:
         turns, said = transcript_of(source).turns, days[source.conversation_id]
+        if outlasts_its_note(source) and turns[0].expired:
+            continue
         left = (day for turn, day in zip(turns, said, strict=True) if not turn.expired)
         due.append(expiry_day(min(left, default=max(said)), policy.max_age_days))
     return min((*due, *note_expiries(reading, stretches, days, policy).values()), default=date.max)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from memcomp.compiler.withdrawal.expiry import expiry_day
-from memcomp.linking.policies.ages import is_a_correction, note_expiries, stamped, turn_days
+from memcomp.linking.policies.ages import note_expiries, outlasts_its_note, stamped, turn_days
 from memcomp.linking.policies.terms import Terms
 from memcomp.linking.policies.withholding import Linked
 from memcomp.linking.sources import Source, transcript_of
@@ -50,7 +50,7 @@ def expire(sources: Sequence[Source], terms: Terms, passes: Sequence[str] | None
         kept = [
             each
             for each in kept
-            if len(old[each.conversation_id]) < each.turns or is_a_correction(each)
+            if len(old[each.conversation_id]) < each.turns or outlasts_its_note(each)
         ]
         if kept == linked.sources:
             kept = [] if has_expired and not linked.reading.memory.units else kept

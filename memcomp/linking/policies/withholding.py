@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from memcomp.compiler.withdrawal.endings import TAG_OF_ENDING
 from memcomp.compiler.withdrawal.fallout import Fallout, fallout_of
 from memcomp.compiler.withdrawal.reading import Reading
 from memcomp.conversation import Message
@@ -13,7 +14,7 @@ from memcomp.linking.drop_echoes import drop_echoes
 from memcomp.linking.edits.remembered import fold_into_edits
 from memcomp.linking.link import Stretch, id_prefix, link, locate
 from memcomp.linking.note_ids import absorbed, raw_notes
-from memcomp.linking.sources import Source, tail_of, transcript_of
+from memcomp.linking.sources import Source, tail_of, transcript_of, with_transcript
 from memcomp.linking.transcript import Turn, sealed
 
 
@@ -42,8 +43,29 @@ class Linked:
         ids = self._lasting_ids(fallout)
         return [
             _without(_with_ids(source, ids), fallout, struck[source.conversation_id], era, expired)
-            for source in self.sources
+            for source in self._noting_overruled(fallout, struck)
         ]
+
+    def _noting_overruled(self, fallout: Fallout, struck: Mapping[str, set[int]]) -> list[Source]:
+        """Once an edit's note is gone, nothing else shows that its user had the last word."""
+        raw = raw_notes(self.sources) if any(each.edit for each in self.sources) else {}
+        ended = {
+            raw[remark.unit].source.conversation_id
+            for remark in self.reading.history
+            if remark.reason in TAG_OF_ENDING and remark.unit in fallout.gone and remark.unit in raw
+            if (ender := raw.get(remark.into or "")) and not ender.source.edit
+        }
+
+        def noted(source: Source) -> Source:
+            if not source.edit:
+                return source
+            name, units = source.conversation_id, source.ir.units
+            was_erased = struck[name] and not (units or source.transcript.turns[0].withheld)
+            if name in ended or was_erased:
+                return replace(source, edit=replace(source.edit, is_overruled=True))
+            return source
+
+        return list(map(noted, self.sources))
 
     def _lasting_ids(self, fallout: Fallout) -> dict[str, str]:
         """A note keeps its id though its words change, or its first telling goes."""
@@ -128,5 +150,4 @@ def _without(source: Source, fallout: Fallout, struck: set[int], era: int, expir
     )
     if (ir, turns) == (source.ir, transcript.turns):
         return source
-    tail = tail_of([turn.message for turn in turns])
-    return replace(source, ir=ir, tail=tail, transcript=replace(transcript, turns=turns))
+    return with_transcript(replace(source, ir=ir), replace(transcript, turns=turns))

@@ -1,15 +1,15 @@
 """The store as applications use it. It needs no Ray."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime
 from functools import partial
 from types import EllipsisType
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 from memcomp.errors import UsageError
-from memcomp.ids import normal_id, spellings
+from memcomp.ids import normal_id
 from memcomp.linking.settings import MemorySettings
 from memcomp.llm.embeddings import DEFAULT_EMBEDDER, Embedder, open_embedder
 from memcomp.llm.options import ModelOptions
@@ -18,54 +18,23 @@ from memcomp.policy import Policy
 from memcomp.recall.answering import Answer, answer
 from memcomp.recall.packing import Recollection, check_budget
 from memcomp.recall.resuming import Shares
-from memcomp.recall.vectors import NoteVectors
-from memcomp.render.profile import Entries, Entry
 from memcomp.store.memories import forgetting, maintenance, purging, replies, versions
-from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket, read_user
+from memcomp.store.memories.buckets import DEFAULT_BUCKETS, read_bucket
 from memcomp.store.memories.changes import Change
 from memcomp.store.memories.edits.editing import Editing, Edits
 from memcomp.store.memories.edits.explaining import Explanation, explain
 from memcomp.store.memories.edits.orders import Applied, Erased, Remembered, edit_of, note_id_of
 from memcomp.store.memories.log import Commit, Log, Snapshot
-from memcomp.store.memories.open_user import SEARCH_COLUMNS, OpenUser
 from memcomp.store.memories.reading import (
     UnknownUser,
-    derived_again,
     load_user,
     snapshot_at,
     up_to_date,
 )
 from memcomp.store.memories.rules import load_policy
-from memcomp.store.memories.users import StoredUser, embedder_for
+from memcomp.store.memories.user_reader import UserMemory, UserReader
+from memcomp.store.memories.users import embedder_for
 from memcomp.store.memories.writing import load_tombstones
-
-_TEXT_COLUMNS = (
-    "ir",
-    *("text", "text_checksum", "tokens", "source_tokens", "budget_tokens", "tokenizer"),
-    *("last_message_at", "details"),
-)
-_VECTOR_COLUMNS = ("vector", "vector_checksum", "embedder", "settings")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class UserMemory:
-    user_id: str
-    version: int
-    text: str = field(repr=False)
-    tokens: int
-    source_tokens: int
-    budget_tokens: int
-    tokenizer: str
-    last_message_at: datetime | None
-    profile: tuple[Entry, ...] = field(repr=False)
-    open_items: tuple[Entry, ...] = field(repr=False)
-    notes: tuple[Entry, ...] = field(repr=False)  # all that are in the text
-
-    def __str__(self) -> str:
-        return self.text
 
 
 class MemoryStore:
@@ -79,11 +48,12 @@ class MemoryStore:
         self, location: str | os.PathLike[str], *, embedder: Embedder | str | None = None
     ) -> None:
         self._log = Log(location)
-        self._given = embedder
-        self._embedders: dict[str, Embedder | None] = {}
-        self._last_opened: tuple[object, OpenUser] | None = None
+        self._embedder = _embedders(embedder)
+        self._reader = UserReader(self._log, self._embedder)
         first = embedder if isinstance(embedder, str | None) else embedder.name
-        self._editing = Editing(self._log, self._embedder, first or DEFAULT_EMBEDDER)
+        self._editing = Editing(
+            self._log, self._embedder, first or DEFAULT_EMBEDDER, self._reader.spelt
+        )
 
     @classmethod
     def create(
@@ -98,41 +68,22 @@ class MemoryStore:
     @property
     def policy(self) -> Policy:
         """The one that `consolidate` was last given. It is empty if there is none."""
-        return self._read_latest(partial(load_policy, self._log.folder))
+        return self._reader.newest(partial(load_policy, self._log.folder))
 
     def show(
         self, user_id: str, *, version: int | None = None, as_of: datetime | None = None
     ) -> UserMemory:
         """Raises UnknownUser, which is a LookupError, as do the other calls about one user."""
-        user_id = self._spelt(user_id)
-
-        def read(snapshot: Snapshot) -> UserMemory:
-            user = self._with_text(snapshot, user_id, _TEXT_COLUMNS)
-            if user.links is None:
-                user = derived_again(self._log, snapshot, user_id)
-            row, entries = user.row, user.links.entries if user.links else Entries()
-            last = row.last_message_at
-            return UserMemory(
-                *(user_id, snapshot.version, row.text or "", row.tokens or 0),
-                *(row.source_tokens or 0, row.budget_tokens or 0, row.tokenizer or ""),
-                None if last is None else _EPOCH + timedelta(microseconds=last),
-                *(entries.profile, entries.open_items, entries.notes or ()),
-            )
-
+        read = partial(self._reader.memory, user_id=self._reader.spelt(user_id))
         if version is None and as_of is None:
-            return self._read_latest(read)
+            return self._reader.newest(read)
         return read(snapshot_at(self._log, version, as_of))
 
     def vector(self, user_id: str) -> list[float] | None:
         """The memory's vector summary, of length 1. None without an embedder, or any text."""
-        user_id, columns = self._spelt(user_id), (*_TEXT_COLUMNS, *_VECTOR_COLUMNS)
-        user = self._read_latest(lambda snapshot: self._with_text(snapshot, user_id, columns))
-        if (embedder := self._embedder(user.settings)) is None:
-            return None
-        if user.has_sound_vector(embedder.name):
-            return user.row.vector
-        summary = NoteVectors(embedder).summary(user.row.text or "")
-        return None if summary is None else list(summary.tolist())
+        return self._reader.newest(
+            partial(self._reader.vector, user_id=self._reader.spelt(user_id))
+        )
 
     def recall(
         self, question: str, user_id: str, *, budget_tokens: int = DEFAULT_BUDGET_TOKENS
@@ -141,8 +92,10 @@ class MemoryStore:
         check_budget(budget_tokens)
         if not question.strip():
             raise UsageError("the question is empty")
-        user_id = self._spelt(user_id)
-        return self._read_latest(lambda at: self._open(at, user_id).recall(question, budget_tokens))
+        user_id = self._reader.spelt(user_id)
+        return self._reader.newest(
+            lambda at: self._reader.opened(at, user_id).recall(question, budget_tokens)
+        )
 
     def query(
         self,
@@ -172,14 +125,14 @@ class MemoryStore:
         """
         check_budget(budget_tokens)
         parts = shares if isinstance(shares, Shares) else Shares(*shares)
-        user_id, conversation_id = self._spelt(user_id), _normal(conversation_id)
+        user_id, conversation_id = self._reader.spelt(user_id), _normal(conversation_id)
 
         def read(snapshot: Snapshot) -> list[dict[str, str]]:
-            opened = self._open(snapshot, user_id)
+            opened = self._reader.opened(snapshot, user_id)
             return opened.resume(message, budget_tokens, conversation_id, parts)
 
         try:
-            return self._read_latest(read)
+            return self._reader.newest(read)
         except UnknownUser:
             return []
 
@@ -191,8 +144,8 @@ class MemoryStore:
         """The commits, newest first; for a user, the readable ones that changed their memory."""
         if user_id is None:
             return self._log.history()
-        if not (changed := versions.commits_of(self._log, self._spelt(user_id))):
-            raise self._unknown()
+        if not (changed := versions.commits_of(self._log, self._reader.spelt(user_id))):
+            raise self._reader.unknown()
         return changed
 
     def diff(
@@ -200,8 +153,10 @@ class MemoryStore:
     ) -> list[Change]:
         """From the version `since` to `version`: by default, from before the last night's run."""
         after = snapshot_at(self._log, version, None)
-        if (changes := versions.changes_of(self._log, self._spelt(user_id), since, after)) is None:
-            raise self._unknown()
+        if (
+            changes := versions.changes_of(self._log, self._reader.spelt(user_id), since, after)
+        ) is None:
+            raise self._reader.unknown()
         return changes
 
     def explain(
@@ -210,15 +165,18 @@ class MemoryStore:
         """Where notes came from and how they fared: all, those with these words, or one."""
         if note_id is not None and words:
             raise UsageError("give --note or words, not both")
-        user_id, note_id = self._spelt(user_id), None if note_id is None else note_id_of(note_id)
+        user_id, note_id = (
+            self._reader.spelt(user_id),
+            None if note_id is None else note_id_of(note_id),
+        )
 
         def read(snapshot: Snapshot) -> list[Explanation]:
             if not (user := load_user(self._log, snapshot, user_id)).rows:
-                raise self._unknown()
+                raise self._reader.unknown()
             user = up_to_date(self._log, snapshot, user)
             return explain(user, load_tombstones(self._log, snapshot), words, note_id)
 
-        return self._read_latest(read)
+        return self._reader.newest(read)
 
     def remember(
         self,
@@ -230,12 +188,11 @@ class MemoryStore:
         until: date | str | None = None,
     ) -> Remembered:
         """Add one note as it is typed, perhaps in place of another, or with a last day."""
-        edit = edit_of(user_id, text, field, replaces, until)
-        return self._editing.remember(replace(edit, user_id=self._spelt(user_id)))
+        return self._editing.remember(edit_of(user_id, text, field, replaces, until))
 
     def edit(self, edits: Edits, *, purge: bool = True) -> Applied:
         """Apply a file of edits, or dictionaries with its columns, in one commit: all or none."""
-        self._last_opened = None
+        self._reader.drop_cached()
         return self._editing.apply(edits, purge)
 
     @overload
@@ -255,13 +212,12 @@ class MemoryStore:
         purge: bool = True,
     ) -> forgetting.Forgotten | Erased:
         """Erase a user, conversation or note, and block it. `vacuum` does a purge left out."""
-        self._last_opened = None
+        self._reader.drop_cached()
         if note_id is not ...:  # an id that is None by mistake must not erase the whole user
             if user_id is None or conversation_id is not None:
                 raise UsageError("--note needs --user, and takes no --conversation")
-            edit = edit_of(user_id, forget=note_id_of(note_id))
-            return self._editing.forget(replace(edit, user_id=self._spelt(user_id)), purge)
-        users = dict.fromkeys((*(self._held(user_id) if user_id else ()), _normal(user_id)))
+            return self._editing.forget(edit_of(user_id, forget=note_id_of(note_id)), purge)
+        users = dict.fromkeys((*(self._reader.held(user_id) if user_id else ()), _normal(user_id)))
         results = [
             forgetting.forget(self._log, each, _normal(conversation_id), purge, self._embedder)
             for each in users
@@ -296,63 +252,20 @@ class MemoryStore:
         """Mend the faults that `is_repairable`, and return for how many users."""
         return maintenance.repair(self._log, self._embedder)
 
-    def _spelt(self, user_id: str) -> str:
-        """As the readers spell it, unless the store holds it as it is written."""
-        if (normal := normal_id(user_id)) == user_id:
-            return user_id
-        return user_id if user_id in self._held(user_id) else normal
-
-    def _held(self, user_id: str) -> list[str]:
-        folder, latest = self._log.folder, self._log.latest()
-        return [s for s in spellings(user_id) if read_user(folder, latest.file_of(s), s, ())]
-
-    def _read_latest(self, read: Callable[[Snapshot], T]) -> T:
-        snapshot = self._log.latest()
-        try:
-            return read(snapshot)
-        except UsageError:
-            if self._log.latest().version == snapshot.version:
-                raise
-        return self._read_latest(read)  # a purge took the file from under it
-
-    def _with_text(self, snapshot: Snapshot, user_id: str, columns: Sequence[str]) -> StoredUser:
-        user = load_user(self._log, snapshot, user_id, columns)
-        if not user.rows:
-            raise self._unknown()
-        if user.has_misleading_text:
-            user = load_user(self._log, snapshot, user_id)
-            return user.rebuilt(list(user.sources.values()), None)
-        if not user.has_sound_text:
-            return derived_again(self._log, snapshot, user_id)
-        return up_to_date(self._log, snapshot, user)
-
-    def _open(self, snapshot: Snapshot, user_id: str) -> OpenUser:
-        """A chat asks about one user many times, so the last one stays decoded."""
-        key, last = (
-            (snapshot.file_of(user_id), user_id, datetime.now(UTC).date()),
-            self._last_opened,
-        )
-        if last and last[0] == key:
-            return last[1]
-        user = self._with_text(snapshot, user_id, (*_TEXT_COLUMNS, *SEARCH_COLUMNS))
-        if user.linked is None:
-            user = derived_again(self._log, snapshot, user_id)
-        whole = partial(load_user, self._log, snapshot, user_id)
-        opened = OpenUser(user, self._embedder(user.settings), whole)
-        self._last_opened = key, opened
-        return opened
-
-    def _embedder(self, settings: MemorySettings) -> Embedder | None:
-        if not isinstance(self._given, str | None):
-            return self._given
-        name = self._given or settings.embedder
-        if name not in self._embedders:
-            self._embedders[name] = open_embedder(name) if self._given else embedder_for(settings)
-        return self._embedders[name]
-
-    def _unknown(self) -> UnknownUser:
-        return UnknownUser(f"{self._log.folder.uri} has no memory of this user")
-
 
 def _normal(written: str | None) -> str | None:
     return written and normal_id(written)
+
+
+def _embedders(given: Embedder | str | None) -> forgetting.Embedders:
+    """Each is loaded when a memory first needs it."""
+    if not isinstance(given, str | None):
+        return lambda _: given
+    loaded: dict[str, Embedder | None] = {}
+
+    def embedder(settings: MemorySettings) -> Embedder | None:
+        if (name := given or settings.embedder) not in loaded:
+            loaded[name] = open_embedder(name) if given else embedder_for(settings)
+        return loaded[name]
+
+    return embedder

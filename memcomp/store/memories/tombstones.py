@@ -88,9 +88,9 @@ class Tombstones:
         return [each.request for each in found if since < each.version]
 
     def erased_notes(self, user_id: str) -> list[tuple[int, tuple[str, ...]]]:
-        """For each note that `forget --note` erased: in which version, and all its ids."""
+        """For each note that `forget --note` erased: in which version, and the ids that went."""
         found = self._by_asker.get(self._asker(user_id), ())
-        return [(each.version, each.request.note.ids) for each in found if each.request.note]
+        return [(each.version, each.request.note.gone) for each in found if each.request.note]
 
     def recording(self, requests: Mapping[str, Sequence[Request]], version: int) -> "Tombstones":
         """With these requests of each user. One that is known keeps its version."""

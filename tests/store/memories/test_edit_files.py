@@ -1,8 +1,10 @@
 import json
+from datetime import date
 
 import pytest
 
 from memcomp import InputError, MemoryStore
+from memcomp.store.memories.edits.edit_file import read_edits
 from tests.sample_stores import LATER, chat
 
 TABLE = (
@@ -37,6 +39,8 @@ def test_every_form_of_a_file_is_the_same_one_commit(nights, store):
         TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
         TABLE.encode("utf-16"),
         TABLE.encode("cp1252"),
+        TABLE.replace("other,2999-01-01", "Other,1/1/2999"),
+        TABLE.replace("2999-01-01", "1 Jan 2999"),
         TABLE.replace(",", ";").replace("; by", ", by"),
         "\n".join(map(json.dumps, RECORDS)),
         json.dumps(RECORDS, indent=1),
@@ -57,6 +61,10 @@ def test_every_form_of_a_file_is_the_same_one_commit(nights, store):
         ("user,text\nada,Is vegan, mostly\n", "line 2: the row has 3 cells"),
         ('user,text\nada,"Is vegan\nbo,Has gout\ncy,Is 6 ft 2"\n', "line 2: a quote opens"),
         ('{"user": "ada", "text": "Is vegan"}\n{"user": "bo", "text": 4\n', "line 2: not valid"),
+        ("user,text\nada,Is vegan\n1.23457E+11,Is tall\n", "line 3: a spreadsheet has rounded"),
+        ("user,text\nada,Is vegan\nbo,#N/A\n", "line 3: text is #N/A"),
+        ("user,text,until\nada,Is vegan,01/02/2999\n", "line 2: .* the day or the month first"),
+        (b"PK\x03\x04\x14\x00", "save its sheet as CSV"),
         ("user,text,field\nada,Is vegan,\nbo,Is tall,hight\n", "line 3: unknown field"),
         ("user,text,forget\nada,Is vegan,\nbo,,n000000000000\n", "line 3: this user has no note"),
     ],
@@ -66,6 +74,13 @@ def test_one_wrong_line_is_named_and_nothing_is_applied(nights, store, content, 
         store.edit(saved(nights, content))
     assert store.stats()["version"] == 0
     assert "vegan" not in nights.everything()
+
+
+@pytest.mark.parametrize(("later", "month"), [("30/06/2999", 2), ("6/30/2999", 1)])
+def test_one_day_of_a_file_shows_how_all_are_written(nights, later, month):
+    table = f"user,text,until\nada,Is vegan,01/02/2999\nbo,Is tall,{later}\n"
+    first, second = read_edits(saved(nights, table))
+    assert (first.until.month, second.until) == (month, date(2999, 6, 30))
 
 
 def test_a_file_applied_again_undoes_nothing_that_came_after_it(nights, store):

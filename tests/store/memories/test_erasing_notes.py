@@ -6,6 +6,10 @@ from msgspec.structs import replace
 
 from memcomp import UsageError
 from memcomp.frontend import embedded
+from memcomp.linking import compile_user
+from memcomp.linking.edits.marking import Notes
+from memcomp.store.memories.log import Log
+from memcomp.store.memories.reading import load_user
 from tests.sample_stores import LATER, chat, meanwhile, reply
 
 RELEASED = Path(__file__).parents[2] / "released/nights/store"
@@ -69,6 +73,80 @@ def test_a_replay_in_other_words_does_not_bring_it_back(nights, monkeypatch, wor
     assert "Estonian" not in nights.text()
     assert "glazier" in nights.text()
     assert "Volvo" in nights.text()
+
+
+@pytest.mark.parametrize(
+    ("said", "echo", "word"),
+    [
+        ("I have stage 2 breast cancer.", "Given your cancer, rest well.", "cancer"),
+        ("I take 50 mg of sertraline.", "Your sertraline may make you drowsy.", "sertraline"),
+        ("I'm going through a divorce from Mark.", "Your divorce must be hard.", "divorce"),
+        ("Ich habe Diabetes Typ 1.", "Wegen deines Diabetes brauchst du viel Ruhe.", "diabetes"),
+    ],
+)
+def test_an_echo_goes_by_any_word_that_tells_and_by_no_small_number(nights, said, echo, word):
+    advice = reply("I recommend that you bring 1 or 2 pairs of sandals.")
+    packing = chat("c3", "What should I pack for Rome?", advice, day=4)
+    nights(chat("c1", said), chat("c2", "?", reply(echo), day=3), packing)
+    erase(nights, word[1:])
+    assert word not in nights.everything()
+    assert "sandals" in nights.text()
+
+
+def test_advice_that_shares_a_lesser_word_stays(nights):
+    advice = reply("I suggest you visit the street market in Naples.")
+    nights(chat("c1", "I live at 12 Elm Street in Leeds."), chat("c2", "Any tips?", advice, day=3))
+    erase(nights, "Elm")
+    assert "street market" in nights.text()
+
+
+def test_a_file_may_erase_all_that_explain_finds_though_some_go_with_others(nights):
+    nights(*HISTORY)
+    found = nights.store.explain("ada", "Tartu")
+    edits = [{"user": "ada", "forget": each.id} for each in found]
+    assert 0 < nights.store.edit(edits).erased < len(edits)
+    assert nights.store.edit(edits).unchanged == len(edits)
+    assert "tartu" not in nights.everything()
+    for each in found:
+        assert nights.store.explain("ada", note_id=each.id)[0].reasons == ("erased in version 2",)
+
+
+def test_undated_echoes_stay_out_of_a_store_that_is_filled_anew(nights):
+    history = [
+        chat("c1", *SAID, day=None),
+        chat("c2", "Any tips?", reply("Since you live in Tartu, try the Werner cafe."), day=None),
+    ]
+    nights(*history)
+    erase(nights, "lives in Tartu")
+    nights.store.clear()
+    nights(*history)
+    assert "tartu" not in nights.everything()
+    assert "Werner" in nights.text()
+
+
+def test_a_stored_note_that_no_text_shows_is_named_too(nights):
+    nights(chat("c1", SAID[0]), chat("c2", "I drive a Volvo.", "That one, near Tartu?", day=2))
+    erased = erase(nights, "lives in Tartu")
+    assert erased.alike == tuple(each.id for each in nights.store.explain("ada", "Tartu"))
+    for note in erased.alike:
+        nights.store.forget("ada", note_id=note)
+    assert "tartu" not in nights.everything()
+
+
+def test_an_erasure_runs_the_passes_once_and_marks_what_two_runs_would(nights, monkeypatch):
+    nights(*HISTORY, chat("c4", "I moved to Riga. My sister Ana is a vet. She skis.", day=20))
+    log, drafts, draft_of = Log(nights.path), [], compile_user.draft_of
+    user = load_user(log, log.latest(), "ada")
+    stored, fresh = (
+        Notes(compile_user.stored_draft([*user.sources.values()], user.settings, (), linked))
+        for linked in (user.linked, None)
+    )
+    assert stored.alive == fresh.alive
+    for note in fresh.alive.values():
+        assert stored.marks_of(note) == fresh.marks_of(note)
+    monkeypatch.setattr(compile_user, "draft_of", lambda *a: drafts.append(a) or draft_of(*a))
+    erase(nights, "Riga")
+    assert len(drafts) == 1
 
 
 def test_nor_does_an_export_that_is_fuller_or_dated_anew_or_has_another_id(nights):
@@ -207,6 +285,13 @@ def test_the_notes_of_a_released_store_have_ids_and_can_be_erased(nights):
     nights.store.forget("una", note_id=note)
     assert "penicillin" not in nights.everything()
     assert nights.ids("una") == {text: name for text, name in before.items() if name != note}
+
+
+def test_a_file_finds_a_user_whom_the_release_stored_with_a_space(nights):
+    shutil.copytree(RELEASED, nights.path)
+    nights.store.edit([{"user": "Cy ", "text": "Gold tier"}, {"user": " bo", "text": "Gold tier"}])
+    assert "Gold tier" in nights.text("Cy ")
+    assert "Gold tier" in nights.text("bo")
 
 
 def test_ids_outlast_repeats_earlier_parts_fuller_exports_and_rewording(nights, monkeypatch):

@@ -152,7 +152,7 @@ def test_an_edit_ends_after_its_last_day_though_no_night_runs(nights, monkeypatc
     store.remember("Lives in Lisbon", "ada", until=TODAY)
     assert [each.due for each in store.show("ada").profile if each.field == "home"] == [TODAY]
     assert store.recall("Lisbon", "ada").notes[0].is_current
-    for module in ("users", "memory_store"):
+    for module in ("users", "user_reader"):
         monkeypatch.setattr(f"memcomp.store.memories.{module}.datetime", Tomorrow)
     assert "lives in Tartu" in nights.profile()
     assert "Lives in Lisbon" not in nights.profile()

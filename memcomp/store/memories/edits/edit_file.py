@@ -15,9 +15,11 @@ from memcomp.archives.records import Unreadable
 from memcomp.errors import InputError, UsageError
 from memcomp.settings.toml_tables import hint
 from memcomp.store.memories.edits.orders import Edit, edit_of
+from memcomp.store.memories.edits.spreadsheet import LocalDays, require_intact
 
 _COLUMNS = ("user_id", "text", "field", "replaces", "until", "forget")
 _MOST_PROBLEMS = 20
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +30,9 @@ def read_edits(path: str | os.PathLike[str]) -> list[Edit]:
         content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+    if content.startswith(_WORKBOOKS):
+        raise InputError(f"{path} is a workbook or a zip file: save its sheet as CSV")
 
     def warn(_: str) -> None:
         logger.warning("%s is not all UTF-8; the other bytes were read as Windows-1252", path)
@@ -42,10 +47,14 @@ def read_edits(path: str | os.PathLike[str]) -> list[Edit]:
 
 def edits_of(records: Iterable[tuple[str, object]]) -> list[Edit]:
     """Each record comes with its place."""
-    edits, problems = [], list[tuple[str, Exception]]()
+    records, edits, problems = list(records), [], list[tuple[str, Exception]]()
+    objects = (record for _, record in records if isinstance(record, Mapping))
+    days = LocalDays(v for each in objects for k, v in each.items() if _column(k) == "until")
     for place, record in records:
         try:
-            edits.append(edit_of(**_cells(record), place=place))
+            require_intact(cells := _cells(record))
+            cells["until"] = days.read(cells.get("until"))
+            edits.append(edit_of(**cells, place=place))
         except (UsageError, Unreadable) as error:
             problems.append((place, error))
     if problems:

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import msgspec
 
@@ -25,9 +26,12 @@ Edits = str | os.PathLike[str] | Iterable[Mapping[str, object]]
 
 
 class Editing:
-    """`first_embedder` names that of a store which has no user yet."""
+    """`first_embedder` names that of a store without users. `spelt` gives a user's stored id."""
 
-    def __init__(self, log: Log, embedders: Embedders, first_embedder: str) -> None:
+    def __init__(
+        self, log: Log, embedders: Embedders, first_embedder: str, spelt: Callable[[str], str]
+    ) -> None:
+        self._spelt = spelt
         self._log, self._embedders, self._first_embedder = log, embedders, first_embedder
         self._lock = threading.Lock()  # or threads would only make each other start again
 
@@ -60,6 +64,7 @@ class Editing:
         )
 
     def _commit(self, edits: Sequence[Edit], is_file: bool, purge: bool) -> tuple[int, Attempt]:
+        edits = [replace(each, user_id=self._spelt(each.user_id)) for each in edits]
         batch = Batch(self._log, edits, is_file, purge, self._embedders, self._usual_settings)
         with self._lock:
             version, attempt = batch.commit()

@@ -1,5 +1,6 @@
 """Carries out one user's edits on their conversations, in order."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,7 +16,7 @@ from memcomp.frontend.typed_notes import as_spoken, read_typed
 from memcomp.ir.tags import NOT_CURRENT
 from memcomp.ir.topics import BUILT_IN_FIELDS
 from memcomp.ir.units import Unit
-from memcomp.linking.compile_user import draft_of
+from memcomp.linking.compile_user import stored_draft
 from memcomp.linking.edits.marking import Notes
 from memcomp.linking.edits.marks import NoteMarks, gist
 from memcomp.linking.edits.remembered import edit_source, with_lapses
@@ -40,6 +41,10 @@ class Done:
     note_id: str
     is_new: bool
     marks: NoteMarks | None = None  # of the note that was erased
+
+
+class _Excluded(UsageError):
+    """The text is on an excluded topic."""
 
 
 class Editor:
@@ -67,9 +72,7 @@ class Editor:
             raise UsageError("this user was forgotten, and is blocked until `forget --lift`")
         if edit.forget:
             return self._forget(edit.forget)
-        fields = {*BUILT_IN_FIELDS, *(each.name for each in self._settings.policy.fields)}
-        if edit.field is not None and edit.field not in fields:
-            raise UsageError(f"unknown field {edit.field!r}; {hint(edit.field, fields)}")
+        field = None if edit.field is None else self._field(edit.field)
         digest, held = self._digest(edit), {each.edit.note_id for each in self._edits if each.edit}
         names = (new_id(digest, number) for number in count())
         last, fresh = None, next(names)
@@ -77,12 +80,26 @@ class Editor:
             last, fresh = fresh, next(names)
         if last and self._stands(last, later):
             return Done(last, False)
-        self._remember(edit, digest, fresh, is_repeat=last is not None)
+        try:
+            self._remember(edit, field, digest, fresh, is_repeat=last is not None)
+        except _Excluded:
+            if last is None or later is None:
+                raise
+            return Done(last, False)  # a stricter policy must not stop the export that it screened
         return Done(fresh, True)
 
+    def _field(self, written: str) -> str:
+        """A spreadsheet capitalises what is typed."""
+        known = {*BUILT_IN_FIELDS, *(each.name for each in self._settings.policy.fields)}
+        by_spelling = {_spelling(each): each for each in known}
+        if field := written if written in known else by_spelling.get(_spelling(written)):
+            return field
+        raise UsageError(f"unknown field {written!r}; {hint(written, known)}")
+
     def _forget(self, note_id: str) -> Done:
-        if done := self._erasure_of(note_id):
-            return Done(note_id, False, done.note)
+        marks = done.note if (done := self._erasure_of(note_id)) else None
+        if marks and (note_id in marks.ids or self._notes.find(note_id) is None):
+            return Done(note_id, False, marks)
         replacer = self._replacer_of(note_id)
         if replacer and (correction := corrections_within([replacer])):
             request = correction[0]  # the note is gone, but earlier versions still hold it
@@ -91,15 +108,15 @@ class Editor:
         self.requests.append(request)
         return Done(note_id, True, request.note)
 
-    def _remember(self, edit: Edit, digest: str, note_id: str, is_repeat: bool) -> None:
+    def _remember(
+        self, edit: Edit, field: str | None, digest: str, note_id: str, is_repeat: bool
+    ) -> None:
         assert edit.text is not None
         old = None
         if edit.replaces and not (is_repeat and self._notes.find(edit.replaces) is None):
             old = self._find(edit.replaces)
         time, spoken = self._now(), as_spoken(edit.text, self._names)
-        unit = read_typed(
-            edit.text, spoken, time.date(), edit.field, old, self._settings.policy.fields
-        )
+        unit = read_typed(edit.text, spoken, time.date(), field, old, self._settings.policy.fields)
         self._refuse_excluded(unit, spoken, time)
         speaker = old.speaker if old and old.speaker.startswith("user") else self._speaker
         unit = replace(unit, speaker=speaker, note_id=note_id, end=edit.until or unit.end)
@@ -115,13 +132,13 @@ class Editor:
         excluded |= dict.fromkeys(self._settings.policy.exclude, "the store's policy")
         for topic, who in excluded.items():
             if is_on(unit, [topic]) or without_topics(spoken, [topic]) != spoken:
-                raise UsageError(f"the text is about {topic.name}, which {who} excludes")
+                raise _Excluded(f"the text is about {topic.name}, which {who} excludes")
 
     def _strike(self, note: Unit) -> Request:
         notes, time, arrival = self._notes, self._now().timestamp(), next(self._arrivals)
         request = note_request(marks := notes.marks_of(note), time, arrival)
-        self.sources = carry_out(self.sources, [request], {request.key})[0]
-        return replace(request, note=notes.sparing(marks, self.sources))
+        self.sources, _, [request] = carry_out(self.sources, [request], {request.key})
+        return replace(request, note=notes.after(marks, self.sources))
 
     def _find(self, note_id: str) -> Unit:
         if note := self._notes.find(note_id):
@@ -140,7 +157,7 @@ class Editor:
         note = self._notes.find(note_id)
         if note and NOT_CURRENT.isdisjoint(note.tags):
             return True
-        if self._has_expired(note_id):
+        if self._was_withheld(note_id):
             return False
         ender = self._ender_of(note) if note else self._replacer_of(note_id)
         if later is None:
@@ -149,10 +166,13 @@ class Editor:
             return True
         return bool(self._erasure_of(note_id)) or ender.digest in map(self._digest, later)
 
-    def _has_expired(self, note_id: str) -> bool:
-        sources = (each for each in self._edits if each.edit and each.edit.note_id == note_id)
-        is_expired = any(each.transcript.turns[0].expired for each in sources)
-        return is_expired and not self._erasure_of(note_id)
+    def _was_withheld(self, note_id: str) -> bool:
+        """Whether expiry or an exclusion took it, and not its user or an application."""
+        return not self._erasure_of(note_id) and any(
+            each.transcript.turns[0].withheld and not (each.ir.units or each.edit.is_overruled)
+            for each in self.sources
+            if each.edit and each.edit.note_id == note_id
+        )
 
     def _ender_of(self, note: Unit) -> Source | None:
         notes = self._notes
@@ -170,7 +190,7 @@ class Editor:
 
     def _erasure_of(self, note_id: str) -> Request | None:
         requests = (*self._standing, *self.requests)
-        return next((each for each in requests if each.note and note_id in each.note.ids), None)
+        return next((each for each in requests if each.note and note_id in each.note.gone), None)
 
     def _replacer_of(self, note_id: str) -> Source | None:
         for source in self._edits:
@@ -179,7 +199,8 @@ class Editor:
         return None
 
     def _digest(self, edit: Edit) -> str:
-        content = (edit.user_id, edit.text, edit.field, edit.replaces, edit.until)
+        field = edit.field and _spelling(edit.field)
+        content = (edit.user_id, edit.text, field, edit.replaces, edit.until)
         return self._tombstones.digest(ascii(content))
 
     def _now(self) -> datetime:
@@ -196,7 +217,9 @@ class Editor:
     @property
     def _notes(self) -> Notes:
         if self._read is None or self._read[0] is not self.sources:
-            draft = draft_of(self.sources, self._settings, self._user.profile)
+            user = self._user
+            linked = user.linked if self.sources == [*user.sources.values()] else None
+            draft = stored_draft(self.sources, self._settings, user.profile, linked)
             self._read = self.sources, Notes(draft)
         return self._read[1]
 
@@ -214,3 +237,7 @@ class Editor:
     @property
     def _names(self) -> list[str]:
         return [self._user.user_id, *(self._people.values() if len(self._people) == 1 else ())]
+
+
+def _spelling(field: str) -> str:
+    return re.sub(r"[\s-]+", "_", field.casefold())

@@ -8,6 +8,7 @@ from datetime import date
 from memcomp.compiler.explanation import REASONS
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.ir.remarks import Remark
+from memcomp.ir.tags import NOT_CURRENT
 from memcomp.ir.units import Unit
 from memcomp.linking.compile_user import compile_user
 from memcomp.linking.edits.marking import Notes
@@ -132,7 +133,8 @@ class _Story:
         for remark in self._remarks.get(note.id, ()):
             reason = _REASONS.get(remark.reason, remark.reason)
             if remark.reason == "pinned" and note.origin == "edit":
-                reason = "edits come first"
+                is_current = NOT_CURRENT.isdisjoint(note.tags)
+                reason = "edits come first" if is_current else _REASONS["selected"]
             elif remark.into and remark.reason != "completed_by_question":
                 other = self.notes.unit(self.notes.heir_of(remark.into))
                 reason += f' {other.note_id} "{self._words.marked(other, other.text)}"'

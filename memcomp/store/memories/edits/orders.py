@@ -54,7 +54,7 @@ class Remembered:
 class Erased:
     """`still_ended` are the ids of the notes that it had ended, and which stay so.
 
-    `alike` are those of other notes, which stay though they hold its most telling word.
+    `alike` are those of other notes, which stay though they hold one of its telling words.
     `went_too` are those of its echoes, and of notes that could not be read without it.
     """
 
@@ -89,7 +89,7 @@ def edit_of(
     place: str = "",
 ) -> Edit:
     """Checks what can be checked without the store."""
-    if not (user := normal_id(_text("the user", user_id))):
+    if not normal_id(user := _text("the user", user_id)):
         raise UsageError("the user is missing")
     if forget is not None:
         if any(each is not None for each in (text, field, replaces, until)):

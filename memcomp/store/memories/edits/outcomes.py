@@ -3,9 +3,11 @@
 from memcomp.errors import UsageError
 from memcomp.ir.profile import field_of
 from memcomp.ir.tags import NOT_CURRENT
-from memcomp.linking.compile_user import draft_of
+from memcomp.linking.compile_user import stored_draft
 from memcomp.linking.edits.marking import Notes
-from memcomp.linking.link import id_prefix
+from memcomp.linking.edits.marks import NoteMarks
+from memcomp.linking.link import id_prefix, locate
+from memcomp.linking.note_ids import raw_notes
 from memcomp.render.profile import Entries
 from memcomp.store.memories.edits.editor import Done
 from memcomp.store.memories.edits.orders import Erased, Remembered
@@ -19,7 +21,9 @@ def remembered(before: StoredUser, user: StoredUser, done: Done, version: int) -
     memory, links = user.linked
     prefix = id_prefix(f"edit:{done.note_id}")
     note = next((unit for unit in memory.units if unit.id.startswith(prefix)), None)
-    note = note or Notes(draft_of([*user.sources.values()], user.settings)).find(done.note_id)
+    if note is None:
+        draft = stored_draft([*user.sources.values()], user.settings, user.profile, user.linked)
+        note = Notes(draft).find(done.note_id)
     if note is None:
         raise UsageError("the note was not kept: this user is at the bound of --max-units")
     field = field_of(note)
@@ -38,9 +42,25 @@ def erased(
     marks, units = done.marks, user.linked[0].units if user.linked else ()
     assert marks is not None
     ended = {each.id for each in marks.ended}
-    alike = (u.note_id for u in units if not u.covers and marks.is_named_in(u.text))
     still_ended = tuple(unit.note_id for unit in units if unit.note_id in ended)
     left = {"", *marks.ids, *(unit.note_id for unit in units)}
     had = before.linked[0].units if before.linked else ()
     went_too = tuple(unit.note_id for unit in had if unit.note_id not in left and not unit.covers)
-    return Erased(version, done.is_new, is_purged, still_ended, tuple(alike), went_too)
+    return Erased(version, done.is_new, is_purged, still_ended, _alike(user, marks), went_too)
+
+
+def _alike(user: StoredUser, marks: NoteMarks) -> tuple[str, ...]:
+    """A note that the passes dropped is in no text, but is stored all the same."""
+    if user.linked is None:
+        return ()
+    memory, links = user.linked
+    shown = [unit for unit in memory.units if not unit.covers and marks.is_named_in(unit.text)]
+    told = {locate(links.stretches, turn) for unit in shown for turn in unit.turns}
+    dropped = (
+        note.id
+        for note in raw_notes(user.sources.values()).values()
+        if (note.source.conversation_id, note.unit.turns[0]) not in told
+        and not note.unit.covers
+        and marks.is_named_in(note.unit.text)
+    )
+    return tuple(dict.fromkeys((*(unit.note_id for unit in shown), *dropped)))
