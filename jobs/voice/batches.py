@@ -9,11 +9,10 @@ import torch
 from examples import Example
 from torch import Tensor
 
-from memcomp.frontend.voice.network import turns_around
 from memcomp.frontend.voice.vocabulary import UNKNOWN, vocabulary
 
 _HIDDEN_PIECES = 0.04  # so that typos and rare words are learnt too
-_ROUNDED_TO = 128  # pieces: each new size of matrix costs PyTorch a new kernel
+_ROUNDED_TO = 256  # pieces: each new size of matrix costs PyTorch a new kernel
 
 
 class Batch(NamedTuple):
@@ -25,8 +24,7 @@ class Batch(NamedTuple):
     firsts: Tensor
     span_of: Tensor
     span_layout: Tensor
-    shares: Tensor
-    around: Tensor
+    turns: Tensor
     chat_lengths: list[int]
     openings: Tensor
     values: Tensor
@@ -49,19 +47,16 @@ def to_batch(examples: Sequence[Example], chance: np.random.Generator) -> Batch:
     pieces, shapes, layout = (filled([each[at] for each in passages]) for at in range(3))
     pieces[chance.random(len(pieces)) < _HIDDEN_PIECES] = UNKNOWN
     starts = accumulate(lengths, initial=0)
-    shares, around = zip(*(turns_around(each.turns) for each in examples), strict=True)
-    first_turns = accumulate(map(len, shares), initial=0)
     return Batch(
         torch.from_numpy(vocabulary().vectors(pieces)),
         torch.from_numpy(shapes),
         torch.from_numpy(layout),
         torch.from_numpy(filled([np.arange(length) for length in lengths])),
-        [*lengths, filler] if filler else lengths,
+        lengths + [len(each) for each in np.array_split(range(filler), 8) if len(each)],
         torch.from_numpy(np.concatenate([p.firsts + next(starts) for p in passages])),
         torch.repeat_interleave(joined("span_lengths")),
         torch.hstack([joined("layout"), joined("places")]),
-        torch.block_diag(*map(torch.from_numpy, shares)),
-        torch.from_numpy(np.concatenate([each + next(first_turns) for each in around])),
+        joined("turns"),
         [len(each.turns) for each in examples],
         *map(joined, ("openings", "values", "voices", "topics", "changes")),
     )

@@ -1,6 +1,7 @@
-"""The network that reads words: the first layers of MiniLM, told also of capitals and layout."""
+"""The network that reads words: MiniLM, told also of capitals and layout."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -13,7 +14,9 @@ from memcomp.frontend.voice.labels import VALUES
 from memcomp.frontend.voice.passages import MOST_PIECES, SHAPES
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-SIZE, HEADS = 384, 12
+SIZE, HEAD_SIZE = 384, 32
+
+_PADDED_TO = 24
 
 Attention = Callable[[Tensor], Tensor]
 
@@ -61,7 +64,8 @@ class Encoder(nn.Module):  # type: ignore[misc,unused-ignore]
     def read(
         self, vectors: Tensor, shapes: Tensor, layout: Tensor, positions: Tensor, attend: Attention
     ) -> Tensor:
-        states = vectors + self.positions[positions] + self.shapes[shapes] + layout @ self.layout
+        states = vectors + self.positions[positions] + functional.embedding(shapes, self.shapes)
+        states = states + layout @ self.layout
         states = self.norm(states)
         for layer in self.layers:
             states = layer(states, attend)
@@ -78,18 +82,37 @@ class Encoder(nn.Module):  # type: ignore[misc,unused-ignore]
 
 
 def _within_one(asked: Tensor) -> Tensor:
+    heads = int(asked.shape[1]) // (3 * HEAD_SIZE)
     queries, keys, values = (
-        part.reshape(-1, HEADS, SIZE // HEADS) for part in asked.split(SIZE, 1)
+        part.reshape(-1, heads, HEAD_SIZE) for part in asked.split(heads * HEAD_SIZE, 1)
     )
-    scores = queries.transpose(0, 1) @ keys.permute(1, 2, 0) * (SIZE // HEADS) ** -0.5
-    return (scores.softmax(-1) @ values.transpose(0, 1)).transpose(0, 1).reshape(-1, SIZE)
+    scores = queries.transpose(0, 1) @ keys.permute(1, 2, 0) * HEAD_SIZE**-0.5
+    mixed = scores.softmax(-1) @ values.transpose(0, 1)
+    return mixed.transpose(0, 1).reshape(-1, heads * HEAD_SIZE)
 
 
 def within_each(lengths: Sequence[int]) -> Attention:
-    """Attention for passages that lie end to end."""
+    """Attention for passages that lie end to end. Those of like length are padded together."""
+    sizes = torch.tensor(lengths)
+    starts, padded = sizes.cumsum(0) - sizes, [-(-each // _PADDED_TO) for each in lengths]
+    rows, masks = [], []
+    for steps, group in groupby(
+        sorted(range(len(lengths)), key=padded.__getitem__), padded.__getitem__
+    ):
+        members, places = torch.tensor(list(group))[:, None], torch.arange(steps * _PADDED_TO)
+        masks.append(places < sizes[members])
+        rows.append((starts[members] + places * masks[-1]).flatten())
+    taken, is_real = torch.cat(rows), torch.cat([mask.flatten() for mask in masks])
+    back = is_real.nonzero()[:, 0][taken[is_real].argsort()]
 
+    @torch.autocast("cpu", enabled=False)  # attention in bfloat16 is several times slower
     def attend(asked: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
-            return torch.cat([_within_one(each) for each in asked.float().split(list(lengths))])
+        mixed = []
+        groups = asked.index_select(0, taken).float().split([len(each) for each in rows])
+        for group, mask in zip(groups, masks, strict=True):
+            parts = group.view(*mask.shape, 3, -1, HEAD_SIZE).permute(2, 0, 3, 1, 4).unbind()
+            heads = functional.scaled_dot_product_attention(*parts, mask[:, None, None])
+            mixed.append(heads.transpose(1, 2).reshape(len(group), -1))
+        return torch.cat(mixed).index_select(0, back)
 
     return attend

@@ -9,7 +9,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from memcomp.frontend.voice.features import LAYOUT
-from memcomp.frontend.voice.network import SpanReading, WordReading, turns_around
+from memcomp.frontend.voice.network import SpanReading, WordReading
 
 
 def export(encoder: Encoder, reader: SpanReader, folder: Path) -> None:
@@ -21,8 +21,7 @@ def export(encoder: Encoder, reader: SpanReader, folder: Path) -> None:
     quantize_dynamic(
         words, words, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
     )
-    shares, around = map(torch.from_numpy, turns_around([0, 0, 1, 2]))
-    given = {"spans": torch.ones(4, SPAN_INPUTS), "shares": shares, "around": around}
+    given = {"spans": torch.ones(4, SPAN_INPUTS), "turns": torch.tensor([0, 0, 1, 2])}
     _write(reader, given, SpanReading._fields, folder / "spans.onnx")
 
 
@@ -30,8 +29,6 @@ def _write(
     network: nn.Module, given: dict[str, Tensor], outputs: tuple[str, ...], path: Path
 ) -> None:
     axes = {name: {0: f"rows of {name}"} for name in (*given, *outputs)}
-    if "shares" in axes:
-        axes["shares"][1] = "rows of spans"
     torch.onnx.export(
         network.eval(),
         tuple(given.values()),

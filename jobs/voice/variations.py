@@ -2,18 +2,22 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from labelled_chats import Chat, Label, Turn
 from msgspec.structs import replace
+from pieces import Piece, joined, pieces_of
 
 from memcomp.conversation import Message
 from memcomp.frontend.voice.labels import NOTHING, PAST, TOPICS
 from memcomp.ir.topics import FIELD_OF, PLAN
 
 _FIRST_PERSON = re.compile(r"(?:i|im|ive|my|we|our)\b", re.I)
+_FOREIGN_FIRST_PERSON = (
+    re.compile(r"(?:ich|meine?|wir)\b", re.I),
+    re.compile(r"(?:yo|soy|mis?|vivo|trabajo|tengo|estoy|me (?:llamo|mud|gust)\w*)\b", re.I),
+)
 _ORDER = re.compile(r"(?:always|never|from now on|please|use|keep|call|stop|don'?t)\b", re.I)
 _OWN_SENTENCE = re.compile(r"(?:^|(?<=[.!?] ))(?:i|im|ive|my|we)\b[^.!?\n]{8,}", re.I | re.M)
 _BLAND_REPLIES = ("Noted.", "Noted.", "Sure.", "OK.", "Got it.", "Understood.", "Thanks.")
@@ -42,21 +46,14 @@ _WARM_REPLIES = (
     "Thanks for telling me. What would you like to do?",
     "Good to know. It often helps to plan ahead.",
 )
+_FOREIGN_REPLIES = ("OK.", "Alles klar.", "Notiert.", "Verstanden.", "Entendido.", "Anotado.")
 _CHATTER = Label(0, 0, (TOPICS.index(NOTHING),), 0)
 _ENDS = " \n.,;!?"
 
 
-class Piece(NamedTuple):
-    """The words under one label."""
-
-    text: str
-    label: Label
-    values: list[tuple[int, int, int]]
-
-
 def whole_facts(chats: Sequence[Chat]) -> list[Piece]:
     """The clauses that may stand in any chat."""
-    return [p for chat in chats for turn in chat for p in _pieces(turn) if _is_whole_fact(p)]
+    return [p for chat in chats for turn in chat for p in pieces_of(turn) if _is_whole_fact(p)]
 
 
 def varied(
@@ -92,33 +89,26 @@ def plainly_stated(facts: Sequence[Piece], chance: random.Random) -> Chat:
             pieces.append(fact._replace(text=fact.text.rstrip(_ENDS) + ending))
         pieces += [Piece(chance.choice(_CLOSERS), _CHATTER, [])] * (chance.random() < 0.15)
         replies = _WARM_REPLIES if chance.random() < 0.5 else _BLAND_REPLIES
-        chat += [_tidy(_joined(Message("user", ""), pieces)), _bland(chance, replies)]
+        chat += [_tidy(joined(Message("user", ""), pieces)), _bland(chance, replies)]
     return chat if chance.random() < 0.6 else chat[::2]
+
+
+def foreign_facts(chats: Sequence[Chat]) -> list[list[Piece]]:
+    """Such clauses in German, and in Spanish."""
+    named = [p for chat in chats for turn in chat for p in pieces_of(turn) if p.values]
+    return [[p for p in named if opening.match(p.text)] for opening in _FOREIGN_FIRST_PERSON]
+
+
+def plainly_stated_abroad(facts: Sequence[Piece], chance: random.Random) -> Chat:
+    """In written chats, tidy foreign sentences are mostly exercises. They need not be."""
+    chosen = chance.sample(facts, min(len(facts), chance.randint(1, 3)))
+    pieces = (each._replace(text=each.text.rstrip(_ENDS) + ". ") for each in chosen)
+    chat = [_tidy(joined(Message("user", ""), pieces)), _bland(chance, _FOREIGN_REPLIES)]
+    return chat[: chance.randint(1, 2)]
 
 
 def _bland(chance: random.Random, replies: Sequence[str] = _BLAND_REPLIES) -> Turn:
     return Turn(Message("assistant", chance.choice(replies)), [_CHATTER], [])
-
-
-def _pieces(turn: Turn) -> list[Piece]:
-    ends = [*(label.start for label in turn.labels[1:]), len(turn.message.content)]
-    return [
-        Piece(
-            turn.message.content[(start := label.start) : end],
-            label,
-            [(a - start, b - start, kind) for a, b, kind in turn.values if start <= a < b <= end],
-        )
-        for label, end in zip(turn.labels, ends, strict=True)
-    ]
-
-
-def _joined(message: Message, pieces: Iterable[Piece]) -> Turn:
-    text, labels, values = "", [], []
-    for piece in pieces:
-        labels.append(piece.label._replace(start=len(text)))
-        values += [(a + len(text), b + len(text), kind) for a, b, kind in piece.values]
-        text += piece.text
-    return Turn(replace(message, content=text), labels, values)
 
 
 def _is_whole_fact(piece: Piece) -> bool:
@@ -148,7 +138,7 @@ def _with_other_facts(turn: Turn, facts: Sequence[Piece], chance: random.Random)
             return fact._replace(text=like(piece.text, fact.text))
         return piece
 
-    return _joined(turn.message, map(other, _pieces(turn)))
+    return joined(turn.message, map(other, pieces_of(turn)))
 
 
 def _changed(piece: Piece, change: Callable[[str], str], before: str = "") -> Piece:
@@ -165,7 +155,7 @@ def _tidy(turn: Turn) -> Turn:
     def spelt(text: str) -> str:
         return re.sub(r"[\w'’]+", lambda word: _PROPERLY.get(word[0], word[0]), text)
 
-    turn = _joined(turn.message, (_changed(piece, spelt) for piece in _pieces(turn)))
+    turn = joined(turn.message, (_changed(piece, spelt) for piece in pieces_of(turn)))
     text = re.sub(
         r"(?:^|(?<=[.?!] ))[a-z]|\bi(?=['’])", lambda at: at[0].upper(), turn.message.content
     )
@@ -176,7 +166,7 @@ def _careless(turn: Turn) -> Turn:
     def typed(text: str) -> str:
         return re.sub(r"(?<=\w)['’](?=\w)", "", text.lower())
 
-    turn = _joined(turn.message, (_changed(piece, typed) for piece in _pieces(turn)))
+    turn = joined(turn.message, (_changed(piece, typed) for piece in pieces_of(turn)))
     return turn._replace(message=replace(turn.message, content=turn.message.content.rstrip(".")))
 
 

@@ -27,7 +27,7 @@ class CompiledMemory:
     """A memory, and how it came about.
 
     `raw_ir` is what the front end extracted and `ir` what the passes made of it. `selected` names
-    the units of `ir` that are in `text`.
+    the units of `ir` that are in `text`, and `wordings` gives each as it is printed there.
     """
 
     text: str
@@ -39,6 +39,7 @@ class CompiledMemory:
     ir: Memory = field(repr=False)
     raw_ir: Memory = field(repr=False)
     selected: tuple[str, ...] = field(repr=False)
+    wordings: Mapping[str, str] = field(repr=False)
     importance: Mapping[str, float] = field(repr=False)
     trace: tuple[Step, ...] = field(repr=False)
     model_counts: Mapping[str, int] = field(default_factory=dict, repr=False)
@@ -104,7 +105,7 @@ def compile_memory(
     pruning = Step(
         "prune_by_importance",
         len(optimized.units),
-        len(chosen.selected),
+        len(chosen.wordings),
         (*weightless, *chosen.remarks),
         time.perf_counter() - started,
     )
@@ -117,7 +118,8 @@ def compile_memory(
         solver=chosen.solver,
         ir=optimized,
         raw_ir=raw,
-        selected=chosen.selected,
+        selected=tuple(chosen.wordings),
+        wordings=chosen.wordings,
         importance=chosen.importance,
         trace=(*steps, pruning),
     )

@@ -24,6 +24,7 @@ _LEADS = {
     "origin": "is from",
     "tongue": "speaks",
     "place": "lives in",
+    "job": "works as",
     "employer": "works at",
     "study": "studies:",
     "medicine": "takes",

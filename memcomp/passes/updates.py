@@ -1,6 +1,7 @@
 """For supersession: what a later fact does to the earlier ones on its topic."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from memcomp.ir.topics import FIELD_OF, PLAN
@@ -15,11 +16,12 @@ _ONE_AT_A_TIME = word_set(
     "name age place dwelling job employer study partner language callme length"
 )
 # Another value of one of these, with no word of a change, leaves it unclear which holds.
-_RIVALS = word_set("name age place job employer callme")
+_RIVALS = word_set("name age place job employer callme vehicle length")
 # Of these people have few, so a change that names nothing is about the only one.
 _FEW = word_set("diet vehicle device medicine allergy format tone units favourite")
+_MAY_CONFLICT = _RIVALS | {"language", "favourite", "diet", "partner"}
 _DIETS = word_set("vegan vegetarian veggie pescatarian pescetarian flexitarian carnivore")
-_GOES_WITH = {"place": "dwelling", "employer": "job"}
+_GOES_WITH = {("place", "dwelling"), ("employer", "job"), ("employer", "work"), ("job", "work")}
 _TELLING_WEIGHT = 0.3
 _MOST_OPEN = 200  # in one field, so that comparing them stays linear
 
@@ -60,10 +62,12 @@ def find_updates(units: Iterable[Unit], memory: Memory) -> dict[str, tuple[Outco
 
 
 def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Outcome]:
+    changes = "replacing" in new.tags
+    if "additional" in new.tags or not (changes or new.topics[0] in _MAY_CONFLICT):
+        return {}
     value, ended = _terms(new.value, language), _terms(new.ended, language)
     # A new medicine does not end the illness that it is for.
     earlier = [old for old in earlier if _shares_a_topic(old, new) or _field(old) != "health"]
-    changes = "replacing" in new.tags
     # Within one turn, only what is ended by name ends.
     older = [old for old in earlier if old.turns[-1] != new.turns[-1] and not _is_ending(old)]
     said = {old.id: _terms(old.text, language) - _terms(old.ended, language) for old in earlier}
@@ -71,7 +75,7 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
         old
         for old in earlier
         if changes
-        and ended & said[old.id]
+        and _is_named(old, ended & said[old.id], language)
         and not (_is_ending(old) or ("replacing" in old.tags and old not in older))
     ]
     rivals = [
@@ -79,8 +83,6 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
         for old in older
         if _shares_a_topic(old, new) and not (value & said[old.id] and old.negated == new.negated)
     ]
-    if "additional" in new.tags:
-        return {}
     if not changes:
         return _without_a_word_of_change(new, rivals, language) if value and not new.negated else {}
     outcomes: dict[str, Outcome] = {
@@ -94,21 +96,36 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
         topics = set(old.topics).intersection(new.topics)
         if topics & _ONE_AT_A_TIME and not is_one_of_several and not (again and len(topics) > 1):
             outcomes[old.id] = "ended"
-        elif not (named or again) and topics & _FEW and (len(rivals) == 1 or not ended):
+        elif not (named or again) and _may_be_meant(topics, len(rivals) == 1, bool(ended)):
             outcomes.setdefault(old.id, "overtaken")
+    if _field(new) == "instructions" and len(older) == 1 and not (outcomes or value or ended):
+        outcomes[older[0].id] = "overtaken"  # "you can stop that now"
     turns = {old.turns[-1] for old in earlier if old.id in outcomes}
     for old in older:  # the flat goes with the town, and the role with the employer
-        follows = any(_GOES_WITH.get(topic) == old.topics[0] for topic in new.topics)
+        follows = any((topic, old.topics[0]) in _GOES_WITH for topic in new.topics)
         if follows and (old.turns[-1] in turns or not is_one_of_several):
             outcomes.setdefault(old.id, "overtaken")
     return outcomes
+
+
+def _is_named(old: Unit, shared: frozenset[str], language: str) -> bool:
+    """By more than its verb: "stopped drinking" does not name "drinks coffee"."""
+    verb = _terms(old.text.partition(" ")[0], language) if "own" in old.tags else frozenset()
+    return bool(shared - verb or (shared and _terms(old.value, language) <= verb))
+
+
+def _may_be_meant(topics: set[str], is_the_only_one: bool, names_another: bool) -> bool:
+    """Whether a change that matches no earlier note by its words is about one on these topics."""
+    if topics & _FEW:
+        return is_the_only_one or not names_another
+    return is_the_only_one and not names_another and "family" not in topics
 
 
 def _without_a_word_of_change(
     new: Unit, rivals: Sequence[Unit], language: str
 ) -> dict[str, Outcome]:
     topic, outcomes = new.topics[0], dict[str, Outcome]()
-    for old in (old for old in rivals if old.topics[0] == topic and old.value):
+    for old in (old for old in rivals if topic in old.topics and old.value):
         if topic == "language" or _is_the_same_favourite(old, new, language):
             outcomes[old.id] = "ended"
         elif (
@@ -120,17 +137,19 @@ def _without_a_word_of_change(
     return outcomes
 
 
-def _is_spoken_of_again(old: Unit, new: Unit, told: set[str], language: str) -> bool:
+def _is_spoken_of_again(old: Unit, new: Unit, told: frozenset[str], language: str) -> bool:
     """Whether a change that marks nothing as ended names the old value, other than as its own."""
     values = _terms(old.value, language)
     if old.negated == new.negated and "partner" not in new.topics:
         values -= _terms(new.value, language)
-    return bool(values & told) or _is_the_same_favourite(old, new, language)
+    return _is_named(old, values & told, language) or _is_the_same_favourite(old, new, language)
 
 
 def _is_the_same_favourite(old: Unit, new: Unit, language: str) -> bool:
+    if not old.topics[0] == new.topics[0] == "favourite":
+        return False
     of_what = [_terms(each.text, language) - _terms(each.value, language) for each in (old, new)]
-    return old.topics[0] == new.topics[0] == "favourite" and of_what[0] <= of_what[1]
+    return of_what[0] <= of_what[1]
 
 
 def _holds_more(old: Unit, new: Unit, language: str) -> bool:
@@ -160,7 +179,8 @@ def _fulfils(new: Unit, plan: Unit, language: str) -> bool:
     return is_later and is_a_step and not values.isdisjoint(names)
 
 
-def _terms(text: str, language: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def _terms(text: str, language: str) -> frozenset[str]:
     """The words that tell one value from another. Of a value, a common one will do."""
     weights = wording(text, language).weights if text else {}
-    return {term for term, weight in weights.items() if weight >= _TELLING_WEIGHT} or set(weights)
+    return frozenset([term for term in weights if weights[term] >= _TELLING_WEIGHT] or weights)

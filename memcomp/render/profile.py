@@ -88,7 +88,7 @@ class ProfileLayout:
         if unit.field:
             return text.removeprefix("instruction: ")
         is_bare = unit.topics and {"terse", "fragment"} & {*unit.tags}
-        if is_bare and len(text.split()) <= len(unit.value.split()):
+        if is_bare and ": " not in text and len(text.split()) <= len(unit.value.split()):
             return labelled(unit.topics[0], text)
         return text
 
@@ -130,6 +130,7 @@ class ProfileLayout:
 
     def _dated(self, unit: Unit, text: str) -> str:
         text = _without_label(unit, self.alone(unit, text))
+        text = text.removeprefix(f"{self._fields[unit.id]}: ")
         return f"{text} ({self.words.day(unit.said)})" if unit.said else text
 
 

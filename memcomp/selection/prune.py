@@ -29,10 +29,10 @@ _KEPT_WHOLE = frozenset({*PRIORITY, "call", "result", "list", "quotation", "erro
 class Selection:
     text: str
     tokens: int
-    selected: tuple[str, ...]
     importance: dict[str, float]
     remarks: tuple[Remark, ...]
     solver: SolverReport
+    wordings: dict[str, str]  # of the selected notes, as they are printed
 
 
 def prune_by_importance(
@@ -73,8 +73,8 @@ def prune_by_importance(
     if tokens > budget_tokens:
         text, tokens = "", 0
     by_id = {unit.id: worth / SCALE for unit, worth in zip(memory.units, worths, strict=True)}
-    selected = tuple(memory.units[at].id for at in sorted(ledger.chosen))
-    return Selection(text, tokens, selected, by_id, _remarks(memory, ledger), report)
+    wordings = {memory.units[at].id: option.text for at, option in sorted(ledger.chosen.items())}
+    return Selection(text, tokens, by_id, _remarks(memory, ledger), report, wordings)
 
 
 def _pose(

@@ -33,10 +33,10 @@ def keep_whole(
     return Selection(
         text,
         tokens,
-        tuple(unit.id for unit, _ in notes),
         {unit: worth / SCALE for unit, worth in worths.items()},
         tuple(_remark(unit, kept) for unit in memory.units),
         SolverReport("all_fit", 0.0, value, value),
+        {unit.id: wording for unit, wording in notes},
     )
 
 

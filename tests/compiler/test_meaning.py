@@ -62,7 +62,7 @@ def test_words_that_are_not_own_claim_nothing(said, claim):
     [
         (
             [user("Translate to French: I live in Paris.")],
-            "User: asked to translate to French; showed someone else's text",
+            "User: asked to translate to French",
         ),
         (
             [user("Marco, you broke the build.", name="Priya"), user("Oh no.", name="Lena")],

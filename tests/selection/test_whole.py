@@ -26,7 +26,7 @@ def test_it_gives_what_the_search_gives(style, tokenizer):
         tokenizer,
     )
     whole, searched = keep_whole(memory, *given), prune_by_importance(memory, *given)
-    assert len(whole.selected) == 5
+    assert len(whole.wordings) == 5
     assert (whole.text, whole.remarks) == (searched.text, searched.remarks)
 
 

@@ -78,8 +78,8 @@ def trace_notes(conversation: Conversation, compiled: CompiledMemory) -> list[No
     notes = []
     for unit in units.values():
         fate = fate_of(unit.id)
-        is_short = any(remark.reason == "shortened" for _, remark in remarks.get(unit.id, ()))
-        shown = unit.short if fate == "kept" and is_short else ""
+        printed = compiled.wordings.get(unit.id, unit.text)
+        shown = printed if printed != unit.text else ""
         notes.append(Note(first_turns[unit.id], fate, unit.text, tuple(reasons(unit.id)), shown))
     read = {turn for unit in units.values() for turn in unit.turns}
     for turn, message in enumerate(conversation.messages):

@@ -1,12 +1,13 @@
 """Gives the notes of a turn what was heard of its spans: their topics, and what they change."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from memcomp.frontend.embedded.tellings import Telling, denies, terms_of
-from memcomp.frontend.voice.heard import Heard
-from memcomp.frontend.voice.labels import DISOWN, NOTHING
+from memcomp.frontend.embedded.mentions import denies
+from memcomp.frontend.embedded.tellings import Telling, terms_of
+from memcomp.frontend.voice.labels import DISOWN
 from memcomp.ir.tags import NOISE
 from memcomp.ir.topics import PLAN
 from memcomp.language.clause import Clause
@@ -16,7 +17,8 @@ from memcomp.language.terms import wording
 
 _MATCHING_SHARE = 0.5
 _MOST_FURTHER_TERMS = 1  # that a fact's note may have beyond the fact's span
-_SURELY_CHATTER = 0.8
+_THEN_ASKS = re.compile(r", (?:what|how|which|can you|write|give me)\b")
+_ENDS_ALONE = ("employer", "place", "medicine", "allergy", "vehicle")
 _NO_STATEMENT = NOISE | {"request", "order"}
 
 
@@ -39,7 +41,7 @@ def with_topics(
         if is_fact and telling.is_bare:
             if at is not None and at not in notes and _takes_a_topic(clauses[at], telling):
                 notes[at] = [as_fact(clauses[at], telling)]
-        elif is_fact and (at is None or not _states(clauses[at], terms[at], telling, sharers)):
+        elif is_fact and (at is None or not _states(clauses[at], terms[at], sharers)):
             if not telling.as_note():
                 continue
             unmatched.append(telling)
@@ -52,23 +54,6 @@ def with_topics(
             notes[at] = [(as_fact if is_fact else _marked)(clauses[at], telling)]
     placed = (notes.get(at, [clause]) for at, clause in enumerate(clauses))
     return [clause for each in placed for clause in each] + notes.get(len(clauses), []), unmatched
-
-
-def with_chatter_marked(
-    clauses: Sequence[Clause], text: str, heard: Sequence[Heard]
-) -> list[Clause]:
-    """Tags the statements that are not mostly of spans that tell a fact, an event or a plan."""
-    telling = (each for each in heard if each.topics != (NOTHING,) or each.sure < _SURELY_CHATTER)
-    told = frozenset().union(*(terms_of(text[each.start : each.end]) for each in telling))
-
-    def marked(clause: Clause) -> Clause:
-        if clause.topics or not _NO_STATEMENT.isdisjoint(clause.tags):
-            return clause
-        terms = terms_of(clause.text)
-        is_told = len(terms & told) > _MATCHING_SHARE * len(terms)
-        return clause if is_told else replace(clause, tags=clause.tags | {"chatter"})
-
-    return list(map(marked, clauses)) if heard else list(clauses)
 
 
 def in_doubt(clause: Clause) -> Clause:
@@ -87,27 +72,24 @@ def _best_match(telling: Telling, terms: Sequence[frozenset[str]]) -> int | None
     return best if shared[best][0] >= least else None
 
 
-def _states(
-    clause: Clause, terms: frozenset[str], telling: Telling, sharers: Sequence[Telling]
-) -> bool:
+def _states(clause: Clause, terms: frozenset[str], sharers: Sequence[Telling]) -> bool:
     """Whether the note is this fact, all of it and no other, so that it can end by itself."""
-    facts = [each for each in sharers if each.field]
+    first, *further = facts = [each for each in sharers if each.field]
     # "has 2 kids and 4 dogs" is better whole than with "4 dogs" cut off.
-    if all(
-        each.hangs and each.field == facts[0].field and each.span.topics[0] != "employer"
-        for each in facts[1:]
-    ):
-        facts, telling = (
-            facts[:1],
-            telling._replace(terms=frozenset().union(*(each.terms for each in facts))),
-        )
-    if len(facts) > 1 or not terms_of(telling.span.value) <= terms:
+    if any(not each.hangs or each.field != first.field or _ends_alone(each) for each in further):
         return False
-    if len(terms - telling.terms) > _MOST_FURTHER_TERMS or (
-        telling.only_mentions and not telling.hangs
-    ):
+    if not all(terms_of(each.span.value) <= terms for each in facts):
         return False
-    return _takes_a_topic(clause, telling)
+    if len(terms.difference(*(each.terms for each in facts))) > _MOST_FURTHER_TERMS:
+        return False
+    if _THEN_ASKS.search(clause.text) and not any(_THEN_ASKS.search(each.text) for each in facts):
+        return False
+    is_better_named = first.only_mentions and (first.name or not first.hangs)
+    return not is_better_named and _takes_a_topic(clause, first)
+
+
+def _ends_alone(telling: Telling) -> bool:
+    return telling.span.topics[0] in _ENDS_ALONE
 
 
 def _takes_a_topic(clause: Clause, telling: Telling) -> bool:
@@ -125,7 +107,7 @@ def _verbatim(telling: Telling) -> Clause:
     text = telling.as_note()
     leans = telling.field != "instructions" and free_pointer(wording(text, "en").words)
     tags = frozenset({"self", "anaphoric"} if leans else {"self"})
-    return Clause(text, tags, negated=denies(telling.text))
+    return Clause(text, tags, negated=denies(text))
 
 
 def as_fact(clause: Clause, telling: Telling) -> Clause:

@@ -1,51 +1,50 @@
 """Whether a span's words bear out the topic that was heard in them.
 
-The network finds a topic in much that is only about it: a product sheet, a task, a question.
-An entry in a profile needs more, and the more the longer its turn is.
+The networks find a topic in much that is only about it: a product sheet, a story, a question. An
+entry in a profile also needs a sign that it is of the speaker, and a surer one in a longer turn.
 """
 
 import re
 
+from memcomp.frontend.embedded.mentions import UNNAMEABLE, is_first_hand
+from memcomp.frontend.embedded.topic_cues import has_a_cue, has_a_sign
 from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, THEM
 from memcomp.ir.topics import FIELD_OF, PLAN
+from memcomp.language.english.stance import is_about_health
+from memcomp.language.english.words import keys_of, split_words
 from memcomp.language.function_words import word_set
 
-FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|we|our|me|mine)\b", re.I)
-# A value of one of these is no note without its sentence.
-UNNAMEABLE = word_set("work owns likes hobby money dwelling identity diet")
+FIRST_PERSON = re.compile(r"\b(?:i(?![-.]\w)|im|ive|id|my|we|our|me|mine)\b", re.I)
 
-_SURE = 0.55
-_SURELY_DISOWNED = 0.7
+_SURE, _SURELY_DISOWNED = 0.55, 0.7
+# How clear its topic must be, by what else speaks for a fact.
+_WITH_A_CUE, _TOLD, _MENTIONED, _UNSIGNED = 0.4, 0.7, 0.75, 0.92
+_WITH_NO_SIGN, _NEVER = 0.97, 2.0
+_OWNED = word_set("pet family partner vehicle device")  # a wish may take them for granted
 _SHORT_TURN, _LONG_TURN = 280, 700  # characters
-_OWN_IN_A_LONG_TURN = 0.95
-_OF_ONESELF = re.compile(r"\b(?:i|im|ive|my)\b", re.I)
-_OWNING = re.compile(r"\b(?:i(?!-)|im|ive|my|we|our|mine|real me)\b", re.I)
-_ABOUT_ME = re.compile(r"\b(?:about me|my \w+|i (?:\w+['’]?t? ){0,2}\w+):", re.I)
+_OWN_IN_A_LONG_TURN = 0.8
 _LONGEST_ANSWER = 6  # words
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
-# As people write who leave out "I".
-_CLIPPED = re.compile(
-    r"(?:(?:just|also|still|now|finally|currently|only) )*(?:been|got|bought|doing|have|had|live"
-    r"|living|lived|based in|work(?:ing)? (?:at|in|as|for)|allergic|born|moved|settled|married"
-    r"|drive|taking|diagnosed|love|hate|can['’]?t (?:stand|eat)|fav\w+|home is|rent is"
-    r"|name['’]?s?|started|turned|own|studying|learning|retired)\b|.* here\b"
-    r"|(?:no|never) \w+ ever\b",
+_OWNING = re.compile(r"\b(?:i(?![-.]\w)|im|ive|my|we|our|mine)\b", re.I)
+_OF_ONESELF = re.compile(r"\b(?:i(?![-.]\w)|im|ive|my)\b", re.I)
+_ONLY_THOUGHT = re.compile(
+    r"\b(?:assumes?|thinks|believes|convinced|pretend\w*|tells (?:\w+ ){0,2}\w+|apparently"
+    r"|supposedly) (?:that )?(?:i|im|ive)\b",
     re.I,
 )
+_OF_ANOTHER = re.compile(r"(?:s?he|his|her)\b", re.I)
+_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _TASK = re.compile(
-    r"(?:now |please )*(?:write|give|make|tell|list|compare|explain|describe|create|put|take out"
-    r"|add|include|rewrite|show|find|continue|provide|you)\b",
+    r"(?:now |please )*(?:write|give|make|tell|list|compare|explain|summari[sz]e|describe"
+    r"|create|put|take out|add|include|rewrite|show|find|continue|provide"
+    r"|you (?:are|can|should|will|must))\b",
     re.I,
 )
 _ONLY_WANTS = re.compile(
-    r"\b(?:i|we) (?:\w+ )?(?:want|need|would like)|\bass?ume|\bsuppose|talking about|\bas if", re.I
+    r"\b(?:i|we) (?:\w+ )?(?:want|need|would like|think|thought|understand|might|will|should)\b"
+    r"|\bass?ume|\bsuppose|talking about|interested in|\bas if",
+    re.I,
 )
-_OF_WORK = re.compile(
-    r"\b(?:work|use|run|own|manag|lead|maintain|team|company|stack|we['’]re)", re.I
-)
-_CONCRETE = word_set("job employer place dwelling vehicle allergy medicine diet condition pet")
-_SELF_EVIDENT = word_set("name age place job employer vehicle medicine allergy")
 _FOR_A_WHILE = re.compile(
     r"\b(?:for (?:a|the|one|two|three|a few|\d+) (?:day|night|week|weekend|month|bit|while)s?"
     r"|for now|temporarily)\W*$",
@@ -56,14 +55,15 @@ _LASTS = re.compile(
     r"|every time|default|any ?more|no more|for good|permanently|after all|as a rule|rule|call me"
     r"|convention|go by|prefer|(?:all|any|every)\w* (?:\w+ ){0,2}(?:answer|repl|respons|code|you)"
     r"|your (?:answers|replies|responses)|keep (?:answers|replies|responses|it|things)"
-    r"|stop \w+ing)",
+    r"|stop \w+ing|standing (?:request|instruction|order))",
     re.I,
 )
 _ONLY_TELLS = re.compile(
     r"(?:i|im|ive|my|it|the)\b(?!.*\b(?:you|u|your|prefer|rather|want|need|like|should|must|go by"
-    r"|use|please|rule|default|fine)\b)",
+    r"|use|please|rule|default|fine|make|(?:now|here) on|forward)\b)",
     re.I,
 )
+_NO_NAME = re.compile(r"[\d_@]")
 _FORBIDS = re.compile(r"(?:please )?(?:no|don['’]?t use|do not use) ", re.I)
 _CASTS = re.compile(r"\b(?:act as|you are an?|you(?:'re| will be) (?:an?|my)|pretend)\b", re.I)
 
@@ -74,18 +74,22 @@ def is_borne_out(text: str, span: Heard, words: str, to_assistant: bool, is_answ
     if topic == DISOWN:
         return to_assistant and span.sure >= _SURELY_DISOWNED and len(text) < _LONG_TURN
     if span.sure < _SURE or topic == THEM:
-        return span.sure >= _SURE
+        return span.sure >= _SURE and (span.start > 0 or not is_answer)
     if topic != PLAN and topic not in FIELD_OF:
         return False
     if len(text) > _LONG_TURN and span.own < _OWN_IN_A_LONG_TURN:
         return False
     if topic in UNNAMEABLE and not (span.value or span.ended):
         return False
+    if topic == "name" and _NO_NAME.search(span.value):
+        return False
     if span.change and _FOR_A_WHILE.search(words):
         return False
     if FIELD_OF.get(topic) == "instructions":
-        return to_assistant and _stands(text, span, words)
-    return _is_of_the_speaker(text, span, words, is_answer)
+        return to_assistant and span.clear >= _WITH_A_CUE and _stands(text, span, words)
+    if topic == PLAN:
+        return len(text) <= _SHORT_TURN or bool(_OF_ONESELF.search(words))
+    return span.clear >= _least_clear(text, span, words, is_answer)
 
 
 def _stands(text: str, span: Heard, words: str) -> bool:
@@ -101,27 +105,43 @@ def _stands(text: str, span: Heard, words: str) -> bool:
     return withdraws or bool(forbids or _LASTS.search(near))
 
 
-def _is_of_the_speaker(text: str, span: Heard, words: str, is_answer: bool) -> bool:
-    topic = span.topics[0]
-    if FIELD_OF.get(topic) not in (None, "health") and _ONLY_WANTS.search(words):
-        return False
-    if topic == "work" and not _OF_WORK.search(words):
-        return False
-    if len(text) > _LONG_TURN:
-        return bool(_OF_ONESELF.search(words))
-    if _OWNING.search(words):
-        return True
+def _least_clear(text: str, span: Heard, words: str, is_answer: bool) -> float:
+    """How clear a fact's topic must be: the less the words tie it to their speaker, the clearer."""
     ends = [found.end() for found in _SENTENCE_END.finditer(text, 0, span.start)]
     lead = text[ends[-1] if ends else 0 : span.start]
-    if topic in _SELF_EVIDENT and _OWNING.search(lead) and not _ONLY_WANTS.search(lead):
-        return True  # "I'm a nurse" and then "in Leeds"
-    is_concrete = topic in _CONCRETE and span.value and not _TASK.match(words)
-    if is_concrete and len(text) < _LONG_TURN / 2 and _OF_ONESELF.search(text):
-        return True
+    is_owned, is_named = _OWNING.search(words), bool(span.value or span.ended)
+    is_told = is_first_hand(words) and not _ONLY_WANTS.search(words)
+    goes_on = is_named and _OF_ONESELF.search(lead) and is_first_hand(lead)  # "I'm a vet" "in Hull"
+    is_personal = FIRST_PERSON.search(words) and not _ONLY_WANTS.search(words)
+    names_an_ailment = is_about_health(set(keys_of(split_words(words))))
+    is_cued = any(has_a_cue(words, topic) for topic in span.topics)
+    is_mended = span.change and span.topics[0] in ("name", "place") and len(words.split()) < 5
+    is_signed = is_cued or is_mended or is_answer or goes_on or has_a_sign(text, span.topics[0])
+    if not is_cued and _ONLY_WANTS.search(words) and FIELD_OF[span.topics[0]] != "health":
+        return _MENTIONED if span.topics[0] in _OWNED and is_owned and is_named else _NEVER
+    if not is_signed:
+        is_brief = is_named and len(text) < _SHORT_TURN / 2 and span.topics[0] != "name"
+        return _UNSIGNED if is_told else _WITH_NO_SIGN if is_brief else _NEVER
+    if _ONLY_THOUGHT.search(lead + words[:24]):
+        return _NEVER
+    if FIELD_OF[span.topics[0]] == "people" and not (
+        is_cued or is_personal or is_answer or span.change
+    ):
+        return _WITH_NO_SIGN
+    if _OF_ANOTHER.match(words) and span.topics[0] not in ("pet", "family") and not is_owned:
+        return _NEVER
+    if FIELD_OF[span.topics[0]] == "health" and not (is_cued or span.change or names_an_ailment):
+        return _NEVER if len(text) > _SHORT_TURN else _UNSIGNED  # it would come before all else
+    if span.topics[0] in UNNAMEABLE and not (is_told or span.change or is_cued):
+        return _NEVER
     if len(text) > _SHORT_TURN:
-        return False
-    is_change = span.change == "replaces" and not _TASK.match(words)
-    is_change = is_change and bool(FIRST_PERSON.search(text) or (span.ended and not lead))
-    if is_change or topic == PLAN or _ABOUT_ME.search(text, 0, span.start):
-        return True
-    return (is_answer and len(words.split()) <= _LONGEST_ANSWER) or bool(_CLIPPED.match(words))
+        is_tied = _OF_ONESELF.search(words) or goes_on or (is_owned and is_told)
+        return (_TOLD if is_cued else _MENTIONED) if is_named and is_tied else _NEVER
+    if is_cued and (is_told or (is_named and is_personal)):
+        return _WITH_A_CUE
+    if is_told or goes_on or (is_answer and len(words.split()) <= _LONGEST_ANSWER):
+        return _TOLD if is_named else _MENTIONED
+    if is_owned or (FIRST_PERSON.search(text) and not _TASK.match(words)):
+        return _MENTIONED
+    is_remark = is_named and len(text) < _SHORT_TURN / 2 and not _TASK.match(words)
+    return _UNSIGNED if is_remark and span.own >= _UNSIGNED else _NEVER

@@ -4,6 +4,7 @@ Voice and topic are heard in the turns around a message. Its notes are then made
 and whatever else takes two turns to understand is left to the passes.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -27,6 +28,7 @@ _QUESTION_REACH = 80  # characters from the end of a turn
 _FRAMING_TURNS = 6
 _SAMPLE_CHARACTERS = 4000
 _SURE_CHARACTERS = 60  # a shorter message in Latin letters takes the conversation's language
+_ONLY_ENGLISH = re.compile(r"\b(?:the|and|with|my|you|what|how|this|have|i'm|i (?:am|live|work))\b")
 
 
 def lower(conversation: Conversation) -> Memory:
@@ -65,7 +67,8 @@ def lower_more(
             audience, at = listeners[speaker], turn - first_turn + len(before)
             earlier = window[max(0, at - _FRAMING_TURNS) : at]
             if spoken != "en":
-                clauses = read_foreign_turn(message, spoken, earlier)
+                spans = [] if is_alone or message.pin else spans
+                clauses = read_foreign_turn(message, spoken, spans, earlier)
             elif message.role == "assistant" and not message.pin:
                 clauses = read_assistant_turn(message.content, audience, facts_a_turn)
             else:
@@ -131,7 +134,10 @@ def _main_language(messages: Sequence[Message]) -> str:
 def _language_of(text: str, usual: str) -> str:
     sample = text[:400]
     if sample.isascii() and (usual == "en" or len(sample) < _SURE_CHARACTERS):
-        return usual
+        is_english = usual == "en" or (
+            _ONLY_ENGLISH.search(sample.lower()) and detect_language(sample) == "en"
+        )
+        return "en" if is_english else usual
     detected = detect_language(sample)
     sure = len(sample) >= _SURE_CHARACTERS or (
         detected in ("zh", "ja") and usual not in ("zh", "ja")

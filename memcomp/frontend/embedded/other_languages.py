@@ -1,4 +1,8 @@
-"""A turn that is not in English. No network hears it, so its form says when to doubt its words."""
+"""A turn that is not in English.
+
+The networks also hear German and Spanish, though less surely. In other languages only the form of
+a turn says when to doubt its words.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +12,17 @@ from msgspec.structs import replace
 from memcomp.conversation import Message
 from memcomp.frontend.embedded.captions import with_captions
 from memcomp.frontend.embedded.facts import in_doubt
+from memcomp.frontend.embedded.foreign_facts import requests_after_a_fact, with_heard_facts
 from memcomp.frontend.embedded.markup import take_apart
+from memcomp.frontend.embedded.other_voices import own_words
 from memcomp.frontend.embedded.plain_topics import plain_topics
+from memcomp.frontend.voice.heard import Heard
+from memcomp.frontend.voice.labels import LANGUAGES
 from memcomp.language import foreign
 from memcomp.language.clause import Clause
 
 _SET_APART = re.compile(
-    r"\n\s*\n|^\s*[><\[]|[\"“„«「『][^\"”“»」』]{24}|(?<!\d)[:：]\s*\D{24}", re.M
+    r"\n\s*\n|^\s*[><\[【#=]|[\"“„«「『][^\"”“»」』]{24}|(?<!\d)[:：]\s*\D{24}", re.M
 )
 _HANDLING = (
     r"tradu[zc]|resum[ei]|corrige|escribi[óo]|me dijo|übersetz|fass\w* .{0,40}zusammen|korrigier"
@@ -29,26 +37,43 @@ _PRETENDING = (
 )
 _FRAMES = re.compile(f"{_HANDLING}|{_PRETENDING}", re.I)
 _GOES_ON = re.compile(_PRETENDING, re.I)
+_REALLY = re.compile(r"wirklich|echt|eigentlich|ernst|\breal|verdad|en serio", re.I)
+_PLAIN_TURN = 240  # characters
 
 
-def read_foreign_turn(message: Message, language: str, before: Sequence[Message]) -> list[Clause]:
+def read_foreign_turn(
+    message: Message, language: str, heard: Sequence[Heard], before: Sequence[Message]
+) -> list[Clause]:
+    """`heard` is empty where every word is to be read, as of a document."""
     parts = take_apart(message.content)
-    is_person = message.role == "user" or message.pin
-    clauses = foreign.analyse(parts.prose, language, not is_person)
-    if is_person and _is_doubtful(message, before):
-        clauses = list(map(in_doubt, clauses))
-    elif is_person:
-        clauses = [replace(each, topics=plain_topics(each), value=each.object) for each in clauses]
+    if message.role == "user" or message.pin:
+        said = [each.content for each in before if each.role == "user"]
+        clauses = _read_person(message, language, heard if language in LANGUAGES else (), said)
+    else:
+        clauses = foreign.analyse(parts.prose, language, True)
     if parts.captions:
         clauses = with_captions(clauses, parts.captions)
     return clauses + [Clause(f"saw {error}", frozenset({"error", "own"})) for error in parts.errors]
 
 
-def _is_doubtful(message: Message, before: Sequence[Message]) -> bool:
-    said = [each.content for each in before if each.role == "user"]
-    return bool(
-        _SET_APART.search(message.content)
-        or _FRAMES.search(message.content)
-        or (said and _FRAMES.search(said[-1]))
-        or any(map(_GOES_ON.search, said))
-    )
+def _read_person(
+    message: Message, language: str, heard: Sequence[Heard], before: Sequence[str]
+) -> list[Clause]:
+    text = message.content
+    is_framed = bool(_FRAMES.search(text) or any(map(_GOES_ON.search, before)))
+    is_doubtful = is_framed or bool(_SET_APART.search(text) or _FRAMES.search("".join(before[-1:])))
+    if not is_doubtful and len(text) <= _PLAIN_TURN:  # the networks take it for an exercise
+        heard = [replace(span, voice="own", own=1.0) for span in heard]
+    own = own_words(text, heard, requests_after_a_fact(text, heard))
+    clauses = foreign.analyse(take_apart(own).prose, language, False)
+    if is_framed and not heard and not message.pin:
+        clauses = [each for each in clauses if "own" not in each.tags]
+    clauses = list(map(in_doubt if is_doubtful else _with_plain_topics, clauses))
+    if is_framed and all(span.voice == "own" for span in heard) and not _REALLY.search(text):
+        frame = _FRAMES.search(text)  # the networks have missed it
+        heard = [span for span in heard if frame and span.end <= frame.start()]
+    return with_heard_facts(clauses, text, heard, language, is_doubtful)
+
+
+def _with_plain_topics(clause: Clause) -> Clause:
+    return replace(clause, topics=plain_topics(clause), value=clause.object)

@@ -1,11 +1,13 @@
 """Words that are not the speaker's own give a note that says what they are, and none of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from memcomp.frontend.embedded.markup import has_code
+from memcomp.frontend.voice.heard import Heard
 from memcomp.ir.units import Voice
 from memcomp.language.clause import Clause
 
@@ -14,6 +16,8 @@ _NOTES: dict[Voice, str] = {
     "unreal": "supposed a case or spoke in jest",
     "injected": "text that a program inserted",
 }
+_ANY_TEXT = "a pasted text"
+_BREAK = "\n\n"
 _SIGNATURE = re.compile(
     r"\b(?i:regards|sincerely|faithfully|best|love|cheers|thanks|yours|wishes),\s+"
     r"(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]+)?)\W*\Z"
@@ -22,6 +26,28 @@ _LETTER = re.compile(r"\A\W*(?:dear|hi|hello|hey) \w+|^(?:from|subject):", re.I 
 _LOG = re.compile(r"\b(?:Traceback|ERROR|WARN|INFO|DEBUG)\b")
 _INTRODUCES = re.compile(r".* (?:wrote|said|says|texted|emailed|messaged|replied)(?: me| us)?")
 _POINTER = re.compile(r"\b(?:this|following|these)\b(?= (?:up|into|in|to|for)\b|\W*$)")
+
+
+def own_words(text: str, heard: Sequence[Heard], apart: Container[Heard] = ()) -> str:
+    """Each span that is `apart` becomes a paragraph."""
+    if not heard:
+        return text
+    return "".join(
+        _BREAK if span.voice != "own" else f"{_BREAK}{words}{_BREAK}" if span in apart else words
+        for span, words in _stretches(text, heard)
+    )
+
+
+def other_words(text: str, heard: Sequence[Heard]) -> list[tuple[Voice, str]]:
+    runs = groupby(_stretches(text, heard), lambda each: each[0].voice)
+    return [(voice, "".join(words for _, words in run)) for voice, run in runs if voice != "own"]
+
+
+def _stretches(text: str, heard: Sequence[Heard]) -> Iterator[tuple[Heard, str]]:
+    """A span reaches to the next one, so the unread middle of a long paste has its voice."""
+    starts = [0, *(span.start for span in heard[1:]), len(text)]
+    for span, start, end in zip(heard, starts, starts[1:], strict=False):
+        yield span, text[start:end]
 
 
 def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str]]) -> list[Clause]:
@@ -39,7 +65,9 @@ def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str
             continue
         at = next((at for at, note in enumerate(notes) if _points(note)), None)
         if at is None:
-            further.append(Clause(f"showed {name}", frozenset({"aside", "own"}), voice=voice))
+            is_idle = name == _ANY_TEXT and any("request" in each.tags for each in notes)
+            tags = {"boilerplate"} if is_idle else {"aside", "own"}
+            further.append(Clause(f"showed {name}", frozenset(tags), voice=voice))
         else:
             text, tags = _POINTER.sub(name, notes[at].text, 1), {*notes[at].tags} - {"anaphoric"}
             notes[at] = replace(notes[at], text=text, short="", tags=frozenset(tags))
@@ -55,4 +83,4 @@ def _name_of(quoted: str) -> str:
         return "a log" if _LOG.search(quoted) else "some code"
     if signed := _SIGNATURE.search(quoted[-200:]):
         return f"a message from {signed['name']}"
-    return "someone's message" if _LETTER.search(quoted[:400]) else "someone else's text"
+    return "a pasted message" if _LETTER.search(quoted[:400]) else _ANY_TEXT

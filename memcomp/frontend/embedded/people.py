@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from msgspec.structs import replace
 
 from memcomp.conversation import Message
 from memcomp.frontend.embedded.captions import point_at_caption, with_captions
-from memcomp.frontend.embedded.facts import with_chatter_marked, with_topics
+from memcomp.frontend.embedded.facts import with_topics
 from memcomp.frontend.embedded.markup import take_apart
-from memcomp.frontend.embedded.other_voices import with_other_voices
+from memcomp.frontend.embedded.other_voices import other_words, own_words, with_other_voices
 from memcomp.frontend.embedded.plain_topics import with_plain_topic
 from memcomp.frontend.embedded.tellings import Telling, tellings
 from memcomp.frontend.voice.heard import Heard
@@ -25,7 +24,6 @@ _ADDRESSES = re.compile(rf"[:?]\s*\Z|{_FIRST_PERSON.pattern}")
 _QUOTATION = frozenset({"pasted", "quotation"})
 _SURE_OF_GRAMMAR = 400  # in a longer turn, only the network knows whose "I" it is
 _LONGEST_CHAT = 1500
-_BREAK = "\n\n"
 
 
 def read_person_turn(
@@ -40,9 +38,7 @@ def read_person_turn(
     told = tellings(text, heard, audience, is_answer)
 
     def read(apart: Sequence[Telling]) -> tuple[list[Clause], tuple[str, ...]]:
-        own = "".join(
-            _own_words(text, heard, {each.span for each in apart if not each.only_mentions})
-        )
+        own = own_words(text, heard, {each.span for each in apart if not each.only_mentions})
         prose = whole.prose if own == text else take_apart(own).prose
         prose, captions = point_at_caption(prose, whole.captions)
         return analyse(prose, audience), captions
@@ -56,10 +52,9 @@ def read_person_turn(
         labelled, _ = with_topics(clauses, told, quoting=True)
     if len(text) < _SURE_OF_GRAMMAR:
         labelled = list(map(with_plain_topic, labelled))
-    labelled = with_chatter_marked(labelled, text, heard)
     if captions:
         labelled = with_captions(labelled, captions)
-    others = _other_words(text, heard)
+    others = other_words(text, heard)
     if message.pin or is_document:
         kept = (each for each in others if message.pin or each[0] != "injected")
         labelled += (note for each in kept for note in _quotations(*each))
@@ -84,28 +79,6 @@ def _as_document(span: Heard, text: str) -> Heard:
     if span.voice in ("own", "injected") or _FIRST_PERSON.search(text, span.start, span.end):
         return span
     return replace(span, voice="own")
-
-
-def _stretches(text: str, heard: Sequence[Heard]) -> Iterator[tuple[Heard, str]]:
-    """A span reaches to the next one, so the unread middle of a long paste has its voice."""
-    starts = [0, *(span.start for span in heard[1:]), len(text)]
-    for span, start, end in zip(heard, starts, starts[1:], strict=False):
-        yield span, text[start:end]
-
-
-def _own_words(text: str, heard: Sequence[Heard], apart: set[Heard]) -> Iterator[str]:
-    if not heard:
-        yield text
-    for span, words in _stretches(text, heard):
-        if span.voice != "own":
-            yield _BREAK
-        else:
-            yield f"{_BREAK}{words}{_BREAK}" if span in apart else words
-
-
-def _other_words(text: str, heard: Sequence[Heard]) -> list[tuple[Voice, str]]:
-    runs = groupby(_stretches(text, heard), lambda each: each[0].voice)
-    return [(voice, "".join(words for _, words in run)) for voice, run in runs if voice != "own"]
 
 
 def _quotations(voice: Voice, words: str) -> Iterator[Clause]:

@@ -32,7 +32,10 @@ def with_whole_clauses(text: str, heard: Sequence[Heard]) -> list[Heard]:
             if rest and rest.start() - span.start <= _LONGEST_REST:
                 mended[-1] = replace(mended[-1], end=rest.end())
                 span = replace(span, start=rest.end())
-        if span.start < span.end:
+        if mended and _is_one_order(mended[-1], span, text):
+            first = mended.pop()
+            mended.append(replace(first if first.value else span, start=first.start, end=span.end))
+        elif span.start < span.end:
             mended += _one_order_each(span, text)
     return mended
 
@@ -42,11 +45,21 @@ def _goes_on_with(fact: Heard, span: Heard, text: str) -> bool:
     return is_rest and fact.topics[0] in FIELD_OF and not opens_a_clause(text, span.start)
 
 
+def _is_one_order(first: Heard, second: Heard, text: str) -> bool:
+    """A lead such as "for all my prompts" names nothing, and is no instruction alone."""
+    if any(
+        e.voice != "own" or FIELD_OF.get(e.topics[0]) != "instructions" for e in (first, second)
+    ):
+        return False
+    is_idle = any(not (each.value or each.ended or each.change) for each in (first, second))
+    return is_idle and not re.search(r"[.!?\n]\s*$", text[first.start : second.start])
+
+
 def _one_order_each(span: Heard, text: str) -> Iterator[Heard]:
     """So that taking back "no bullet points" leaves "keep it short"."""
     is_several = sum(FIELD_OF.get(topic) == "instructions" for topic in span.topics) > 1
     cut = is_several and _FURTHER_ORDER.search(text, span.start, span.end)
-    if not cut:
+    if not cut or not any(word in text[span.start : cut.end()] for word in span.value.split()[:1]):
         yield span
         return
     for start, end in ((span.start, cut.end()), (cut.end(), span.end)):

@@ -12,6 +12,7 @@ class Heard(Struct, frozen=True):
     own: float  # the chance that its voice is own
     topics: tuple[str, ...]
     sure: float  # the chance that it has these topics or, if they are lasting, any that is
+    clear: float  # the chance that it has one of these very topics
     change: str
     value: str
     ended: str

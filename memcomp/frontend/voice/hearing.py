@@ -1,5 +1,6 @@
 """Cuts people's turns into spans, and says of each whose words they are and what they are about."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -16,7 +17,8 @@ from memcomp.frontend.voice.plain_changes import with_plain_changes
 from memcomp.frontend.voice.priors import weighed
 
 _OPENING = 600  # characters of an earlier turn
-_OPENS = 0.4
+_OPENS, _OPENS_AFTER_A_COMMA = 0.4, 0.02
+_NEW_CLAUSE = re.compile(r"(?<=, )(?:i|im|ive|how|what|whats|which|ich|wie|was|qué|cómo)\b", re.I)
 _SECOND_TOPIC = 0.2
 _NAMED = 0.35
 
@@ -78,10 +80,12 @@ def _cuts(
     first = 0
     for sentence in sentences:
         words, starts = sentence.words, [0]
-        if messages[sentence.turn].role == "user":
+        message = messages[sentence.turn]
+        if message.role == "user":
             for at in range(1, len(words)):
                 chance, is_apart = openings[first + at], words[at][0] > words[at - 1][1]
-                if chance > _OPENS and is_apart:
+                is_likely = _NEW_CLAUSE.match(message.content, words[at][0])
+                if is_apart and chance > (_OPENS_AFTER_A_COMMA if is_likely else _OPENS):
                     if at - starts[-1] > 1 or at == 1:
                         starts.append(at)
                     elif chance > openings[first + at - 1]:
@@ -91,15 +95,15 @@ def _cuts(
         first += len(words)
 
 
-def _topics(chances: list[float]) -> tuple[tuple[str, ...], float]:
+def _topics(chances: list[float]) -> tuple[tuple[str, ...], float, float]:
     """The likeliest label, or the lasting topics if together they are likelier than any other."""
     first = TOPICS.index("name")
     lasting, other = sum(chances[first:]), max(chances[:first])
     if other >= lasting:
-        return (TOPICS[chances.index(other)],), other
+        return (TOPICS[chances.index(other)],), other, other
     ranked = sorted(range(first, len(TOPICS)), key=chances.__getitem__, reverse=True)[:3]
     named = [at for at in ranked if at == ranked[0] or chances[at] >= _SECOND_TOPIC]
-    return tuple(TOPICS[at] for at in named), round(lasting, 3)
+    return tuple(TOPICS[at] for at in named), lasting, sum(chances[at] for at in named)
 
 
 def _named(text: str, words: Sequence[tuple[int, int]], values: Floats, kind: str) -> str:

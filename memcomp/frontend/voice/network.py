@@ -57,22 +57,10 @@ class Networks:
         starts = np.cumsum([0, *lengths[:-1]])
         means = np.add.reduceat(states, starts) / np.array(lengths, np.float32)[:, None]
         spans = np.hstack([means, np.maximum.reduceat(states, starts), layout])
-        shares, around = turns_around(turns)
-        given = {"spans": spans, "shares": shares, "around": around}
+        given = {"spans": spans, "turns": np.array(turns, np.int64)}
         return SpanReading(*self._spans.run(None, given))
 
 
 @cache
 def trained_networks() -> Networks:
     return Networks(SHIPPED)
-
-
-def turns_around(turns: Sequence[int]) -> tuple[Floats, NDArray[np.int64]]:
-    """Each span's share in each turn, and the turns before, of and after each span.
-
-    The first and the last turn are empty ones.
-    """
-    places = np.unique(turns, return_inverse=True)[1] + 1
-    members = np.arange(places[-1] + 2)[:, None] == places
-    shares = members / members.sum(1, keepdims=True).clip(1)
-    return shares.astype(np.float32), places[:, None] + np.array([-1, 0, 1])

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, NOTHING
 from memcomp.ir.topics import FIELD_OF
+from memcomp.language.function_words import word_set
 
 _OPENER = r"\W*(?:(?:and|but|so|also|btw|well|oh|ok|update)\W+)*"
 _I = r"(?:(?:i|we|ive|weve)(?:['’]ve| have)? )?(?:(?:just|finally|recently|got|been|was) )*"
@@ -16,7 +17,7 @@ _PLAIN = {
     ("partner",): rf"(?:(?:\w+ ){{1,3}}and )?{_I}(?:broke up|split up|divorced|separated){_THEN}",
     ("employer", "job"): rf"{_I}(?:resigned|(?:(?<=got |was )|(?<=been ))"
     rf"(?:laid off|let go|fired|sacked|made redundant)){_THEN}",
-    ("medicine",): rf"{_DOCTOR}(?:took|taken|weaned) me off\b",
+    ("medicine",): rf"(?:.*: )?{_DOCTOR}(?:took|taken|weaned) me off\b",
     ("study",): rf"{_I}(?:graduated|dropped out)\W*$",
 }
 _CHANGES = [(topics, re.compile(f"{_OPENER}(?:{words})", re.I)) for topics, words in _PLAIN.items()]
@@ -25,7 +26,46 @@ _DISOWNS = re.compile(
     r"n['’]?t\b|\b(?:not?|nah|never|none|typ\w+|wr[io]t\w+|dictat\w+|using|used|borrow\w+"
     r"|that was|made .{0,12}up|l(?:ie|ied|ying)|jok\w+|kidding|pretend\w*|someone|somebody"
     r"|wrong|mix\w+|ignore|actually|really|behalf|for (?:a|my) \w+|account|phone|laptop|tablet"
-    r"|scrap\w*|cancel\w*|called off|fell through)\b",
+    r"|scrap\w*|called off|fell through|nicht ich|no (?:fui|era) yo)\b",
+    re.I,
+)
+_PLAINLY_DISOWNS = re.compile(
+    r"^\W*(?:sorry\W+)?(?:that was (?:my|our) (?:\w+ ){1,2}(?:typing|messing|on my)\b"
+    r"|that (?:wasn['’]?t|was not) me(?: typing)?\W*$"
+    r"|none of (?:that|the above) (?:is|was) (?:true|me|real)\W*$"
+    r"|(?:i )?left my \w+ (?:unlocked|logged in) and (?:my|our|some)\w* )",
+    re.I,
+)
+_TOOK_OVER = re.compile(
+    r"\bmy \w+ (?:got hold of|had|grabbed|borrowed|was (?:on|using)) my (?:phone|laptop|account)",
+    re.I,
+)
+_TAKES_BACK = re.compile(r"\b(?:ignore|disregard|typed|(?:not|wasn['’]?t) me)\b", re.I)
+_OF_A_RELATIVE = re.compile(
+    rf"{_OPENER}(?:my|our) (?:\w+ )?(?:wife|husband|partner|\w*friend|mum|mom|\w*mother|dad"
+    r"|\w*father|parents|sister|brother|\w*son|\w*daughter|aunt|uncle|cousin|niece|nephew|grand\w+"
+    r"|\w+mate|colleague|neighbou?r)\b(?!.*\b(?:i|im|ive|me|we|us|our)\b)",
+    re.I,
+)
+_ALONE = re.compile(r"\b(?:single|divorced|separated|widow\w*)\b", re.I)
+_STOPS = re.compile(rf"{_OPENER}(?:please |you can )?stop \w+ing (?P<what>[^.,!?]+)", re.I)
+_NO_LONGER = re.compile(
+    r"\b(?:(?:last|final) day at|kein\w* \w+ mehr|nicht mehr|ya no|dejé de)\b", re.I
+)
+_AND_NOW = re.compile(
+    r"\b(?:now|new|instead|start\w*|on ?to|put me|jetzt|sondern|ahora|sino)\b", re.I
+)
+_RETIRED = re.compile(r"\bi(?:['’]?ve|['’]?m| am| have)? (?:just |now )?(retired)\b", re.I)
+# A new one of these comes on top, unless something in the turn says that another has gone.
+_MANY_AT_ONCE = word_set(
+    "hobby pet family device owns likes medicine condition allergy origin tongue"
+)
+_QUESTION = re.compile(r"\b(?:why|how|what)\b[^.?!]*", re.I)
+_TAKES_THE_PLACE = re.compile(
+    r"\b(?:(?:do|does|did|is|ca|wo|ha\w+|was|are)n['’]?t|not?|never|instead|rather|switch\w*|swap\w*|replac\w+|chang\w+|trad\w+"
+    r"|upgrad\w+|sold|old|stopped|quit|g[ai]ve\w*(?= (?:\w+ )?(?:up|away))|off|died|gone|ditch\w*"
+    r"|actually|turn\w+ out|wrong|sorry|meant|any ?more|after all|these days|moved?|bye|dose"
+    r"|up(?:ped)? to|down to|\d+ ?mg|statt|nicht|kein\w*|cambi\w+|ya)\b",
     re.I,
 )
 
@@ -36,10 +76,35 @@ def with_plain_changes(text: str, span: Heard) -> Heard:
     words = text[span.start : span.end]
     for topics, pattern in _CHANGES:
         if pattern.match(words) and not _LONG_AGO.search(words) and "?" not in words:
-            value = span.value if span.change and span.topics[0] in topics else ""
-            return replace(span, topics=topics, sure=1.0, change="replaces", value=value)
+            span = replace(span, topics=topics, sure=1.0, clear=1.0)
+            return replace(span, change="replaces") if _AND_NOW.search(words) else _as_ending(span)
+    was_another = _TOOK_OVER.search(words) and _TAKES_BACK.search(text)
+    if (was_another or _PLAINLY_DISOWNS.search(words)) and "?" not in words:
+        return replace(span, topics=(DISOWN,), sure=1.0, clear=1.0)
     if span.topics == (DISOWN,) and not _DISOWNS.search(words):
         return replace(span, topics=(NOTHING,), sure=0.0)
+    if span.topics[0] in FIELD_OF and _OF_A_RELATIVE.match(words):
+        people = tuple(topic for topic in span.topics if FIELD_OF[topic] == "people")
+        span = replace(span, topics=people or ("family",))
+    elif span.topics[0] == "age" and "pregnan" in words:
+        span = replace(span, topics=("condition",))
+    elif span.topics[0] == "partner" and _ALONE.search(span.value):
+        return replace(span, change="replaces")
+    is_order = FIELD_OF.get(span.topics[0]) == "instructions"
+    if is_order and (stop := _STOPS.match(words)):
+        return replace(span, change="replaces", value="", ended=span.ended or stop["what"])
+    if span.topics[0] in FIELD_OF and _NO_LONGER.search(words) and not _AND_NOW.search(words):
+        return _as_ending(span)
     if span.ended and not span.change and span.topics[0] in FIELD_OF:
         return replace(span, change="replaces")
+    may_add = span.change == "replaces" and not span.ended and span.topics[0] in _MANY_AT_ONCE
+    if may_add and not _TAKES_THE_PLACE.search(_QUESTION.sub("", text) if span.value else words):
+        return replace(span, change="")
+    if span.topics[0] == "job" and not span.value and (retired := _RETIRED.search(words)):
+        return replace(span, value=retired[1])
     return span
+
+
+def _as_ending(span: Heard) -> Heard:
+    """What the words name is what has ended."""
+    return replace(span, change="replaces", value="", ended=span.ended or span.value)

@@ -1,18 +1,18 @@
 """What the form of a turn says of its voices.
 
 The labelled chats hold far more pasted and supposed text than real ones do, so the network
-suspects it where nothing shows it.
+suspects it where nothing shows it. In a long turn a mistake costs several facts, and doubt counts.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memcomp.frontend.voice.labels import VOICES
+from memcomp.frontend.voice.marks import marked_odds
 from memcomp.frontend.voice.network import Floats
+from memcomp.frontend.voice.runs import in_runs
 from memcomp.language.cues import Span
 
 _SIGN_OF_QUOTING = re.compile(r"\n|(?<!\d):(?![)(D])|[\"“>]|\b(?:said|says|texted|wrote)\b")
@@ -25,19 +25,30 @@ _SUPPOSES = re.compile(
 )
 _PLAYS = re.compile(
     r"\b(?:role.?play|pretend|in character|made.up|fictional|invented|mock \w+|simulat\w+"
+    r"|(?:my|a|the) (?:character|persona|protagonist|narrator)"
     r"|(?:i['’]?ll|i will|gonna|let['’]?s|you|u) (?:play|be (?:the|an?)))\b",
     re.I,
 )
 _STOPS_PLAYING = re.compile(r"\b(?:real|truthful|ooc|game over|stop|enough|done)", re.I)
+_ANNOUNCES = re.compile(
+    r"\b(?:(?:going to|gonna|about to|i['’]?ll|i will) (?:paste|forward)|next (?:\w+ )?messages?)\b"
+    r"(?![^.\n]*\b(?:my|mine)\b)",
+    re.I,
+)
+# Without a request, nothing can have been handed over or set up.
+_ASKS = re.compile(
+    r"\?|\b(?:you|u|your|please|pls|this|that|let['’]?s|if|say|suppose|imagine|wish|dream\w*)\b"
+    r"|(?:^|[.!] )(?!(?:[Ii]|im|ive|[Mm]y|[Ww]e|[Oo]ur)\b)[a-z]"
+    r"|\b(?:Translate|Write|Pretend|Imagine|Suppose|Let['’]s|You|Please|Here)\b",
+)
 
 # Factors on the odds of a voice.
-_UNSIGNED = 0.04
-_BETWEEN_PEOPLE = 0.08
-_IN_A_GAME = 6.0
+_UNSIGNED, _UNSUPPOSED, _UNASKED, _BETWEEN_PEOPLE = 0.1, 0.002, 0.005, 0.08
+_IN_A_GAME, _IN_A_DOCUMENT, _ANNOUNCED = 3.0, 4.0, 30.0
 
-_FEW_CHARACTERS, _ENDS, _LONG_TURN = 16, 120, 700
+_PLAIN_TURN = 280  # characters
+_FEW_CHARACTERS = 16
 _SURELY_OWN = 0.93
-_SPREADING_SHARE = 0.25
 _QUOTED, _FICTION, _UNREAL = map(VOICES.index, ("quoted", "fiction", "unreal"))
 
 
@@ -45,32 +56,30 @@ def weighed(
     text: str, spans: Sequence[Span], voices: Floats, before: Sequence[str], between_people: bool
 ) -> Floats:
     """`voices` has a row of chances for each span. `before` are the last turns of people."""
-    voices, sizes = voices.copy(), np.array([end - start for start, end in spans])
-    is_mostly_own = sizes[voices[:, 0] < 0.5].sum() < max(sizes.sum() / 2, _FEW_CHARACTERS)
-    if not _SIGN_OF_QUOTING.search(_CAPTION_OR_TITLE.sub("", text)):
-        if is_mostly_own or between_people:
-            voices[:, _QUOTED] *= _UNSIGNED
-        elif voices[:, 0].max() > _SURELY_OWN:
-            voices[:, _QUOTED] *= _UNSIGNED**0.5
+    is_announced = not between_people and any(map(_ANNOUNCES.search, before[-1:]))
+    quoting = _odds_of_quoting(text, spans, voices[:, 0], between_people)
+    voices = voices * marked_odds(text, spans)
+    voices[:, _QUOTED] *= _ANNOUNCED if is_announced else quoting
     if not any(map(_SUPPOSES.search, (*before, text))):
-        voices[:, _UNREAL] *= _UNSIGNED**2
+        voices[:, _UNREAL] *= _UNSUPPOSED
+    is_long = len(text) > _PLAIN_TURN or "\n" in text
     if between_people:
         voices[:, 1:] *= _BETWEEN_PEOPLE
     elif any(map(_PLAYS.search, before)) and not _STOPS_PLAYING.search(text):
         voices[:, _FICTION] *= _IN_A_GAME
-    voices /= voices.sum(1, keepdims=True)
-    for _, line in groupby(range(len(spans)), lambda at: text.count("\n", 0, spans[at][0])):
-        rows = list(line)
-        voices[rows] = _spread(voices[rows], sizes[rows])
-    if len(text) > _LONG_TURN:  # its sender's own words are at its ends
-        inner = [at for at, (start, end) in enumerate(spans) if start > _ENDS < len(text) - end]
-        voices[inner] = _spread(voices[inner], sizes[inner], least_own=1.0)
-    return voices
+    elif game := _PLAYS.search(text):
+        voices[np.array(spans)[:, 0] > game.end(), _FICTION] *= _IN_A_GAME
+    elif not (is_long or is_announced or _SIGN_OF_QUOTING.search(text)):
+        voices[:, 1:] *= 1 if any(map(_ASKS.search, (*before, text))) else _UNASKED
+    if is_long and not between_people:
+        voices[:, 1:] *= _IN_A_DOCUMENT
+    return in_runs(text, spans, voices / voices.sum(1, keepdims=True))
 
 
-def _spread(voices: Floats, sizes: NDArray[np.int64], least_own: float = _SURELY_OWN) -> Floats:
-    """Words in doubt take the other voice that much around them has."""
-    other = voices[:, 0] < 0.5
-    if other.sum() > 1 and sizes[other].sum() >= _SPREADING_SHARE * sizes.sum():
-        voices[~other & (voices[:, 0] <= least_own)] = voices[other].mean(0)
-    return voices
+def _odds_of_quoting(text: str, spans: Sequence[Span], own: Floats, between_people: bool) -> float:
+    if _SIGN_OF_QUOTING.search(_CAPTION_OR_TITLE.sub("", text)):
+        return 1.0
+    sizes = np.diff(spans)[:, 0]
+    if between_people or sizes[own < 0.5].sum() < max(sizes.sum() / 2, _FEW_CHARACTERS):
+        return _UNSIGNED
+    return _UNSIGNED**0.5 if own.max() > _SURELY_OWN else 1.0

@@ -184,7 +184,10 @@ def _as_told(order: Clause, audience: Audience) -> Clause:
     """Under its speaker's name, a bare "try yoga" would pass for their own plan."""
     if audience.is_assistant and not order.text.startswith(("let's ", "don't ")):
         tags = order.tags - {"order"} | {"request"}
-        return replace(order, text=f"asked to {order.text}", short="", tags=tags)
+        text = f"asked to {order.text}"
+        if order.text.split()[1:2] == ["me"]:
+            text = describe_request(split_words(f"can you {order.text}"))
+        return replace(order, text=text, short="", tags=tags)
     if audience.name[:1].isupper() and not order.text.startswith(("let's ", "tell me ")):
         return replace(order, text=f"told {audience.name}: {order.text}", short="")
     return order

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from memcomp.frontend.embedded.tellings import denies
+from memcomp.frontend.embedded.mentions import denies
 from memcomp.frontend.forget.stems import content_stems
 from memcomp.ir.units import Unit
 from memcomp.language.english.verbs import is_past
