@@ -36,7 +36,7 @@ _COMMON: tuple[tuple[Language, frozenset[str]], ...] = (
         | word_set(
             """hola gracias buenos buenas bueno días dias tardes noches adiós vale jaja jajaja xq
             pq q tb quiero necesito gusta vivo trabajo llamo años hoy ayer mañana favor tal
-            tambien mas luego hermana hermano casa"""
+            tambien mas luego hermana hermano casa mudado mudé mudamos dejado empezado"""
         ),
     ),
     (

@@ -81,7 +81,7 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
     rivals = [
         old
         for old in older
-        if _shares_a_topic(old, new) and not (value & said[old.id] and old.negated == new.negated)
+        if _shares_a_topic(old, new) and not _repeats(new, value, old, said[old.id])
     ]
     if not changes:
         return _without_a_word_of_change(new, rivals, language) if value and not new.negated else {}
@@ -106,6 +106,12 @@ def _outcomes(new: Unit, earlier: Sequence[Unit], language: str) -> dict[str, Ou
         if follows and (old.turns[-1] in turns or not is_one_of_several):
             outcomes.setdefault(old.id, "overtaken")
     return outcomes
+
+
+def _repeats(new: Unit, value: frozenset[str], old: Unit, said: frozenset[str]) -> bool:
+    """Part of a name repeats it. But "metric units" does not repeat "imperial units"."""
+    is_order = _field(new) == "instructions" and "replacing" in new.tags
+    return old.negated == new.negated and bool(value & said) and (value <= said or not is_order)
 
 
 def _is_named(old: Unit, shared: frozenset[str], language: str) -> bool:

@@ -17,7 +17,7 @@ from memcomp.frontend.embedded.markup import take_apart
 from memcomp.frontend.embedded.other_voices import own_words
 from memcomp.frontend.embedded.plain_topics import plain_topics
 from memcomp.frontend.voice.heard import Heard
-from memcomp.frontend.voice.labels import LANGUAGES
+from memcomp.frontend.voice.labels import DISOWN, LANGUAGES
 from memcomp.language import foreign
 from memcomp.language.clause import Clause
 
@@ -60,7 +60,9 @@ def _read_person(
     message: Message, language: str, heard: Sequence[Heard], before: Sequence[str]
 ) -> list[Clause]:
     text = message.content
-    is_framed = bool(_FRAMES.search(text) or any(map(_GOES_ON.search, before)))
+    disowns = any(span.topics == (DISOWN,) and span.voice == "own" for span in heard[:1])
+    rest = text[heard[0].end :] if disowns else text  # "lo escribió mi hermano" frames nothing
+    is_framed = bool(_FRAMES.search(rest) or any(map(_GOES_ON.search, before)))
     is_doubtful = is_framed or bool(_SET_APART.search(text) or _FRAMES.search("".join(before[-1:])))
     if not is_doubtful and len(text) <= _PLAIN_TURN:  # the networks take it for an exercise
         heard = [replace(span, voice="own", own=1.0) for span in heard]

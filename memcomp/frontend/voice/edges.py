@@ -15,7 +15,10 @@ _CLAUSE_START = re.compile(
     re.I,
 )
 _CLAUSE_END = re.compile(r"[,;:.!?)\n]+\s*(?=\s|\Z)\s*| (?=(?:and|but|so|because|-) )|\Z")
-_FURTHER_ORDER = re.compile(r", (?=(?:and |no |always |keep |don['’]?t ))", re.I)
+_PLAINLY_FURTHER = re.compile(r",? (?=and (?:always|never|don['’]?t) )", re.I)
+_FURTHER_ORDER = re.compile(
+    rf", (?=(?:and |no |always |keep |don['’]?t ))|{_PLAINLY_FURTHER.pattern}", re.I
+)
 _LONGEST_REST = 40
 
 
@@ -52,16 +55,19 @@ def _is_one_order(first: Heard, second: Heard, text: str) -> bool:
     ):
         return False
     is_idle = any(not (each.value or each.ended or each.change) for each in (first, second))
-    return is_idle and not re.search(r"[.!?\n]\s*$", text[first.start : second.start])
+    is_apart = _PLAINLY_FURTHER.match(text, second.start - 1)
+    return is_idle and not (is_apart or re.search(r"[.!?\n]\s*$", text[first.start : second.start]))
 
 
 def _one_order_each(span: Heard, text: str) -> Iterator[Heard]:
     """So that taking back "no bullet points" leaves "keep it short"."""
-    is_several = sum(FIELD_OF.get(topic) == "instructions" for topic in span.topics) > 1
-    cut = is_several and _FURTHER_ORDER.search(text, span.start, span.end)
+    orders = sum(FIELD_OF.get(topic) == "instructions" for topic in span.topics)
+    further = _FURTHER_ORDER if orders > 1 else _PLAINLY_FURTHER
+    cut = orders and further.search(text, span.start, span.end)
     if not cut or not any(word in text[span.start : cut.end()] for word in span.value.split()[:1]):
         yield span
         return
     for start, end in ((span.start, cut.end()), (cut.end(), span.end)):
         value = " ".join(word for word in span.value.split() if word in text[start:end])
-        yield replace(span, start=start, end=end, value=value)
+        topics = span.topics if value or orders > 1 else ("rule",)
+        yield replace(span, start=start, end=end, value=value, topics=topics)

@@ -55,6 +55,8 @@ _NO_LONGER = re.compile(
 _AND_NOW = re.compile(
     r"\b(?:now|new|instead|start\w*|on ?to|put me|jetzt|sondern|ahora|sino)\b", re.I
 )
+_INSTEAD = re.compile(r"\binstead\W*$", re.I)
+_ON_TOP = re.compile(r"\b(?:i also|también|además|auch|außerdem|nebenbei)\b", re.I)
 _RETIRED = re.compile(r"\bi(?:['’]?ve|['’]?m| am| have)? (?:just |now )?(retired)\b", re.I)
 # A new one of these comes on top, unless something in the turn says that another has gone.
 _MANY_AT_ONCE = word_set(
@@ -95,7 +97,10 @@ def with_plain_changes(text: str, span: Heard) -> Heard:
         return replace(span, change="replaces", value="", ended=span.ended or stop["what"])
     if span.topics[0] in FIELD_OF and _NO_LONGER.search(words) and not _AND_NOW.search(words):
         return _as_ending(span)
-    if span.ended and not span.change and span.topics[0] in FIELD_OF:
+    if span.topics[0] in ("job", "employer") and not span.change and _ON_TOP.search(words):
+        return replace(span, change="adds")
+    is_swap = span.ended or (is_order and _INSTEAD.search(words))
+    if is_swap and not span.change and span.topics[0] in FIELD_OF:
         return replace(span, change="replaces")
     may_add = span.change == "replaces" and not span.ended and span.topics[0] in _MANY_AT_ONCE
     if may_add and not _TAKES_THE_PLACE.search(_QUESTION.sub("", text) if span.value else words):

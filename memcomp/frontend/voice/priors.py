@@ -31,7 +31,8 @@ _PLAYS = re.compile(
 )
 _STOPS_PLAYING = re.compile(r"\b(?:real|truthful|ooc|game over|stop|enough|done)", re.I)
 _ANNOUNCES = re.compile(
-    r"\b(?:(?:going to|gonna|about to|i['’]?ll|i will) (?:paste|forward)|next (?:\w+ )?messages?)\b"
+    r"\b(?:(?:going to|gonna|about to|i['’]?ll|i will) (?:paste|forward)|next (?:\w+ )?messages?"
+    r"|translate (?:everything|whatever|anything|what) i (?:send|type|write|say))\b"
     r"(?![^.\n]*\b(?:my|mine)\b)",
     re.I,
 )
