@@ -63,6 +63,12 @@ _ONLY_TELLS = re.compile(
     r"|use|please|rule|default|fine|make|(?:now|here) on|forward)\b)",
     re.I,
 )
+_HABITS = word_set("hobby diet")
+_ONLY_ONCE = re.compile(
+    r"(?:i|we) (?:just )?(?:(?!start|join|need|stop|turn|switch)\w\w+ed|made|ate|saw|ran)\b"
+    r"(?!.*\b(?:every|since|always|for \w+ years|up)\b)",
+    re.I,
+)
 _NO_NAME = re.compile(r"[\d_@]")
 _FORBIDS = re.compile(r"(?:please )?(?:no|don['’]?t use|do not use) ", re.I)
 _CASTS = re.compile(r"\b(?:act as|you are an?|you(?:'re| will be) (?:an?|my)|pretend)\b", re.I)
@@ -80,6 +86,8 @@ def is_borne_out(text: str, span: Heard, words: str, to_assistant: bool, is_answ
     if len(text) > _LONG_TURN and span.own < _OWN_IN_A_LONG_TURN:
         return False
     if topic in UNNAMEABLE and not (span.value or span.ended):
+        return False
+    if topic in _HABITS and not span.change and _ONLY_ONCE.match(words):
         return False
     if topic == "name" and _NO_NAME.search(span.value):
         return False

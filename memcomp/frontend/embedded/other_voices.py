@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from memcomp.frontend.embedded.markup import has_code
 from memcomp.frontend.voice.heard import Heard
+from memcomp.ir.tags import NOISE
 from memcomp.ir.units import Voice
 from memcomp.language.clause import Clause
 
@@ -51,11 +52,15 @@ def _stretches(text: str, heard: Sequence[Heard]) -> Iterator[tuple[Heard, str]]
 
 
 def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str]]) -> list[Clause]:
-    """A request that points at pasted text says what that is, and then no further note does."""
+    """A request that points at pasted text says what that is, and then no further note does.
+
+    A note that could say nothing of the text, or no more than the turn's others, is boilerplate.
+    """
     notes, further = list(notes), []
+    says_more = any(NOISE.isdisjoint(each.tags) for each in notes)
     for voice, words in others:
         if voice != "quoted":
-            tags = {"boilerplate"} if voice == "injected" else {"aside", "own"}
+            tags = {"boilerplate"} if voice == "injected" or says_more else {"aside", "own"}
             further.append(Clause(_NOTES[voice], frozenset(tags), voice=voice))
             continue
         name = _name_of(words)
@@ -65,8 +70,7 @@ def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str
             continue
         at = next((at for at, note in enumerate(notes) if _points(note)), None)
         if at is None:
-            is_idle = name == _ANY_TEXT and any("request" in each.tags for each in notes)
-            tags = {"boilerplate"} if is_idle else {"aside", "own"}
+            tags = {"boilerplate"} if name == _ANY_TEXT else {"aside", "own"}
             further.append(Clause(f"showed {name}", frozenset(tags), voice=voice))
         else:
             text, tags = _POINTER.sub(name, notes[at].text, 1), {*notes[at].tags} - {"anaphoric"}

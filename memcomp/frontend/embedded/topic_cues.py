@@ -4,7 +4,7 @@ import re
 
 _AM_A = r"(?:i['’]?m|i am) (?:still |just |only |now )?(?:an?|the|her|his|their)|as an?|i run"
 _WORKS = (
-    r"work(?:s|ed|ing)? (?:at|in|as|for)|job|occupation|for a living|on the side|hired|promoted"
+    r"work(?:s|ed|ing)? (?:at|in|as|for)|job|occupation|for a living|on the side|hired|offer|promoted"
     r"|employ\w+"
 )
 _CUES = {
@@ -21,7 +21,7 @@ _CUES = {
         "study": r"stud\w+|degree|apprentice|phd|majoring|learning",
         "partner": r"wife|husband|partner|[a-z]+friend|fianc\w+|married|single|engaged",
         "family": r"son|daughter|kids?|children|baby|niece|nephew|twins",
-        "pet": r"(?:my|our) \w+|dog|cat|pup\w*|kitten|adopted",
+        "pet": r"(?:my|our) \w+|dogs?|cats?|pup\w*|kitten|adopted",
         "condition": r"diagnosed|suffer|chronic|i have|i['’]?m \w+(?:ic|iac|ant)",
         "allergy": r"allerg\w+|intoleran\w+",
         "medicine": r"tak(?:e|ing)|prescribed|(?:i['’]?m|me|been) (?:on|off)|dose",

@@ -55,6 +55,10 @@ _NO_LONGER = re.compile(
 _AND_NOW = re.compile(
     r"\b(?:now|new|instead|start\w*|on ?to|put me|jetzt|sondern|ahora|sino)\b", re.I
 )
+_OFFER = re.compile(
+    r"the (?P<of>[A-Z]\w+) (?:offer|job)|(?:offer|job) (?:from|at) (?P<from>[A-Z]\w+)"
+)
+_TASTE = re.compile(r"i (?:prefer|like|love)\b(?!.*\b(?:you|answer|repl|respons))", re.I)
 _INSTEAD = re.compile(r"\binstead\W*$", re.I)
 _ON_TOP = re.compile(r"\b(?:i also|también|además|auch|außerdem|nebenbei)\b", re.I)
 _RETIRED = re.compile(r"\bi(?:['’]?ve|['’]?m| am| have)? (?:just |now )?(retired)\b", re.I)
@@ -92,6 +96,11 @@ def with_plain_changes(text: str, span: Heard) -> Heard:
         span = replace(span, topics=("condition",))
     elif span.topics[0] == "partner" and _ALONE.search(span.value):
         return replace(span, change="replaces")
+    is_unnamed = span.change == "replaces" and not (span.value or span.ended)
+    if is_unnamed and span.topics[0] == "employer" and (offer := _OFFER.search(words)):
+        span = replace(span, value=offer["of"] or offer["from"])
+    if "likes" in span.topics[1:] and _TASTE.match(words):
+        span = replace(span, topics=("likes",))
     is_order = FIELD_OF.get(span.topics[0]) == "instructions"
     if is_order and (stop := _STOPS.match(words)):
         return replace(span, change="replaces", value="", ended=span.ended or stop["what"])

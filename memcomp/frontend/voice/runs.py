@@ -11,6 +11,7 @@ from memcomp.frontend.voice.network import Floats
 from memcomp.language.cues import Span
 
 _MARK = re.compile(r"""\n\s*\n|[:"“”()\[\]<>*`]""")
+_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my)\b", re.I)
 _GOES_ON = re.compile(r"(?<=[\w,] )(?:and|with|in|at|who|so I)\b")
 _ASIDE = re.compile(
     r"""\n\s*\n|[(\[]|["”] .* ["“]|\n[^>\n].*\n>|\b(?:me|mine|ooc|real\w*):""", re.I
@@ -18,7 +19,9 @@ _ASIDE = re.compile(
 _LONG_TURN = 400  # characters
 # The odds that the voice changes between two spans, against those where a mark parts them.
 _AT_A_LINE_END, _IN_A_SHORT_TURN, _IN_A_LONG_TURN = 0.2, 0.15, 0.03
-_SUREST = 0.995
+_IN_DOUBT, _SURE, _SUREST = 0.6, 0.95, 0.995
+_LONG_PASTE, _ENDS = 800, 200  # characters
+_PASTED_SHARE = 0.12
 
 
 def in_runs(text: str, spans: Sequence[Span], voices: Floats) -> Floats:
@@ -36,9 +39,8 @@ def in_runs(text: str, spans: Sequence[Span], voices: Floats) -> Floats:
             lost = max(0, row[0] - (1 - 1 / (1 + alone * one * another)))
             row[0], row[1:] = row[0] - lost, row[1:] + lost * other / other.sum()
     is_other = voices[:, 0] < 0.5
-    voices[[*_islands(text, spans, is_other), *_joined(text, spans, is_other)]] = np.r_[
-        0, other / other.sum()
-    ]
+    strays = [*_islands(text, spans, is_other), *_joined(text, spans, is_other)]
+    voices[strays + _amid_a_paste(text, spans, voices[:, 0])] = np.r_[0, other / other.sum()]
     return voices
 
 
@@ -51,6 +53,20 @@ def _islands(text: str, spans: Sequence[Span], is_other: NDArray[np.bool_]) -> l
         if is_short and not _ASIDE.search(text, max(0, start - 2), end + 1):
             islands += range(before + 1, after)
     return islands
+
+
+def _amid_a_paste(text: str, spans: Sequence[Span], own: Floats) -> list[int]:
+    """Whoever pastes a long text writes at its ends, or speaks plainly of themselves."""
+    sizes = np.diff(spans)[:, 0]
+    if len(text) < _LONG_PASTE or sizes[own < _IN_DOUBT].sum() < _PASTED_SHARE * sizes.sum():
+        return []
+    return [
+        at
+        for at, (start, end) in enumerate(spans)
+        if own[at] >= 0.5
+        and start > _ENDS < len(text) - end
+        and not (own[at] > _SURE and _FIRST_PERSON.search(text, start, end))
+    ]
 
 
 def _joined(text: str, spans: Sequence[Span], is_other: NDArray[np.bool_]) -> list[int]:
