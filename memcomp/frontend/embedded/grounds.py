@@ -7,6 +7,7 @@ entry in a profile also needs a sign that it is of the speaker, and a surer one 
 import re
 
 from memcomp.frontend.embedded.mentions import UNNAMEABLE, is_first_hand
+from memcomp.frontend.embedded.standing import stands
 from memcomp.frontend.embedded.topic_cues import has_a_cue, has_a_sign
 from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, THEM
@@ -50,19 +51,6 @@ _FOR_A_WHILE = re.compile(
     r"|for now|temporarily)\W*$",
     re.I,
 )
-_LASTS = re.compile(
-    r"\b(?:always|n?ever\b|(?:now|here) on|(?:going|moving) forward|in (?:the )?future|whenever"
-    r"|every time|default|any ?more|no more|for good|permanently|after all|as a rule|rule|call me"
-    r"|convention|go by|prefer|(?:all|any|every)\w* (?:\w+ ){0,2}(?:answer|repl|respons|code|you)"
-    r"|your (?:answers|replies|responses)|keep (?:answers|replies|responses|it|things)"
-    r"|stop \w+ing|standing (?:request|instruction|order))",
-    re.I,
-)
-_ONLY_TELLS = re.compile(
-    r"(?:i|im|ive|my|it|the)\b(?!.*\b(?:you|u|your|prefer|rather|want|need|like|should|must|go by"
-    r"|use|please|rule|default|fine|make|(?:now|here) on|forward)\b)",
-    re.I,
-)
 _HABITS = word_set("hobby diet")
 _ONLY_ONCE = re.compile(
     r"(?:i|we) (?:just )?(?:(?!start|join|need|stop|turn|switch)\w\w+ed|made|ate|saw|ran)\b"
@@ -70,8 +58,6 @@ _ONLY_ONCE = re.compile(
     re.I,
 )
 _NO_NAME = re.compile(r"[\d_@]")
-_FORBIDS = re.compile(r"(?:please )?(?:no|don['’]?t use|do not use) ", re.I)
-_CASTS = re.compile(r"\b(?:act as|you are an?|you(?:'re| will be) (?:an?|my)|pretend)\b", re.I)
 
 
 def is_borne_out(text: str, span: Heard, words: str, to_assistant: bool, is_answer: bool) -> bool:
@@ -94,23 +80,10 @@ def is_borne_out(text: str, span: Heard, words: str, to_assistant: bool, is_answ
     if span.change and _FOR_A_WHILE.search(words):
         return False
     if FIELD_OF.get(topic) == "instructions":
-        return to_assistant and span.clear >= _WITH_A_CUE and _stands(text, span, words)
+        return to_assistant and span.clear >= _WITH_A_CUE and stands(text, span, words)
     if topic == PLAN:
         return len(text) <= _SHORT_TURN or bool(_OF_ONESELF.search(words))
     return span.clear >= _least_clear(text, span, words, is_answer)
-
-
-def _stands(text: str, span: Heard, words: str) -> bool:
-    if _CASTS.search(text[:_LONG_TURN]) or _ONLY_TELLS.match(words):
-        return False
-    if len(text) > _SHORT_TURN:
-        is_at_an_end = span.start < _SHORT_TURN or len(text) - span.end < _SHORT_TURN
-        return is_at_an_end and bool(_LASTS.search(words))
-    withdraws = span.change == "replaces" and bool(span.value or span.ended)
-    sentence_end = _SENTENCE_END.search(text, span.end - 1)
-    near = text[: sentence_end.end() if sentence_end else len(text)]
-    forbids = span.topics[0] == "format" and _FORBIDS.match(words)
-    return withdraws or bool(forbids or _LASTS.search(near))
 
 
 def _least_clear(text: str, span: Heard, words: str, is_answer: bool) -> float:

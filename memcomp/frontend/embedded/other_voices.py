@@ -25,7 +25,9 @@ _SIGNATURE = re.compile(
 )
 _LETTER = re.compile(r"\A\W*(?:dear|hi|hello|hey) \w+|^(?:from|subject):", re.I | re.M)
 _LOG = re.compile(r"\b(?:Traceback|ERROR|WARN|INFO|DEBUG)\b")
-_INTRODUCES = re.compile(r".* (?:wrote|said|says|texted|emailed|messaged|replied)(?: me| us)?")
+_INTRODUCES = re.compile(
+    r".* (?:wrote|said|says|texted|emailed|messaged|replied|sent)(?: me)?(?: this)?"
+)
 _POINTER = re.compile(r"\b(?:this|following|these)\b(?= (?:up|into|in|to|for)\b|\W*$)")
 
 
@@ -66,7 +68,11 @@ def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str
         name = _name_of(words)
         lead = next((each for each in notes if _INTRODUCES.fullmatch(each.text)), None)
         if lead:
-            notes[notes.index(lead)] = replace(lead, text=f"{lead.text} something", short="")
+            text, tags = (
+                f"{lead.text.removesuffix(' this')} something",
+                {*lead.tags} - {"anaphoric"},
+            )
+            notes[notes.index(lead)] = replace(lead, text=text, short="", tags=frozenset(tags))
             continue
         at = next((at for at, note in enumerate(notes) if _points(note)), None)
         if at is None:

@@ -4,8 +4,8 @@ import re
 
 _AM_A = r"(?:i['’]?m|i am) (?:still |just |only |now )?(?:an?|the|her|his|their)|as an?|i run"
 _WORKS = (
-    r"work(?:s|ed|ing)? (?:at|in|as|for)|job|occupation|for a living|on the side|hired|offer|promoted"
-    r"|employ\w+"
+    r"work(?:s|ed|ing)? (?:at|in|as|for)|job|occupation|for a living|on the side|hired|offer"
+    r"|promoted|employ\w+"
 )
 _CUES = {
     topic: re.compile(rf"\b(?:{words})\b", re.I)

@@ -14,6 +14,7 @@ from memcomp.frontend.voice.labels import CHANGES, TOPICS, VALUES, VOICES
 from memcomp.frontend.voice.network import Floats, Networks, trained_networks
 from memcomp.frontend.voice.passages import read_passages
 from memcomp.frontend.voice.plain_changes import with_plain_changes
+from memcomp.frontend.voice.plain_topics import with_plain_topics
 from memcomp.frontend.voice.priors import weighed
 
 _OPENING = 600  # characters of an earlier turn
@@ -64,7 +65,7 @@ def hear(messages: Sequence[Message], networks: Networks | None = None) -> list[
                 )
             )
         whole = with_whole_clauses(text, heard[turn])
-        heard[turn] = [with_plain_changes(text, span) for span in whole]
+        heard[turn] = [with_plain_changes(text, with_plain_topics(text, span)) for span in whole]
     return heard
 
 
