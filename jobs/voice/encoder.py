@@ -105,13 +105,13 @@ def within_each(lengths: Sequence[int]) -> Attention:
     taken, is_real = torch.cat(rows), torch.cat([mask.flatten() for mask in masks])
     back = is_real.nonzero()[:, 0][taken[is_real].argsort()]
 
-    @torch.autocast("cpu", enabled=False)  # attention in bfloat16 is several times slower
     def attend(asked: Tensor) -> Tensor:
         mixed = []
         groups = asked.index_select(0, taken).float().split([len(each) for each in rows])
         for group, mask in zip(groups, masks, strict=True):
             parts = group.view(*mask.shape, 3, -1, HEAD_SIZE).permute(2, 0, 3, 1, 4).unbind()
-            heads = functional.scaled_dot_product_attention(*parts, mask[:, None, None])
+            with torch.autocast("cpu", enabled=False):  # in bfloat16 it is several times slower
+                heads = functional.scaled_dot_product_attention(*parts, mask[:, None, None])
             mixed.append(heads.transpose(1, 2).reshape(len(group), -1))
         return torch.cat(mixed).index_select(0, back)
 

@@ -29,7 +29,8 @@ _OF_THEIR_OWN = re.compile(
 _ONLY_NAMES = re.compile(r"^\W*(?:an? |the )?$")
 _ASIDE = re.compile(r"\b(?:(?:my|our) (?:\S+ ){0,2}|(?:as|for) an? )$", re.I)
 _WEIGHS = re.compile(
-    r"(?:should|shall|can|could|how do) (?:i|we) (?:\w+ ){1,2}(?<!as )(?<!for )an? $", re.I
+    r"(?:should|shall|can|could|how do) (?:i|we) (?:\w+ ){1,2}(?<!as )(?<!for )an? (?:\w+ ){0,2}$",
+    re.I,
 )
 _OWNED = re.compile(r"\b(?:my|our) $", re.I)
 _LEAD = re.compile(r"^(?:in|at|of|on|for|to|with) ", re.I)

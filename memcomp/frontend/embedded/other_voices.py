@@ -26,7 +26,7 @@ _SIGNATURE = re.compile(
 _LETTER = re.compile(r"\A\W*(?:dear|hi|hello|hey) \w+|^(?:from|subject):", re.I | re.M)
 _LOG = re.compile(r"\b(?:Traceback|ERROR|WARN|INFO|DEBUG)\b")
 _INTRODUCES = re.compile(
-    r".* (?:wrote|said|says|texted|emailed|messaged|replied|sent)(?: me)?(?: this)?"
+    r".* (?:wrote|said|says|texted|emailed|messaged|replied|sent)(?: me| us)?(?: this)?"
 )
 _POINTER = re.compile(r"\b(?:this|following|these)\b(?= (?:up|into|in|to|for)\b|\W*$)")
 

@@ -19,6 +19,7 @@ _PLAINLY_FURTHER = re.compile(r",? (?=and (?:always|never|don['’]?t) )", re.I)
 _FURTHER_ORDER = re.compile(
     rf", (?=(?:and |no |always |keep |don['’]?t ))|{_PLAINLY_FURTHER.pattern}", re.I
 )
+_LAST_ITEM = re.compile(r"\band (?P<item>\w+)\W*$")
 _LONGEST_REST = 40
 
 
@@ -39,7 +40,9 @@ def with_whole_clauses(text: str, heard: Sequence[Heard]) -> list[Heard]:
             first = mended.pop()
             mended.append(replace(first if first.value else span, start=first.start, end=span.end))
         elif span.start < span.end:
-            mended += _one_order_each(span, text)
+            mended += (
+                part for e in _one_order_each(span, text) for part in _one_drug_each(e, text)
+            )
     return mended
 
 
@@ -71,3 +74,14 @@ def _one_order_each(span: Heard, text: str) -> Iterator[Heard]:
         value = " ".join(word for word in span.value.split() if word in text[start:end])
         topics = span.topics if value or orders > 1 else ("rule",)
         yield replace(span, start=start, end=end, value=value, topics=topics)
+
+
+def _one_drug_each(span: Heard, text: str) -> list[Heard]:
+    """So that coming off the second of "lithium and aspirin" leaves the first."""
+    is_listed = span.topics == ("medicine",) and not span.change
+    last = _LAST_ITEM.search(text, span.start, span.end) if is_listed else None
+    values = [word for word in span.value.split() if word != "and"]
+    if not last or len(values) < 2 or values[-1] != last["item"]:
+        return [span]
+    first = replace(span, end=last.start(), value=" ".join(values[:-1]))
+    return [first, replace(span, start=last.start(), value=last["item"])]

@@ -45,7 +45,7 @@ _ASKS = re.compile(
 
 # Factors on the odds of a voice.
 _UNSIGNED, _UNSUPPOSED, _UNASKED, _BETWEEN_PEOPLE = 0.1, 0.002, 0.005, 0.08
-_IN_A_GAME, _IN_A_DOCUMENT, _ANNOUNCED = 3.0, 4.0, 30.0
+_IN_A_GAME, _IN_A_DOCUMENT, _ANNOUNCED = 3.0, 4.0, 1000.0
 
 _PLAIN_TURN = 280  # characters
 _FEW_CHARACTERS = 16
