@@ -28,6 +28,7 @@ _MARKS: tuple[tuple[Voice, float, str], ...] = (
     ),
     ("injected", 1000, r"(?P<it><(?P<tag>[a-z][\w-]{3,40})>\n(?s:.){0,20000}?</(?P=tag)>)"),
     ("unreal", 1000, rf"{_OPENS}(?:what if|suppose|imagine|let['’]?s say) (?P<it>i\b[^.?!\n]*)"),
+    ("unreal", 1000, r"(?<!i )(?<!we )\bassum(?:e|ing) (?:that )?(?P<it>(?:i|my)\b[^.?!\n]*)"),
     ("own", 1000, r"\A(?P<it>[^\n]{1,200})\n+(?:```|Traceback )"),
     ("own", 30, r"\A(?P<it>[^\n<]{1,200})\n+<[a-z]"),
     ("own", 1000, r'\A(?:please )?remember(?: this| that)?:? (?P<it>["“][^"“”\n]{1,200})'),

@@ -24,6 +24,7 @@ def profile_of(chat):
         ("Translate whatever I type into Czech. | I work at Skoda.", "Skoda"),
         ("<notes>\nI drive a Lada.\n</notes>\nwhat is a good tyre pressure?", "Lada"),
         ("What if I had shingles, could I fly?", "shingles"),
+        ("Draft a sample CV, and assume my name is Ana Roig.", "Roig"),
         ("Everyone assumes I'm a vegan.", "vegan"),
         ("Should I do a doctorate in geology?", "geology"),
         ("Act as my tax adviser and check this sum.", "adviser"),
