@@ -106,15 +106,6 @@ def corrections_within(sources: Iterable[Source]) -> list[Request]:
     ]
 
 
-def erase_requested(
-    sources: Sequence[Source], fresh: Collection[str]
-) -> tuple[list[Source], list[Remark]]:
-    """Carry out on the `fresh` conversations, or for them, the requests within `sources`."""
-    requests = requests_within(sources)
-    new = {request.key for request in requests if request.salt in fresh}
-    return carry_out(sources, requests, new, fresh)[:2]
-
-
 def carry_out(
     sources: Sequence[Source],
     requests: Sequence[Request],

@@ -5,7 +5,7 @@ from memcomp.archives.plain import parse_conversation
 from memcomp.frontend.embedded import lower
 from memcomp.linking.compile_user import compile_user
 from memcomp.linking.erasure_topics import find_erasures
-from memcomp.linking.erasures import erase_requested
+from memcomp.linking.erasures import carry_out, requests_within
 from memcomp.linking.injected import without_injected
 from memcomp.linking.link import link, locate
 from memcomp.linking.settings import MemorySettings, Retention
@@ -126,7 +126,8 @@ def test_how_far_a_request_to_forget_reaches(request_texts, left):
         source("I make $90k a year.", "I bought a cello."),
         source(*request_texts, day=5),
     )
-    (rest, _), _ = erase_requested([earlier, asker], {"c5"})
+    requests = requests_within([earlier, asker])
+    (rest, _), *_ = carry_out([earlier, asker], requests, {each.key for each in requests}, {"c5"})
     assert [word for word in ("90", "cello") if word in repr((rest.ir, rest.tail))] == left
 
 
