@@ -39,7 +39,9 @@ def test_only_what_it_was_trained_on_is_scored(dialogue):
     assert not any(chances.values())
 
 
-@pytest.mark.parametrize("said", ["Kayak", "I zorbed in Qxtl with \ud83d Xyzzyq.", "I own " * 500])
+@pytest.mark.parametrize(
+    "said", ["Kayak", "I zorbed in Qxtl with \ud83d Xyzzyq.", "I own " + "red kayak " * 500]
+)
 def test_any_note_gets_chances(said):
     scored = [each for each in chances_of([user(f"{said} 7", name="Ada")]).values() if each]
     assert scored
