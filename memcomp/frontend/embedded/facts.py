@@ -1,12 +1,13 @@
 """Gives the notes of a turn what was heard of its spans: their topics, and what they change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from msgspec.structs import replace
 
 from memcomp.frontend.embedded.mentions import denies
 from memcomp.frontend.embedded.tellings import Telling, terms_of
+from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN
 from memcomp.ir.tags import NOISE
 from memcomp.ir.topics import PLAN
@@ -120,8 +121,13 @@ def as_fact(clause: Clause, telling: Telling) -> Clause:
         tags.add("terse")
     if telling.field == "health" and not telling.is_bare:  # a bare answer waits for its question
         tags.add("health")
+    return with_heard(clause, span, tags)
+
+
+def with_heard(clause: Clause, span: Heard, tags: Set[str]) -> Clause:
+    """The note with these tags, and with the span's topics, values and change."""
     if span.change:
-        tags.add("replacing" if span.change == "replaces" else "additional")
+        tags = tags | {"replacing" if span.change == "replaces" else "additional"}
     return replace(
         clause, tags=frozenset(tags), topics=span.topics, value=span.value, ended=span.ended
     )

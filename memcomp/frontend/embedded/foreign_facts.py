@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from memcomp.frontend.embedded.facts import in_doubt
+from memcomp.frontend.embedded.facts import in_doubt, with_heard
 from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, NOTHING
 from memcomp.ir.tags import NOISE
@@ -77,8 +77,6 @@ def _verbatim(text: str, span: Heard, language: str) -> Clause:
 
 def _as_fact(clause: Clause, span: Heard) -> Clause:
     tags = clause.tags - {"doubtful", "fragment", "filler"}
-    if span.change:
-        tags |= {"replacing" if span.change == "replaces" else "additional"}
     if FIELD_OF[span.topics[0]] == "instructions":
         tags |= {"instruction"}
-    return replace(clause, tags=tags, topics=span.topics, value=span.value, ended=span.ended)
+    return with_heard(clause, span, tags)

@@ -7,7 +7,7 @@ entry in a profile also needs a sign that it is of the speaker, and a surer one 
 import re
 
 from memcomp.frontend.embedded.mentions import UNNAMEABLE, is_first_hand
-from memcomp.frontend.embedded.standing import stands
+from memcomp.frontend.embedded.standing import LONG_TURN, SENTENCE_END, SHORT_TURN, stands
 from memcomp.frontend.embedded.topic_cues import has_a_cue, has_a_sign
 from memcomp.frontend.voice.heard import Heard
 from memcomp.frontend.voice.labels import DISOWN, THEM
@@ -23,7 +23,6 @@ _SURE, _SURELY_DISOWNED = 0.55, 0.7
 _WITH_A_CUE, _TOLD, _MENTIONED, _UNSIGNED = 0.4, 0.7, 0.75, 0.92
 _WITH_NO_SIGN, _NEVER = 0.97, 2.0
 _OWNED = word_set("pet family partner vehicle device")  # a wish may take them for granted
-_SHORT_TURN, _LONG_TURN = 280, 700  # characters
 _OWN_IN_A_LONG_TURN = 0.8
 _LONGEST_ANSWER = 6  # words
 _OWNING = re.compile(r"\b(?:i(?![-.]\w)|im|ive|my|we|our|mine)\b", re.I)
@@ -34,7 +33,6 @@ _ONLY_THOUGHT = re.compile(
     re.I,
 )
 _OF_ANOTHER = re.compile(r"(?:s?he|his|her)\b", re.I)
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _TASK = re.compile(
     r"(?:now |please )*(?:write|give|make|tell|list|compare|explain|summari[sz]e|describe"
     r"|create|put|take out|add|include|rewrite|show|find|continue|provide"
@@ -64,12 +62,12 @@ def is_borne_out(text: str, span: Heard, words: str, to_assistant: bool, is_answ
     """`words` are those of the span, which is of the turn `text`."""
     topic = span.topics[0]
     if topic == DISOWN:
-        return to_assistant and span.sure >= _SURELY_DISOWNED and len(text) < _LONG_TURN
+        return to_assistant and span.sure >= _SURELY_DISOWNED and len(text) < LONG_TURN
     if span.sure < _SURE or topic == THEM:
         return span.sure >= _SURE and (span.start > 0 or not is_answer)
     if topic != PLAN and topic not in FIELD_OF:
         return False
-    if len(text) > _LONG_TURN and span.own < _OWN_IN_A_LONG_TURN:
+    if len(text) > LONG_TURN and span.own < _OWN_IN_A_LONG_TURN:
         return False
     if topic in UNNAMEABLE and not (span.value or span.ended):
         return False
@@ -82,40 +80,39 @@ def is_borne_out(text: str, span: Heard, words: str, to_assistant: bool, is_answ
     if FIELD_OF.get(topic) == "instructions":
         return to_assistant and span.clear >= _WITH_A_CUE and stands(text, span, words)
     if topic == PLAN:
-        return len(text) <= _SHORT_TURN or bool(_OF_ONESELF.search(words))
+        return len(text) <= SHORT_TURN or bool(_OF_ONESELF.search(words))
     return span.clear >= _least_clear(text, span, words, is_answer)
 
 
 def _least_clear(text: str, span: Heard, words: str, is_answer: bool) -> float:
     """How clear a fact's topic must be: the less the words tie it to their speaker, the clearer."""
-    ends = [found.end() for found in _SENTENCE_END.finditer(text, 0, span.start)]
+    topic, field = span.topics[0], FIELD_OF[span.topics[0]]
+    ends = [found.end() for found in SENTENCE_END.finditer(text, 0, span.start)]
     lead = text[ends[-1] if ends else 0 : span.start]
     is_owned, is_named = _OWNING.search(words), bool(span.value or span.ended)
-    is_told = is_first_hand(words) and not _ONLY_WANTS.search(words)
+    only_wants = _ONLY_WANTS.search(words)
+    is_told = is_first_hand(words) and not only_wants
     goes_on = is_named and _OF_ONESELF.search(lead) and is_first_hand(lead)  # "I'm a vet" "in Hull"
-    is_personal = FIRST_PERSON.search(words) and not _ONLY_WANTS.search(words)
-    names_an_ailment = is_about_health(set(keys_of(split_words(words))))
-    is_cued = any(has_a_cue(words, topic) for topic in span.topics)
-    is_mended = span.change and span.topics[0] in ("name", "place") and len(words.split()) < 5
-    is_signed = is_cued or is_mended or is_answer or goes_on or has_a_sign(text, span.topics[0])
-    if not is_cued and _ONLY_WANTS.search(words) and FIELD_OF[span.topics[0]] != "health":
-        return _MENTIONED if span.topics[0] in _OWNED and is_owned and is_named else _NEVER
+    is_personal = FIRST_PERSON.search(words) and not only_wants
+    is_cued = any(has_a_cue(words, each) for each in span.topics)
+    is_mended = span.change and topic in ("name", "place") and len(words.split()) < 5
+    is_signed = is_cued or is_mended or is_answer or goes_on or has_a_sign(text, topic)
+    if not is_cued and only_wants and field != "health":
+        return _MENTIONED if topic in _OWNED and is_owned and is_named else _NEVER
     if not is_signed:
-        is_brief = is_named and len(text) < _SHORT_TURN / 2 and span.topics[0] != "name"
+        is_brief = is_named and len(text) < SHORT_TURN / 2 and topic != "name"
         return _UNSIGNED if is_told else _WITH_NO_SIGN if is_brief else _NEVER
     if _ONLY_THOUGHT.search(lead + words[:24]):
         return _NEVER
-    if FIELD_OF[span.topics[0]] == "people" and not (
-        is_cued or is_personal or is_answer or span.change
-    ):
+    if field == "people" and not (is_cued or is_personal or is_answer or span.change):
         return _WITH_NO_SIGN
-    if _OF_ANOTHER.match(words) and span.topics[0] not in ("pet", "family") and not is_owned:
+    if _OF_ANOTHER.match(words) and topic not in ("pet", "family") and not is_owned:
         return _NEVER
-    if FIELD_OF[span.topics[0]] == "health" and not (is_cued or span.change or names_an_ailment):
-        return _NEVER if len(text) > _SHORT_TURN else _UNSIGNED  # it would come before all else
-    if span.topics[0] in UNNAMEABLE and not (is_told or span.change or is_cued):
+    if field == "health" and not (is_cued or span.change or _names_an_ailment(words)):
+        return _NEVER if len(text) > SHORT_TURN else _UNSIGNED  # it would come before all else
+    if topic in UNNAMEABLE and not (is_told or span.change or is_cued):
         return _NEVER
-    if len(text) > _SHORT_TURN:
+    if len(text) > SHORT_TURN:
         is_tied = _OF_ONESELF.search(words) or goes_on or (is_owned and is_told)
         return (_TOLD if is_cued else _MENTIONED) if is_named and is_tied else _NEVER
     if is_cued and (is_told or (is_named and is_personal)):
@@ -124,5 +121,9 @@ def _least_clear(text: str, span: Heard, words: str, is_answer: bool) -> float:
         return _TOLD if is_named else _MENTIONED
     if is_owned or (FIRST_PERSON.search(text) and not _TASK.match(words)):
         return _MENTIONED
-    is_remark = is_named and len(text) < _SHORT_TURN / 2 and not _TASK.match(words)
+    is_remark = is_named and len(text) < SHORT_TURN / 2 and not _TASK.match(words)
     return _UNSIGNED if is_remark and span.own >= _UNSIGNED else _NEVER
+
+
+def _names_an_ailment(words: str) -> bool:
+    return is_about_health(set(keys_of(split_words(words))))

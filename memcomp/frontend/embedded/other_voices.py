@@ -68,20 +68,21 @@ def with_other_voices(notes: Sequence[Clause], others: Sequence[tuple[Voice, str
         name = _name_of(words)
         lead = next((each for each in notes if _INTRODUCES.fullmatch(each.text)), None)
         if lead:
-            text, tags = (
-                f"{lead.text.removesuffix(' this')} something",
-                {*lead.tags} - {"anaphoric"},
-            )
-            notes[notes.index(lead)] = replace(lead, text=text, short="", tags=frozenset(tags))
+            said = lead.text.removesuffix(" this")
+            notes[notes.index(lead)] = _reworded(lead, f"{said} something")
             continue
         at = next((at for at, note in enumerate(notes) if _points(note)), None)
         if at is None:
             tags = {"boilerplate"} if name == _ANY_TEXT else {"aside", "own"}
             further.append(Clause(f"showed {name}", frozenset(tags), voice=voice))
         else:
-            text, tags = _POINTER.sub(name, notes[at].text, 1), {*notes[at].tags} - {"anaphoric"}
-            notes[at] = replace(notes[at], text=text, short="", tags=frozenset(tags))
+            notes[at] = _reworded(notes[at], _POINTER.sub(name, notes[at].text, 1))
     return notes + list(dict.fromkeys(further))
+
+
+def _reworded(note: Clause, text: str) -> Clause:
+    """The note in words that no longer point at the other text."""
+    return replace(note, text=text, short="", tags=note.tags - {"anaphoric"})
 
 
 def _points(note: Clause) -> bool:

@@ -4,8 +4,8 @@ import re
 
 from memcomp.frontend.voice.heard import Heard
 
-_SHORT_TURN, _OPENING = 280, 700  # characters
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
+SHORT_TURN, LONG_TURN = 280, 700  # characters
+SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _LASTS = re.compile(
     r"\b(?:always|n?ever\b|(?:now|here) on|(?:going|moving) forward|in (?:the )?future|whenever"
     r"|every time|default|any ?more|no more|for good|permanently|after all|as a rule|rule|call me"
@@ -24,13 +24,13 @@ _CASTS = re.compile(r"\b(?:act as|you are an?|you(?:'re| will be) (?:an?|my)|pre
 
 
 def stands(text: str, span: Heard, words: str) -> bool:
-    if _CASTS.search(text[:_OPENING]) or _ONLY_TELLS.match(words):
+    if _CASTS.search(text[:LONG_TURN]) or _ONLY_TELLS.match(words):
         return False
-    if len(text) > _SHORT_TURN:
-        is_at_an_end = span.start < _SHORT_TURN or len(text) - span.end < _SHORT_TURN
+    if len(text) > SHORT_TURN:
+        is_at_an_end = span.start < SHORT_TURN or len(text) - span.end < SHORT_TURN
         return is_at_an_end and bool(_LASTS.search(words))
     withdraws = span.change == "replaces" and bool(span.value or span.ended)
-    sentence_end = _SENTENCE_END.search(text, span.end - 1)
+    sentence_end = SENTENCE_END.search(text, span.end - 1)
     near = text[: sentence_end.end() if sentence_end else len(text)]
     forbids = span.topics[0] == "format" and _FORBIDS.match(words)
     return withdraws or bool(forbids or _LASTS.search(near))

@@ -85,8 +85,11 @@ def _cuts(
         if message.role == "user":
             for at in range(1, len(words)):
                 chance, is_apart = openings[first + at], words[at][0] > words[at - 1][1]
-                is_likely = _NEW_CLAUSE.match(message.content, words[at][0])
-                if is_apart and chance > (_OPENS_AFTER_A_COMMA if is_likely else _OPENS):
+                opens = chance > _OPENS or (
+                    chance > _OPENS_AFTER_A_COMMA
+                    and _NEW_CLAUSE.match(message.content, words[at][0])
+                )
+                if is_apart and opens:
                     if at - starts[-1] > 1 or at == 1:
                         starts.append(at)
                     elif chance > openings[first + at - 1]:
