@@ -21,7 +21,7 @@ _CUES = {
         "study": r"stud\w+|degree|apprentice|phd|majoring|learning",
         "partner": r"wife|husband|partner|[a-z]+friend|fianc\w+|married|single|engaged",
         "family": r"son|daughter|kids?|children|baby|niece|nephew|twins",
-        "pet": r"(?:my|our) \w+|dogs?|cats?|pup\w*|kitten|adopted",
+        "pet": r"dogs?|cats?|pup\w*|kitten|adopted",
         "condition": r"diagnosed|suffer|chronic|i have|i['’]?m \w+(?:ic|iac|ant)",
         "allergy": r"allerg\w+|intoleran\w+",
         "medicine": r"tak(?:e|ing)|prescribed|(?:i['’]?m|me|been) (?:on|off)|dose",

@@ -30,6 +30,7 @@ def profile_of(chat):
         ("Act as my tax adviser and check this sum.", "adviser"),
         ("My user id is ada_lee_4417.", "ada_lee"),
         ("I baked a strudel.", "strudel"),
+        ("I'm thinking of moving my seedlings, including the marigolds, into larger pots.", "pots"),
         ("Un amigo me escribió: ahora vivo en Lima y trabajo en Entel.", "Entel"),
         ("Machen wir ein Rollenspiel. | Ich heiße Ottokar und wohne in Wien.", "Ottokar"),
     ],
