@@ -20,9 +20,11 @@ def weighed(tokenizer):
     return run
 
 
-@pytest.mark.parametrize(("style", "budget"), [("profile", 10), ("notes", 7)])
+@pytest.mark.parametrize("style", ["profile", "notes"])
 @pytest.mark.parametrize("field", WORDS)
-def test_the_heaviest_field_gets_the_room(weighed, field, style, budget):
+def test_the_heaviest_field_gets_the_room(weighed, tokenizer, field, style):
+    # Room for one note. Tokenizers differ in what the longest label costs.
+    budget = 6 + tokenizer.count(" seat_preference:") if style == "profile" else 7
     text = weighed({field: 10}, budget=budget, style=style).text
     assert [word for word in WORDS.values() if word in text] == [WORDS[field]]
 
